@@ -1,0 +1,26 @@
+package io.github.rbacapply.internal.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.BaseEncoding;
+
+/** The hash behind every generated name and label. Clusters store it, so it cannot change. */
+public final class Digest {
+  private static final BaseEncoding BASE32 = BaseEncoding.base32().lowerCase().omitPadding();
+
+  private Digest() {}
+
+  /**
+   * Returns 24 characters: the first 15 bytes, in lower-case base 32, of the SHA-256 of the parts,
+   * each written as its length in bytes, a colon and its UTF-8.
+   */
+  public static String of(String... parts) {
+    var hasher = Hashing.sha256().newHasher();
+    for (String part : parts) {
+      byte[] bytes = part.getBytes(UTF_8);
+      hasher.putString(bytes.length + ":", UTF_8).putBytes(bytes);
+    }
+    return BASE32.encode(hasher.hash().asBytes(), 0, 15);
+  }
+}

@@ -1,0 +1,48 @@
+package io.github.rbacapply.internal.text;
+
+import static java.util.stream.Collectors.joining;
+
+/** Keeps text from manifests and servers harmless in messages, logs and terminals. */
+public final class Text {
+  private static final int QUOTED_LENGTH = 200;
+
+  private Text() {}
+
+  /** Returns {@code text} with control, formatting and line-breaking characters escaped. */
+  public static String printable(String text) {
+    if (text.codePoints().noneMatch(Text::isUnprintable)) {
+      return text;
+    }
+    return text.codePoints()
+        .mapToObj(
+            point -> isUnprintable(point) ? "\\u%04x".formatted(point) : Character.toString(point))
+        .collect(joining());
+  }
+
+  /** Returns {@code text} printable, in quotes, and cut short if it is long. */
+  public static String quoted(String text) {
+    return '"' + printable(shortened(text, QUOTED_LENGTH)) + '"';
+  }
+
+  /** Returns the first {@code length} characters of {@code text}, with dots if there were more. */
+  public static String shortened(String text, int length) {
+    return text.length() > length ? text.substring(0, length) + "..." : text;
+  }
+
+  /** Returns whether {@code text} has no lone surrogate, and so survives UTF-8. */
+  public static boolean isWellFormed(String text) {
+    return text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE);
+  }
+
+  private static boolean isUnprintable(int point) {
+    return switch (Character.getType(point)) {
+      case Character.CONTROL,
+          Character.FORMAT,
+          Character.LINE_SEPARATOR,
+          Character.PARAGRAPH_SEPARATOR,
+          Character.SURROGATE ->
+          true;
+      default -> false;
+    };
+  }
+}

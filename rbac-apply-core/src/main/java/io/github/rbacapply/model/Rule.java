@@ -1,0 +1,75 @@
+package io.github.rbacapply.model;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import io.github.rbacapply.internal.text.Text;
+import java.util.Set;
+
+/**
+ * One rule of a role: its verbs on every combination of its groups, resources and names, or on its
+ * URLs.
+ *
+ * @param verbs such as {@code get}; {@code *} for all
+ * @param apiGroups the empty string for the core group; {@code *} for all
+ * @param resources such as {@code pods} or {@code pods/log}; {@code *} for all
+ * @param resourceNames empty for every name
+ * @param nonResourceUrls such as {@code /metrics}; a trailing {@code *} matches any rest
+ */
+public record Rule(
+    Set<String> verbs,
+    Set<String> apiGroups,
+    Set<String> resources,
+    Set<String> resourceNames,
+    Set<String> nonResourceUrls) {
+  /** Creates the rule, with each set sorted. */
+  public Rule {
+    verbs = ImmutableSortedSet.copyOf(verbs);
+    apiGroups = ImmutableSortedSet.copyOf(apiGroups);
+    resources = ImmutableSortedSet.copyOf(resources);
+    resourceNames = ImmutableSortedSet.copyOf(resourceNames);
+    nonResourceUrls = ImmutableSortedSet.copyOf(nonResourceUrls);
+  }
+
+  /** Returns a rule that allows {@code verbs} on one resource of one group. */
+  public static Rule onResource(String apiGroup, String resource, String... verbs) {
+    return new Rule(
+        ImmutableSet.copyOf(verbs), Set.of(apiGroup), Set.of(resource), Set.of(), Set.of());
+  }
+
+  /** Returns a rule that allows {@code verbs} on one non-resource URL. */
+  public static Rule onUrl(String url, String... verbs) {
+    return new Rule(ImmutableSet.copyOf(verbs), Set.of(), Set.of(), Set.of(), Set.of(url));
+  }
+
+  /** Returns this rule limited to the objects with these names. */
+  public Rule named(String name, String... more) {
+    return new Rule(
+        verbs,
+        apiGroups,
+        resources,
+        ImmutableSet.copyOf(Lists.asList(name, more)),
+        nonResourceUrls);
+  }
+
+  /** Returns text such as {@code get,list deployments in apps named web}. */
+  @Override
+  public String toString() {
+    var text = new StringBuilder(String.join(",", verbs)).append(' ');
+    text.append(String.join(",", Sets.union(resources, nonResourceUrls)));
+    if (!apiGroups.isEmpty() && !apiGroups.equals(Set.of(""))) {
+      text.append(" in ")
+          .append(
+              apiGroups.stream()
+                  .map(group -> group.isEmpty() ? "\"\"" : group)
+                  .collect(joining(",")));
+    }
+    if (!resourceNames.isEmpty()) {
+      text.append(" named ").append(String.join(",", resourceNames));
+    }
+    return Text.printable(text.toString());
+  }
+}

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.github.rbacapply</groupId>
+    <artifactId>rbac-apply-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>rbac-apply-testkit</artifactId>
+  <name>rbac-apply-testkit</name>
+  <description>Clusters and tools for testing RBAC code.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.rbacapply</groupId>
+      <artifactId>rbac-apply-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.kubernetes</groupId>
+      <artifactId>client-java</artifactId>
+    </dependency>
+  </dependencies>
+</project>
