@@ -1,0 +1,168 @@
+package io.github.rbacapply.access;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableSet;
+import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Subject;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Answers as kube-apiserver's RBAC authorizer would if it held exactly the given objects.
+ *
+ * <p>An aggregated ClusterRole has the rules of the roles that it selects, at any depth, and its
+ * own only if it selects none. Members of {@code system:masters} may do anything. Kubernetes'
+ * default roles and bindings count only if they are among the objects. Instances are immutable.
+ */
+public final class Authorizer {
+  private static final String SUPERUSERS = "system:masters";
+  private static final int HINTS = 5;
+
+  private final Roles roles;
+  private final ImmutableListMultimap<Subject, Holding> holdings;
+
+  /** One subject's entry in a binding, with the rules of the binding's role. */
+  private record Holding(Binding binding, Subject subject, Set<Rule> rules) {
+    boolean reaches(AccessRequest request) {
+      ObjectKey key = binding.key();
+      return !key.kind().isNamespaced()
+          || (!key.namespace().isEmpty() && key.namespace().equals(request.namespace()));
+    }
+
+    boolean hasRuleFor(AccessRequest request) {
+      return rules.stream().anyMatch(request::isPermittedBy);
+    }
+  }
+
+  private Authorizer(Collection<? extends RbacObject> objects) {
+    roles = new Roles(objects);
+    var bindings = new HashMap<ObjectKey, Binding>();
+    for (RbacObject object : objects) {
+      if (object instanceof Binding binding) {
+        bindings.put(binding.key(), binding);
+      }
+    }
+    var rulesByRole = new HashMap<ObjectKey, Set<Rule>>();
+    var bySubject = ImmutableListMultimap.<Subject, Holding>builder();
+    for (Binding binding : bindings.values()) {
+      Set<Rule> rules = rulesByRole.computeIfAbsent(binding.roleKey(), roles::rulesOf);
+      binding
+          .subjects()
+          .forEach(subject -> bySubject.put(subject, new Holding(binding, subject, rules)));
+    }
+    holdings = bySubject.build();
+  }
+
+  /** Returns an authorizer over these objects. Of two with one key, the later counts. */
+  public static Authorizer of(Collection<? extends RbacObject> objects) {
+    return new Authorizer(objects);
+  }
+
+  /** Returns whether {@code identity} may make {@code request}. */
+  public boolean allows(Identity identity, AccessRequest request) {
+    requireNonNull(request, "request");
+    return identity.groups().contains(SUPERUSERS)
+        || holdingsOf(identity)
+            .anyMatch(holding -> holding.reaches(request) && holding.hasRuleFor(request));
+  }
+
+  /**
+   * Answers as {@link #allows} does, and names what grants the request or says why nothing does.
+   */
+  public Decision explain(Identity identity, AccessRequest request) {
+    List<Holding> held =
+        holdingsOf(identity)
+            .sorted(Comparator.comparing(holding -> holding.binding().key()))
+            .toList();
+    List<Grant> grants =
+        held.stream()
+            .filter(holding -> holding.reaches(request))
+            .flatMap(
+                holding ->
+                    holding.rules().stream()
+                        .filter(request::isPermittedBy)
+                        .map(rule -> new Grant(holding.binding(), holding.subject(), rule)))
+            .toList();
+    String who =
+        identity.user().isEmpty()
+            ? Text.printable("A member of " + identity.groups())
+            : identity.asSubject().toString();
+    if (!grants.isEmpty()) {
+      return new Decision(who + " may " + request, true, grants, grants.get(0).toString());
+    }
+    if (identity.groups().contains(SUPERUSERS)) {
+      return new Decision(
+          who + " may " + request, true, grants, "members of " + SUPERUSERS + " may do anything");
+    }
+    return new Decision(who + " may not " + request, false, grants, whyNot(held, request));
+  }
+
+  /**
+   * Returns the rules that {@code identity} is granted in a namespace, cluster-wide ones included;
+   * for the empty namespace, only those. Membership of {@code system:masters} adds none.
+   */
+  public Set<Rule> rulesOf(Identity identity, String namespace) {
+    return holdingsOf(identity)
+        .filter(
+            holding ->
+                !holding.binding().key().kind().isNamespaced()
+                    || (!namespace.isEmpty()
+                        && holding.binding().key().namespace().equals(namespace)))
+        .sorted(Comparator.comparing(holding -> holding.binding().key()))
+        .flatMap(holding -> holding.rules().stream())
+        .collect(ImmutableSet.toImmutableSet());
+  }
+
+  private Stream<Holding> holdingsOf(Identity identity) {
+    return Stream.concat(
+            Stream.of(identity.asSubject(), Subject.user(identity.user())).distinct(),
+            identity.groups().stream().map(Subject::group))
+        .flatMap(subject -> holdings.get(subject).stream());
+  }
+
+  private String whyNot(List<Holding> held, AccessRequest request) {
+    if (held.isEmpty()) {
+      return "no binding names it or any of its groups";
+    }
+    List<String> hints =
+        held.stream()
+            .flatMap(holding -> hint(holding, request).stream())
+            .distinct()
+            .limit(HINTS)
+            .toList();
+    if (!hints.isEmpty()) {
+      return String.join("; ", hints);
+    }
+    List<String> names =
+        held.stream().map(holding -> holding.binding().roleKey().toString()).distinct().toList();
+    return "no rule matches in the roles that it holds ("
+        + names.stream().limit(HINTS).collect(joining(", "))
+        + (names.size() > HINTS ? " and " + (names.size() - HINTS) + " more)" : ")");
+  }
+
+  private Optional<String> hint(Holding holding, AccessRequest request) {
+    Binding binding = holding.binding();
+    if (!holding.reaches(request)) {
+      return holding.hasRuleFor(request)
+          ? Optional.of(
+              binding.key()
+                  + " has a matching rule, but a RoleBinding grants only inside its namespace")
+          : Optional.empty();
+    }
+    return roles.find(binding.roleKey()).isEmpty()
+        ? Optional.of(binding.key() + " refers to " + binding.roleKey() + ", which is absent")
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,20 @@
+package io.github.rbacapply.access;
+
+import io.github.rbacapply.internal.text.Text;
+
+/** A resource, or a subresource, of one API group. */
+record GroupResource(String apiGroup, String resource) {
+  /** Returns the resource without its subresource. */
+  GroupResource parent() {
+    int slash = resource.indexOf('/');
+    return slash < 0 ? this : new GroupResource(apiGroup, resource.substring(0, slash));
+  }
+
+  /** Returns kubectl's spelling, such as {@code deployments.apps/scale}. */
+  @Override
+  public String toString() {
+    String parent = parent().resource;
+    return Text.printable(
+        parent + (apiGroup.isEmpty() ? "" : "." + apiGroup) + resource.substring(parent.length()));
+  }
+}
