@@ -1,0 +1,26 @@
+package io.github.rbacapply.testkit;
+
+/**
+ * A controller of the control plane that a test can ask for. The local back ends run none unless
+ * asked; k3s and existing clusters always run them all.
+ */
+public enum Controller {
+  /** Fills in aggregated ClusterRoles. What it wrote, as into {@code view}, stays when it stops. */
+  AGGREGATION("clusterrole-aggregation"),
+  /** Deletes objects whose owners are gone. */
+  GARBAGE_COLLECTION("garbagecollector"),
+  /** Empties and removes deleted namespaces, which otherwise stay terminating. */
+  NAMESPACE_DELETION("namespace"),
+  /** Gives every namespace an account named {@code default}. */
+  DEFAULT_ACCOUNT("serviceaccount");
+
+  private final String flag;
+
+  Controller(String flag) {
+    this.flag = flag;
+  }
+
+  String flag() {
+    return flag;
+  }
+}

@@ -1,0 +1,29 @@
+package io.github.rbacapply.testkit;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Inherited;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/**
+ * Runs a JUnit 5 test or class against a real API server, given as a {@link TestCluster} parameter.
+ *
+ * <p>One server serves the whole test run. Each test has its own namespace, which its
+ * {@code @BeforeEach} and {@code @AfterEach} methods share. Cluster-scoped objects stay for the
+ * rest of the run, so put the namespace in their names.
+ *
+ * <p>{@link TestCluster#startReal} lists the back ends. With none at hand the tests are skipped,
+ * unless {@code CI=true} is set or a back end is named: then they fail.
+ */
+@Documented
+@Inherited
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.TYPE, ElementType.METHOD})
+@ExtendWith(RealClusterExtension.class)
+public @interface RealCluster {
+  /** Returns the controllers to run until the annotated test or class ends. */
+  Controller[] controllers() default {};
+}

@@ -1,0 +1,108 @@
+package io.github.rbacapply.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.rbacapply.internal.testkit.server.BackEnds;
+import io.github.rbacapply.internal.testkit.server.Server;
+import io.github.rbacapply.internal.testkit.server.Settings;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.platform.commons.support.AnnotationSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What {@link RealCluster} does. */
+final class RealClusterExtension
+    implements ExecutionCondition, BeforeAllCallback, BeforeEachCallback, ParameterResolver {
+  private static final Logger log = LoggerFactory.getLogger(RealClusterExtension.class);
+  private static final Namespace STORE = Namespace.create(RealClusterExtension.class);
+
+  @Override
+  public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+    return run(context)
+        .backEnds
+        .reasonToSkip()
+        .map(ConditionEvaluationResult::disabled)
+        .orElse(ConditionEvaluationResult.enabled("A cluster is at hand or required"));
+  }
+
+  @Override
+  public void beforeAll(ExtensionContext context) {
+    startControllers(context);
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    startControllers(context);
+  }
+
+  @Override
+  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+    return parameter.getParameter().getType() == TestCluster.class;
+  }
+
+  @Override
+  public TestCluster resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    return cluster(context);
+  }
+
+  @Override
+  public ExtensionContextScope getTestInstantiationExtensionContextScope(ExtensionContext root) {
+    return ExtensionContextScope.TEST_METHOD;
+  }
+
+  private static void startControllers(ExtensionContext context) {
+    TestCluster cluster = cluster(context);
+    AnnotationSupport.findAnnotation(context.getElement(), RealCluster.class)
+        .ifPresent(annotation -> cluster.startControllers(annotation.controllers()));
+  }
+
+  private static TestCluster cluster(ExtensionContext context) {
+    return Stores.getOrCreate(
+        context, STORE, () -> TestCluster.sharing(run(context).server()), TestCluster.class);
+  }
+
+  private static Run run(ExtensionContext context) {
+    return Stores.getOrCreate(context.getRoot(), STORE, Run::new, Run.class);
+  }
+
+  /** The server of one test run. A failed start is remembered, not tried again for every test. */
+  private static final class Run implements AutoCloseable {
+    private final BackEnds backEnds = BackEnds.choose(Settings.current());
+    private @Nullable Server server;
+    private @Nullable RuntimeException failure;
+
+    Run() {
+      // Build tools rarely print why a test was skipped.
+      backEnds.reasonToSkip().ifPresent(reason -> log.warn("Skipping cluster tests. {}", reason));
+    }
+
+    synchronized Server server() {
+      if (server == null && failure == null) {
+        try {
+          server = backEnds.start();
+        } catch (RuntimeException e) {
+          failure = e;
+        }
+      }
+      if (server == null) {
+        throw new IllegalStateException(requireNonNull(failure).getMessage(), failure);
+      }
+      return server;
+    }
+
+    @Override
+    public synchronized void close() {
+      if (server != null) {
+        server.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,284 @@
+package io.github.rbacapply.testkit;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import com.google.gson.JsonObject;
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.internal.testkit.http.Clients;
+import io.github.rbacapply.internal.testkit.http.Json;
+import io.github.rbacapply.internal.testkit.http.Kubeconfigs;
+import io.github.rbacapply.internal.testkit.http.LoopbackProxy;
+import io.github.rbacapply.internal.testkit.server.BackEnds;
+import io.github.rbacapply.internal.testkit.server.Server;
+import io.github.rbacapply.internal.testkit.server.Settings;
+import io.kubernetes.client.openapi.ApiClient;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+import okhttp3.Headers;
+import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cluster to test against, with clients that act as anyone.
+ *
+ * <p>Each call returns a new client, which the test may reconfigure. This class is thread-safe. Its
+ * own requests never pass a recorder or a fault injector, and throw unchecked exceptions.
+ */
+public final class TestCluster implements AutoCloseable {
+  private static final String NAMESPACES = "/api/v1/namespaces";
+
+  private final Server server;
+  private final Deque<Runnable> cleanups = new ArrayDeque<>();
+  // Keyed by HTTP client, so that a client which a test has reconfigured is no longer found.
+  private final Map<OkHttpClient, Supplier<Optional<String>>> directKubeconfigs =
+      Collections.synchronizedMap(new WeakHashMap<>());
+  private @Nullable String namespace;
+
+  private TestCluster(Server server) {
+    this.server = server;
+  }
+
+  /**
+   * Starts a real API server, which the caller closes. No process outlives the JVM.
+   *
+   * <p>The system property {@code rbacapply.cluster} names the back end. Without it, the first of
+   * these three that the machine offers is used:
+   *
+   * <ol>
+   *   <li>{@code k3s}: a container, where Docker answers.
+   *   <li>{@code binaries}: kube-apiserver and etcd from the folder in {@code KUBEBUILDER_ASSETS}.
+   *   <li>{@code conda}: the same, installed on first use with micromamba, mamba or conda.
+   * </ol>
+   *
+   * <p>{@code existing} uses the kubeconfig file in {@code rbacapply.kubeconfig}, and only when
+   * named. {@code rbacapply.kubernetes.version} sets the version, 1.34.3 by default.
+   *
+   * @throws IllegalStateException if there is no back end; the message says how to get one
+   */
+  public static TestCluster startReal() {
+    return owning(BackEnds.choose(Settings.current()).start());
+  }
+
+  static TestCluster owning(Server server) {
+    var cluster = new TestCluster(server);
+    cluster.onClose(server::close);
+    return cluster;
+  }
+
+  static TestCluster sharing(Server server) {
+    return new TestCluster(server);
+  }
+
+  /** Returns this test's namespace, which exists and which no other test uses. */
+  public synchronized String namespace() {
+    if (namespace == null) {
+      namespace = newNamespace();
+    }
+    return namespace;
+  }
+
+  /** Creates one more namespace and returns its name. */
+  public String newNamespace() {
+    String name =
+        "test-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()).substring(4);
+    createNamespace(name);
+    return name;
+  }
+
+  /** Creates a namespace unless it exists. On an existing cluster, closing deletes what it made. */
+  public void createNamespace(String name) {
+    Clients.Reply reply = create(NAMESPACES, name);
+    if (reply.code() != 409) {
+      reply.orThrow("create namespace " + name);
+      if (server.isPermanent()) {
+        onClose(() -> Clients.send(server.admin(), "DELETE", NAMESPACES + "/" + name, null));
+      }
+    }
+  }
+
+  /** Returns a client that may do anything, escalation included. */
+  public ApiClient admin() {
+    ApiClient client = Clients.copy(server.admin());
+    directKubeconfigs.put(client.getHttpClient(), server::adminKubeconfig);
+    return client;
+  }
+
+  /** Returns a client that acts as this user, in these groups and {@code system:authenticated}. */
+  public ApiClient asUser(String name, String... groups) {
+    // The server takes an empty name to mean no impersonation, which would make this the admin.
+    checkArgument(!name.isBlank(), "A user needs a name, but got \"%s\".", name);
+    return impersonate(Identity.ofUser(name, groups));
+  }
+
+  /** Returns a client that acts as this ServiceAccount, whether or not the account exists. */
+  public ApiClient asAccount(String namespace, String name) {
+    return impersonate(Identity.ofAccount(namespace, name));
+  }
+
+  /**
+   * Returns a token for a ServiceAccount, valid for an hour or until the account is deleted.
+   *
+   * @throws IllegalStateException if the account does not exist
+   */
+  public String token(String namespace, String name) {
+    ApiClient admin = server.admin();
+    String path =
+        NAMESPACES
+            + "/"
+            + admin.escapeString(namespace)
+            + "/serviceaccounts/"
+            + admin.escapeString(name)
+            + "/token";
+    JsonObject reply =
+        Clients.send(admin, "POST", path, Json.of("spec", Json.of()))
+            .orThrow("get a token for ServiceAccount " + namespace + "/" + name);
+    return Json.string(reply, "status", "token");
+  }
+
+  /** Returns a client whose only credential is this bearer token. */
+  public ApiClient withToken(String token) {
+    return Clients.intercept(
+        server.anonymous(),
+        chain ->
+            chain.proceed(
+                chain.request().newBuilder().header("Authorization", "Bearer " + token).build()));
+  }
+
+  /**
+   * Returns a kubeconfig with which any client or process acts exactly as {@code client} does.
+   *
+   * <p>If the client is recorded or faulty, or the back end cannot issue credentials, it names a
+   * proxy on loopback that sends every request, watches included, through {@code client}. The proxy
+   * runs until this cluster is closed, and shows a lost reply or a stop as a dropped connection.
+   */
+  public String kubeconfig(ApiClient client) {
+    return directKubeconfigs
+        .getOrDefault(client.getHttpClient(), Optional::empty)
+        .get()
+        .orElseGet(
+            () -> {
+              LoopbackProxy proxy = LoopbackProxy.start(client);
+              onClose(proxy::close);
+              return Kubeconfigs.plain(proxy.url());
+            });
+  }
+
+  /**
+   * Asks the server, by SubjectAccessReview, whether someone may use a verb on a whole resource. A
+   * real server's answer can lag a write by some milliseconds.
+   *
+   * @param resource as for {@code kubectl auth can-i}, with a slash before a subresource: {@code
+   *     pods}, {@code pods/log}, {@code deployments.apps/scale}; or a URL such as {@code /metrics}
+   * @param namespace empty for cluster-wide
+   */
+  public boolean allows(Identity identity, String verb, String resource, String namespace) {
+    return allows(identity, verb, resource, namespace, "");
+  }
+
+  /** As {@link #allows(Identity, String, String, String)}, for the one object of this name. */
+  public boolean allows(
+      Identity identity, String verb, String resource, String namespace, String name) {
+    JsonObject spec = Json.of("user", identity.user(), "groups", identity.groups());
+    if (resource.startsWith("/")) {
+      spec.add("nonResourceAttributes", Json.of("verb", verb, "path", resource));
+    } else {
+      List<String> path = Splitter.on('/').limit(2).splitToList(resource);
+      List<String> type = Splitter.on('.').limit(2).splitToList(path.get(0));
+      spec.add(
+          "resourceAttributes",
+          Json.of(
+              "verb",
+              verb,
+              "namespace",
+              namespace,
+              "name",
+              name,
+              "resource",
+              type.get(0),
+              "group",
+              Iterables.get(type, 1, ""),
+              "subresource",
+              Iterables.get(path, 1, "")));
+    }
+    JsonObject review =
+        Clients.send(
+                server.admin(),
+                "POST",
+                "/apis/authorization.k8s.io/v1/subjectaccessreviews",
+                Json.of("spec", spec))
+            .orThrow("review access for " + identity.user());
+    return Json.string(review, "status", "allowed").equals("true");
+  }
+
+  /** Runs these controllers until this cluster is closed; in JUnit, until the test ends. */
+  public void startControllers(Controller... controllers) {
+    if (controllers.length > 0) {
+      onClose(server.startControllers(Arrays.stream(controllers).map(Controller::flag).toList()));
+    }
+  }
+
+  /**
+   * Kills the API server, starts it again on the same address and data, and waits until it is
+   * ready. Clients and kubeconfigs stay valid.
+   *
+   * @throws UnsupportedOperationException on k3s and on an existing cluster
+   */
+  public void restartApiServer() {
+    server.restart();
+  }
+
+  /** Stops what this object started. JUnit does so for the clusters that it injects. */
+  @Override
+  public synchronized void close() {
+    if (!cleanups.isEmpty()) {
+      try {
+        cleanups.pop().run();
+      } finally {
+        close();
+      }
+    }
+  }
+
+  private synchronized void onClose(Runnable cleanup) {
+    cleanups.push(cleanup);
+  }
+
+  private Clients.Reply create(String collection, String name) {
+    return Clients.send(
+        server.admin(), "POST", collection, Json.of("metadata", Json.of("name", name)));
+  }
+
+  private ApiClient impersonate(Identity identity) {
+    var builder = new Headers.Builder().addUnsafeNonAscii("Impersonate-User", identity.user());
+    identity.groups().forEach(group -> builder.addUnsafeNonAscii("Impersonate-Group", group));
+    Headers impersonation = builder.build();
+    ApiClient client =
+        Clients.intercept(
+            server.admin(),
+            chain -> {
+              Headers headers =
+                  chain
+                      .request()
+                      .headers()
+                      .newBuilder()
+                      .removeAll("Impersonate-User")
+                      .removeAll("Impersonate-Group")
+                      .addAll(impersonation)
+                      .build();
+              return chain.proceed(chain.request().newBuilder().headers(headers).build());
+            });
+    directKubeconfigs.put(client.getHttpClient(), () -> server.kubeconfig(identity));
+    return client;
+  }
+}
