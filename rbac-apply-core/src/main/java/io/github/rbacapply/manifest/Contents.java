@@ -1,0 +1,80 @@
+package io.github.rbacapply.manifest;
+
+import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Stored;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Gathers what inputs hold, and where, so that a clash can name both places. */
+final class Contents {
+  /** A value and the {@code file:line} at which it starts. */
+  record Placed<T>(T value, String place) {}
+
+  final Map<ObjectKey, Placed<Stored>> objects = new LinkedHashMap<>();
+  final Map<String, Placed<CustomResourceScope>> scopes = new TreeMap<>();
+  final Map<String, Integer> passedOver = new TreeMap<>();
+  final List<String> warnings = new ArrayList<>();
+  final List<String> problems = new ArrayList<>();
+
+  void add(Placed<Stored> object) {
+    Stored stored = object.value();
+    Placed<Stored> earlier = objects.putIfAbsent(stored.key(), object);
+    if (earlier != null && !earlier.value().object().equals(stored.object())) {
+      refuse(
+          object.place()
+              + ": "
+              + Text.shortened(stored.key().toString(), 400)
+              + ": defined with different content at "
+              + earlier.place()
+              + ". Remove or rename one.");
+    }
+  }
+
+  void addScope(String resource, Placed<CustomResourceScope> scope) {
+    Placed<CustomResourceScope> earlier = scopes.putIfAbsent(resource, scope);
+    if (earlier != null && earlier.value() != scope.value()) {
+      refuse(
+          scope.place()
+              + ": CustomResourceDefinition "
+              + Text.quoted(resource)
+              + ": defined with another scope at "
+              + earlier.place()
+              + ". Remove one.");
+    }
+  }
+
+  void addAll(Contents other) {
+    other.problems.forEach(this::refuse);
+    other.warnings.forEach(this::warn);
+    other.objects.values().forEach(this::add);
+    other.scopes.forEach(this::addScope);
+    other.passedOver.forEach((kind, count) -> passedOver.merge(kind, count, Integer::sum));
+  }
+
+  void warn(String warning) {
+    append(warnings, warning, "Further warnings are left out.");
+  }
+
+  void refuse(String problem) {
+    append(problems, problem, "Further problems are left out.");
+  }
+
+  /** Returns this, or throws every problem found. */
+  Contents checked() {
+    if (!problems.isEmpty()) {
+      throw new InvalidInputException(problems);
+    }
+    return this;
+  }
+
+  private static void append(List<String> messages, String message, String last) {
+    if (messages.size() <= Limits.MESSAGES) {
+      messages.add(messages.size() == Limits.MESSAGES ? last : Text.printable(message));
+    }
+  }
+}

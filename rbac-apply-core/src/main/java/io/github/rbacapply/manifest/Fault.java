@@ -1,0 +1,15 @@
+package io.github.rbacapply.manifest;
+
+/** What is wrong on one line. Callers add the file and the object. */
+final class Fault extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  final int line;
+  final String problem;
+
+  Fault(int line, String problem) {
+    super(problem, null, false, false);
+    this.line = line;
+    this.problem = problem;
+  }
+}

@@ -1,0 +1,185 @@
+package io.github.rbacapply.manifest;
+
+import com.google.common.collect.ImmutableSet;
+import io.github.rbacapply.internal.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Typed access to one mapping. Each fault names the field by its path. */
+final class Fields {
+  private final Node.Mapping mapping;
+  private final String path;
+
+  private Fields(Node.Mapping mapping, String path) {
+    this.mapping = mapping;
+    this.path = path;
+  }
+
+  /** Opens a whole object. */
+  static Fields of(Node node) {
+    if (node instanceof Node.Mapping mapping) {
+      return new Fields(mapping, "");
+    }
+    throw mismatch(node, "this entry", "an object with apiVersion and kind");
+  }
+
+  private static Fields of(Node node, String path) {
+    if (node instanceof Node.Mapping mapping) {
+      return new Fields(mapping, path + ".");
+    }
+    throw mismatch(node, path, "a mapping");
+  }
+
+  Node.Mapping node() {
+    return mapping;
+  }
+
+  String path(String key) {
+    return path + Text.shortened(key, 200);
+  }
+
+  Set<String> keys() {
+    return mapping.entries().keySet();
+  }
+
+  /** Returns the line of a field, or of this mapping if the field is absent. */
+  int line(String key) {
+    return mapping.entries().getOrDefault(key, mapping).line();
+  }
+
+  /** Returns a fault whose message starts with the field's path. */
+  Fault fault(String key, String problem) {
+    return new Fault(line(key), path(key) + " " + problem);
+  }
+
+  /** Refuses every other field. */
+  Fields only(List<String> known) {
+    for (String key : keys()) {
+      if (!known.contains(key)) {
+        throw new Fault(
+            line(key),
+            "unknown field " + Text.quoted(path + key) + ". " + Spelling.fix(key, known));
+      }
+    }
+    return this;
+  }
+
+  /** Returns whether the field is there and not null. */
+  boolean has(String key) {
+    return value(key) != null;
+  }
+
+  boolean isNull(String key) {
+    return mapping.entries().get(key) instanceof Node.Null;
+  }
+
+  boolean isBlank(String key) {
+    return mapping.entries().get(key) instanceof Node.Null value && value.blank();
+  }
+
+  /** Returns the text as typed, or the empty string for an absent or null field. */
+  String text(String key) {
+    Node value = value(key);
+    return value == null ? "" : text(value, key);
+  }
+
+  String requiredText(String key) {
+    require(key);
+    return text(key);
+  }
+
+  @Nullable Boolean flag(String key) {
+    Node value = value(key);
+    if (value == null) {
+      return null;
+    }
+    String word =
+        value instanceof Node.Scalar scalar && scalar.style() == Node.Style.PLAIN
+            ? scalar.text()
+            : "";
+    return switch (word.toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on", "y" -> true;
+      case "false", "no", "off", "n" -> false;
+      default -> throw mismatch(value, path(key), "true or false, without quotes");
+    };
+  }
+
+  /** Returns a mapping, which is empty for an absent or null field. */
+  Fields fields(String key) {
+    Node value = value(key);
+    return of(value == null ? new Node.Mapping(line(key), Map.of(), 1) : value, path(key));
+  }
+
+  Fields requiredFields(String key) {
+    require(key);
+    return fields(key);
+  }
+
+  /** Returns the entries of a list, which has none for an absent or null field. */
+  List<Node> items(String key) {
+    Node value = value(key);
+    if (value == null) {
+      return List.of();
+    }
+    if (value instanceof Node.Sequence list) {
+      return list.items();
+    }
+    throw mismatch(value, path(key), "a list");
+  }
+
+  Set<String> texts(String key) {
+    var texts = ImmutableSet.<String>builder();
+    for (Node item : items(key)) {
+      if (item instanceof Node.Null) {
+        throw new Fault(
+            item.line(),
+            path(key)
+                + " has an entry that is "
+                + item.description()
+                + ". Remove it, or quote the text that you mean, such as \"\".");
+      }
+      texts.add(text(item, key));
+    }
+    return texts.build();
+  }
+
+  <T> List<T> each(String key, Function<Fields, T> reader) {
+    var values = new ArrayList<T>();
+    for (Node item : items(key)) {
+      values.add(reader.apply(of(item, path(key) + "[" + values.size() + "]")));
+    }
+    return values;
+  }
+
+  private void require(String key) {
+    if (!has(key)) {
+      throw fault(
+          key,
+          isNull(key) && !isBlank(key)
+              ? "is null. Give a value, in quotes if it is the word null."
+              : "is missing. Add it; is the file truncated?");
+    }
+  }
+
+  private @Nullable Node value(String key) {
+    Node value = mapping.entries().get(key);
+    return value instanceof Node.Null ? null : value;
+  }
+
+  private String text(Node value, String key) {
+    if (value instanceof Node.Scalar scalar) {
+      return scalar.text();
+    }
+    throw mismatch(value, path(key), "text");
+  }
+
+  private static Fault mismatch(Node found, String path, String expected) {
+    String fix = found instanceof Node.Unreadable ? "" : ". It must be " + expected + ".";
+    return new Fault(found.line(), path + " is " + found.description() + fix);
+  }
+}

@@ -1,0 +1,53 @@
+package io.github.rbacapply.manifest;
+
+/** The limits on one input, which together keep reading it within a 256 MB heap. */
+final class Limits {
+  static final int BYTES = 32 << 20;
+
+  /** SnakeYAML takes time quadratic in the length of a line. A full Secret needs 1.4 MiB. */
+  static final int YAML_LINE = 2 << 20;
+
+  static final int DEPTH = 200;
+
+  /** Keys and values in the document being read and in the objects kept from earlier ones. */
+  static final int VALUES = 2_000_000;
+
+  /** Keys and values in one object; more than fit in etcd. */
+  static final int OBJECT_VALUES = 400_000;
+
+  static final int OBJECTS = 100_000;
+  static final int ANCHORS = 100_000;
+
+  /** Characters that aliases repeat, each key or value counting as 16 more than its text. */
+  static final int ALIASED_CHARACTERS = 16 << 20;
+
+  /** Problems, and warnings, that are reported. */
+  static final int MESSAGES = 100;
+
+  private int held;
+  private int kept;
+
+  /** Counts keys and values of the current document. */
+  void hold(int values, int line) {
+    held += values;
+    if (held + kept > VALUES) {
+      throw exceeded(line, VALUES + " keys and values", "Split it into several files.");
+    }
+  }
+
+  /** Counts keys and values that outlive the current document, from the next one on. */
+  void endDocument(int valuesKept) {
+    held = 0;
+    kept += valuesKept;
+  }
+
+  static void checkDepth(int depth, int line) {
+    if (depth > DEPTH) {
+      throw exceeded(line, DEPTH + " levels of nesting", "Check its brackets and indentation.");
+    }
+  }
+
+  static Fault exceeded(int line, String limit, String fix) {
+    return new Fault(line, "the input exceeds the limit of " + limit + ". " + fix);
+  }
+}

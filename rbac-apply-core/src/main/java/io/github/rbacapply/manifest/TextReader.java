@@ -1,0 +1,197 @@
+package io.github.rbacapply.manifest;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Stored;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one text: unwraps its lists, and sorts its objects into ours and others. */
+final class TextReader {
+  private final String source;
+  private final Purpose purpose;
+  private final Contents contents = new Contents();
+  private final Limits limits = new Limits();
+  private int objects;
+  private int valuesKept;
+
+  private TextReader(String source, Purpose purpose) {
+    this.source = source;
+    this.purpose = purpose;
+  }
+
+  static Contents read(String text, String source, Purpose purpose) {
+    var reader = new TextReader(source, purpose);
+    try {
+      String clean = Decoding.clean(text);
+      if (JsonDocuments.startsLikeJson(clean)) {
+        return readJson(clean, source, purpose);
+      }
+      YamlDocuments.forEach(clean, reader.limits, reader::document);
+    } catch (Fault fault) {
+      reader.contents.refuse(reader.describe("", fault));
+    }
+    if (reader.objects == 0) {
+      reader.contents.warn(source + ": holds no object. Is the file truncated?");
+    }
+    return reader.contents;
+  }
+
+  private static Contents readJson(String text, String source, Purpose purpose) {
+    Fault jsonFault;
+    try {
+      var reader = new TextReader(source, purpose);
+      JsonDocuments.forEach(text, reader.limits, reader::document);
+      return reader.contents;
+    } catch (JsonDocuments.NotJson e) {
+      jsonFault = e.fault;
+    }
+    // JSON with comments or with --- between objects is YAML.
+    try {
+      var reader = new TextReader(source, purpose);
+      YamlDocuments.forEach(text, reader.limits, reader::document);
+      return reader.contents;
+    } catch (Fault yamlFault) {
+      throw yamlFault.line > jsonFault.line && text.contains("\n---") ? yamlFault : jsonFault;
+    }
+  }
+
+  private void document(Node document) {
+    valuesKept = 0;
+    if (document instanceof Node.Sequence array) {
+      array.items().forEach(item -> entry(item, null));
+    } else if (!(document instanceof Node.Null)) {
+      entry(document, null);
+    }
+    limits.endDocument(valuesKept);
+  }
+
+  private void entry(Node node, @Nullable ObjectType implied) {
+    if (++objects > Limits.OBJECTS) {
+      throw Limits.exceeded(
+          node.line(), Limits.OBJECTS + " objects", "Split it into several files.");
+    }
+    Fields object;
+    ObjectType type;
+    List<Node> items = List.of();
+    try {
+      object = Fields.of(node);
+      type = ObjectType.of(object, implied);
+      if (type.isList(object)) {
+        items = items(object);
+      } else {
+        type.managedKind(object)
+            .ifPresentOrElse(kind -> keep(kind, object), () -> passOver(type, object));
+      }
+    } catch (Fault fault) {
+      contents.refuse(describe(nameOf(node), fault));
+      return;
+    }
+    items.forEach(item -> entry(item, type.itemType()));
+  }
+
+  private static List<Node> items(Fields list) {
+    list.only(List.of("apiVersion", "kind", "metadata", "items"));
+    if (!list.keys().contains("items") || list.isBlank("items")) {
+      throw list.fault("items", "is missing. Write items: [] for none; is the file truncated?");
+    }
+    Fields metadata = list.fields("metadata");
+    if (!metadata.text("continue").isEmpty()) {
+      throw metadata.fault(
+          "continue", "is set, so this is one page of a longer list. Save the whole list.");
+    }
+    return list.items("items");
+  }
+
+  private void keep(Kind kind, Fields object) {
+    ObjectKey key = ObjectReader.key(kind, object);
+    Consumer<Fault> warnings = fault -> contents.warn(describe(key.toString(), fault));
+    try {
+      if (object.node().size() > Limits.OBJECT_VALUES) {
+        throw Limits.exceeded(
+            object.node().line(),
+            Limits.OBJECT_VALUES + " keys and values in one object",
+            "Split the object.");
+      }
+      if (purpose == Purpose.DESIRED) {
+        DesiredChecks.checkRendered(object, warnings);
+      }
+      Stored stored = new ObjectReader(purpose, warnings).read(key, object);
+      if (purpose == Purpose.DESIRED) {
+        DesiredChecks.validate(stored.object(), object)
+            .forEach(fault -> contents.refuse(describe(key.toString(), fault)));
+      }
+      contents.add(new Contents.Placed<>(stored, place(object.node().line())));
+      valuesKept += object.node().size();
+    } catch (Fault fault) {
+      contents.refuse(describe(key.toString(), fault));
+    }
+  }
+
+  private void passOver(ObjectType type, Fields object) {
+    contents.passedOver.merge(type.label(), 1, Integer::sum);
+    if (object.has("roleRef") || (object.has("rules") && Kind.parse(type.kind()).isPresent())) {
+      contents.warn(
+          describe(
+              nameOf(object.node()),
+              object.fault(
+                  "apiVersion",
+                  Text.quoted(type.apiVersion())
+                      + " is not Kubernetes RBAC, so the object is passed over. Use "
+                      + Kind.ROLE.apiVersion()
+                      + " to apply it.")));
+    }
+    if (type.isCustomResourceDefinition() && purpose == Purpose.DESIRED) {
+      try {
+        noteScope(type, object);
+      } catch (Fault fault) {
+        contents.warn(describe(nameOf(object.node()), fault) + " Its scope stays unknown.");
+      }
+    }
+  }
+
+  private void noteScope(ObjectType type, Fields definition) {
+    Fields spec = definition.requiredFields("spec");
+    String resource =
+        spec.requiredFields("names").requiredText("plural") + "." + spec.requiredText("group");
+    boolean defaulted = !spec.has("scope") && type.apiVersion().endsWith("/v1beta1");
+    CustomResourceScope scope =
+        switch (defaulted ? "Namespaced" : spec.requiredText("scope")) {
+          case "Namespaced" -> CustomResourceScope.NAMESPACED;
+          case "Cluster" -> CustomResourceScope.CLUSTER;
+          default -> throw spec.fault("scope", "must be Namespaced or Cluster.");
+        };
+    contents.addScope(resource, new Contents.Placed<>(scope, place(definition.node().line())));
+  }
+
+  /** Returns as much of {@code kind/name} as a faulty object has. */
+  private static String nameOf(Node node) {
+    return Stream.of(child(node, "kind"), child(child(node, "metadata"), "name"))
+        .flatMap(
+            part ->
+                part instanceof Node.Scalar scalar
+                    ? Stream.of(Text.shortened(scalar.text(), 200))
+                    : Stream.empty())
+        .collect(joining("/"));
+  }
+
+  private static @Nullable Node child(@Nullable Node node, String key) {
+    return node instanceof Node.Mapping mapping ? mapping.entries().get(key) : null;
+  }
+
+  private String describe(String object, Fault fault) {
+    return place(fault.line)
+        + ": "
+        + (object.isEmpty() ? "" : Text.shortened(object, 400) + ": ")
+        + fault.problem;
+  }
+
+  private String place(int line) {
+    return source + ":" + line;
+  }
+}
