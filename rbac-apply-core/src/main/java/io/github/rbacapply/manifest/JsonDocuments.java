@@ -17,10 +17,11 @@ import java.util.regex.Pattern;
  * valid JSON too: tabs, long keys, raw control characters.
  */
 final class JsonDocuments {
-  private static final Pattern START = Pattern.compile("\\s*+(\\[\\s*+)?\\{\\s*+\"");
+  private static final Pattern START = Pattern.compile("\\s*+(---\\s++)?(\\[\\s*+)?\\{\\s*+\"");
 
   private final Lines lines;
   private final JsonReader json;
+  private boolean started;
 
   private JsonDocuments(String text) {
     lines = new Lines(text);
@@ -69,8 +70,11 @@ final class JsonDocuments {
 
   /** Gson takes a second top-level value only while lenient. */
   private boolean hasNext() throws IOException {
-    json.setStrictness(Strictness.LENIENT);
+    json.setStrictness(started ? Strictness.LENIENT : Strictness.STRICT);
+    started = true;
+    lines.betweenValues = true;
     JsonToken token = json.peek();
+    lines.betweenValues = false;
     json.setStrictness(Strictness.STRICT);
     if (token != JsonToken.END_DOCUMENT
         && token != JsonToken.BEGIN_OBJECT
@@ -125,11 +129,12 @@ final class JsonDocuments {
     return flaw == null ? Node.Mapping.of(line, entries) : flaw;
   }
 
-  /** Serves at most a line per read, which reveals the line that Gson is on. */
+  /** Serves at most a line per read, which reveals the line that Gson is on. Hides separators. */
   private static final class Lines extends Reader {
     private final String text;
     private int position;
     int line = 1;
+    boolean betweenValues;
 
     Lines(String text) {
       this.text = text;
@@ -142,6 +147,11 @@ final class JsonDocuments {
       }
       if (length > 0 && position > 0 && text.charAt(position - 1) == '\n') {
         line++;
+      }
+      if (betweenValues
+          && (position == 0 || text.charAt(position - 1) == '\n')
+          && (text.startsWith("---\n", position) || text.startsWith("---\r\n", position))) {
+        position += "---".length();
       }
       int count = 0;
       while (count < length && position < text.length()) {

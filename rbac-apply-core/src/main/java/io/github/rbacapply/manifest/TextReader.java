@@ -8,11 +8,14 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Stored;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one text: unwraps its lists, and sorts its objects into ours and others. */
 final class TextReader {
+  private static final Pattern YAML_DOCUMENT = Pattern.compile("\n---\\s++[^{\\[]");
+
   private final String source;
   private final Purpose purpose;
   private final Contents contents = new Contents();
@@ -51,14 +54,18 @@ final class TextReader {
     } catch (JsonDocuments.NotJson e) {
       jsonFault = e.fault;
     }
-    // JSON with comments or with --- between objects is YAML.
+    // JSON with comments, or with YAML after it, is YAML.
     try {
       var reader = new TextReader(source, purpose);
       YamlDocuments.forEach(text, reader.limits, reader::document);
       return reader.contents;
     } catch (Fault yamlFault) {
-      throw yamlFault.line > jsonFault.line && text.contains("\n---") ? yamlFault : jsonFault;
+      throw yamlFault.line > jsonFault.line && isMixed(text) ? yamlFault : jsonFault;
     }
+  }
+
+  private static boolean isMixed(String text) {
+    return YAML_DOCUMENT.matcher(text).find();
   }
 
   private void document(Node document) {

@@ -1,0 +1,107 @@
+package io.github.rbacapply.manifest;
+
+import static io.github.rbacapply.manifest.Samples.edited;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import io.github.rbacapply.model.InvalidInputException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LimitsTest {
+  /** Reads each file and prints the outcome, in a JVM whose heap the test chooses. */
+  static final class Child {
+    private Child() {}
+
+    public static void main(String[] files) {
+      for (String file : files) {
+        try {
+          System.out.println(Manifests.read(Path.of(file)));
+        } catch (InvalidInputException e) {
+          System.out.println(Iterables.getLast(e.problems()));
+        }
+      }
+    }
+  }
+
+  private record Case(String outcome, Supplier<String> text) {}
+
+  private static String numbered(int count, String before, String after) {
+    return IntStream.range(0, count).mapToObj(i -> before + i + after).collect(joining());
+  }
+
+  private static String bomb() {
+    return "a0: &a0 [x]\n"
+        + IntStream.range(1, 40)
+            .mapToObj(i -> "a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1))
+            .collect(joining());
+  }
+
+  @Test
+  void read_hugeInputInASmallHeap_isReadOrRefused(@TempDir Path folder) throws Exception {
+    String thousands = "[" + numbered(5_000, "x", ",") + "]";
+    List<Case> cases =
+        List.of(
+            new Case("limit of 32 MiB", () -> "#\n".repeat(17 << 20)),
+            new Case("2 MiB for a line", () -> "a: " + "x".repeat(3 << 20)),
+            new Case("200 levels", () -> "[".repeat(100_000)),
+            new Case("200 levels", () -> "{\"a\":".repeat(100_000)),
+            new Case(
+                "200 levels",
+                () ->
+                    "- &a []\n"
+                        + IntStream.range(0, 300)
+                            .mapToObj(i -> "- &b [*a]\n- &a [*b]\n")
+                            .collect(joining())),
+            new Case("repeated by aliases", LimitsTest::bomb),
+            new Case(
+                "repeated by aliases",
+                () -> "- &a " + "x".repeat(100_000) + "\n" + "- *a\n".repeat(100_000)),
+            new Case("100000 anchors", () -> numbered(100_001, "- &a", " x\n")),
+            new Case(
+                "100000 objects",
+                () -> "[" + "{\"apiVersion\":\"a.b/v1\",\"kind\":\"A\"},".repeat(100_000) + "{}]"),
+            new Case(
+                "2000000 keys and values",
+                () -> "{\"€\":0," + numbered(1_100_000, "\"some-key-", "\":\"its-value\",")),
+            new Case(
+                "2000000 keys and values", () -> "{\"€\":[" + "{\"a\":\"b\"},".repeat(3_000_000)),
+            new Case(
+                "in one object",
+                () -> Samples.ROLE_JSON.replace("[\"tls\"", "[" + "0,".repeat(400_000) + "0")),
+            new Case(
+                "2 objects",
+                () ->
+                    edited("[tls]", thousands)
+                        .replace("[secrets]", thousands)
+                        .replace("[\"\"]", thousands)));
+    var command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx256m",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Child.class.getName()));
+    for (Case hostile : cases) {
+      command.add(
+          Files.writeString(folder.resolve(command.size() + ".yaml"), hostile.text().get())
+              .toString());
+    }
+
+    Process child = new ProcessBuilder(command).redirectErrorStream(true).start();
+    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
+
+    assertThat(child.waitFor()).as(output).isZero();
+    assertThat(output.lines().filter(line -> !line.startsWith("Picked up")).toList())
+        .zipSatisfy(cases, (line, hostile) -> assertThat(line).contains(hostile.outcome()));
+  }
+}
