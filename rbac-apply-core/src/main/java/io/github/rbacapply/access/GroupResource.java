@@ -10,6 +10,11 @@ record GroupResource(String apiGroup, String resource) {
     return slash < 0 ? this : new GroupResource(apiGroup, resource.substring(0, slash));
   }
 
+  /** Returns whether this is one whole resource: no wildcard and no subresource. */
+  boolean isPlain() {
+    return !resource.isEmpty() && !resource.contains("/") && !(apiGroup + resource).contains("*");
+  }
+
   /** Returns kubectl's spelling, such as {@code deployments.apps/scale}. */
   @Override
   public String toString() {

@@ -17,6 +17,8 @@ import java.util.Set;
  */
 public record Identity(String user, Set<String> groups) {
   private static final String ACCOUNT_PREFIX = "system:serviceaccount:";
+  private static final String ALL_ACCOUNTS = "system:serviceaccounts";
+  private static final String UNAUTHENTICATED = "system:unauthenticated";
 
   /** Creates an identity with exactly these groups, as in a SubjectAccessReview. */
   public Identity {
@@ -24,25 +26,35 @@ public record Identity(String user, Set<String> groups) {
     groups = ImmutableSortedSet.copyOf(groups);
   }
 
-  /** Returns an authenticated user, with {@code system:authenticated} added to the groups. */
+  /**
+   * Returns a user with the group that the server adds: {@code system:authenticated}, unless the
+   * user is {@code system:anonymous} or a member of {@code system:unauthenticated}.
+   */
   public static Identity ofUser(String name, String... groups) {
+    boolean anonymous =
+        name.equals("system:anonymous") || List.of(groups).contains(UNAUTHENTICATED);
     return new Identity(
-        name, ImmutableSet.<String>builder().add(groups).add("system:authenticated").build());
+        name,
+        ImmutableSet.<String>builder()
+            .add(groups)
+            .add(anonymous ? UNAUTHENTICATED : "system:authenticated")
+            .build());
   }
 
   /** Returns an account, with the groups that its token carries. */
   public static Identity ofAccount(String namespace, String name) {
     return ofUser(
-        ACCOUNT_PREFIX + namespace + ":" + name,
-        "system:serviceaccounts",
-        "system:serviceaccounts:" + namespace);
+        ACCOUNT_PREFIX + namespace + ":" + name, ALL_ACCOUNTS, ALL_ACCOUNTS + ":" + namespace);
   }
 
   /** Returns the identity of a user or account, or of a nameless member of a group. */
   public static Identity of(Subject subject) {
     return switch (subject.type()) {
       case SERVICE_ACCOUNT -> ofAccount(subject.namespace(), subject.name());
-      case GROUP -> ofUser("", subject.name());
+      case GROUP ->
+          subject.name().startsWith(ALL_ACCOUNTS + ":")
+              ? ofUser("", subject.name(), ALL_ACCOUNTS)
+              : ofUser("", subject.name());
       case USER -> {
         Subject named = subjectFor(subject.name());
         yield named.type() == Subject.Type.USER ? ofUser(subject.name()) : of(named);
@@ -63,6 +75,11 @@ public record Identity(String user, Set<String> groups) {
   /** Returns the subject that names this identity alone: an account if it is one, else a user. */
   public Subject asSubject() {
     return subjectFor(user);
+  }
+
+  /** Returns the account that a User subject spells, and any other subject as it is. */
+  static Subject canonical(Subject subject) {
+    return subject.type() == Subject.Type.USER ? subjectFor(subject.name()) : subject;
   }
 
   private static Subject subjectFor(String user) {

@@ -1,14 +1,14 @@
 package io.github.rbacapply.access;
 
+import com.google.common.collect.ImmutableSet;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,41 +34,31 @@ final class Roles {
     }
   }
 
-  Collection<Role> all() {
-    return byKey.values();
-  }
-
   Optional<Role> find(ObjectKey key) {
     return Optional.ofNullable(byKey.get(key));
   }
 
-  /** Returns the roles that this one takes in directly. */
-  List<Role> partsOf(ObjectKey key) {
-    return parts.getOrDefault(key, List.of());
+  /** Returns the role and all that it takes in, at any depth; nothing if it is absent. */
+  List<Role> withParts(ObjectKey key) {
+    var found = new ArrayList<>(find(key).stream().toList());
+    var seen = new HashSet<>(Set.of(key));
+    for (int i = 0; i < found.size(); i++) {
+      partsOf(found.get(i)).stream().filter(part -> seen.add(part.key())).forEach(found::add);
+    }
+    return found;
   }
 
   /**
    * Returns what the role permits, or nothing if it is absent. Parts replace a role's own rules.
    */
   Set<Rule> rulesOf(ObjectKey key) {
-    Role root = byKey.get(key);
-    if (root == null) {
-      return Set.of();
-    }
-    if (partsOf(key).isEmpty()) {
-      return root.rules();
-    }
-    var rules = new LinkedHashSet<Rule>();
-    var seen = new HashSet<>(Set.of(key));
-    var waiting = new ArrayDeque<>(List.of(root));
-    while (!waiting.isEmpty()) {
-      Role role = waiting.remove();
-      List<Role> direct = partsOf(role.key());
-      if (direct.isEmpty()) {
-        rules.addAll(role.rules());
-      }
-      direct.stream().filter(part -> seen.add(part.key())).forEach(waiting::add);
-    }
-    return rules;
+    return withParts(key).stream()
+        .filter(role -> partsOf(role).isEmpty())
+        .flatMap(role -> role.rules().stream())
+        .collect(ImmutableSet.toImmutableSet());
+  }
+
+  private List<Role> partsOf(Role role) {
+    return parts.getOrDefault(role.key(), List.of());
   }
 }

@@ -1,0 +1,83 @@
+package io.github.rbacapply.access;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The resources of Kubernetes 1.29 and 1.34, alpha and beta ones included. */
+final class BuiltInResources {
+  /** Subresources other than {@code status} are listed, for expanding wildcards. */
+  private static final String CLUSTER =
+      """
+      core: componentstatuses namespaces namespaces/finalize nodes nodes/proxy persistentvolumes
+      admissionregistration.k8s.io: mutatingadmissionpolicies mutatingadmissionpolicybindings
+        mutatingwebhookconfigurations validatingadmissionpolicies
+        validatingadmissionpolicybindings validatingwebhookconfigurations
+      apiextensions.k8s.io: customresourcedefinitions
+      apiregistration.k8s.io: apiservices
+      authentication.k8s.io: selfsubjectreviews tokenreviews
+      authorization.k8s.io: selfsubjectaccessreviews selfsubjectrulesreviews
+        subjectaccessreviews
+      certificates.k8s.io: certificatesigningrequests certificatesigningrequests/approval
+        clustertrustbundles
+      flowcontrol.apiserver.k8s.io: flowschemas prioritylevelconfigurations
+      internal.apiserver.k8s.io: storageversions
+      networking.k8s.io: ingressclasses ipaddresses servicecidrs
+      node.k8s.io: runtimeclasses
+      rbac.authorization.k8s.io: clusterrolebindings clusterroles
+      resource.k8s.io: deviceclasses devicetaintrules resourceclasses resourceslices
+      scheduling.k8s.io: priorityclasses
+      storage.k8s.io: csidrivers csinodes storageclasses volumeattachments
+        volumeattributesclasses
+      storagemigration.k8s.io: storageversionmigrations
+      """;
+
+  /** Authorised but never served, so discovery does not list them. */
+  private static final String CLUSTER_UNSERVED =
+      """
+      core: groups users nodes/log nodes/metrics nodes/stats
+      authentication.k8s.io: uids userextras
+      certificates.k8s.io: signers
+      """;
+
+  private static final String NAMESPACED =
+      """
+      core: bindings configmaps endpoints events limitranges persistentvolumeclaims pods
+        podtemplates replicationcontrollers resourcequotas secrets serviceaccounts services
+      apps: controllerrevisions daemonsets deployments replicasets statefulsets
+      authorization.k8s.io: localsubjectaccessreviews
+      autoscaling: horizontalpodautoscalers
+      batch: cronjobs jobs
+      certificates.k8s.io: podcertificaterequests
+      coordination.k8s.io: leasecandidates leases
+      discovery.k8s.io: endpointslices
+      events.k8s.io: events
+      networking.k8s.io: ingresses networkpolicies
+      policy: poddisruptionbudgets
+      rbac.authorization.k8s.io: rolebindings roles
+      resource.k8s.io: podschedulingcontexts resourceclaims resourceclaimtemplates
+      storage.k8s.io: csistoragecapacities
+      """;
+
+  private BuiltInResources() {}
+
+  static Map<GroupResource, ResourceScope> scopes() {
+    var scopes = new HashMap<GroupResource, ResourceScope>();
+    read(CLUSTER + CLUSTER_UNSERVED, ResourceScope.CLUSTER, scopes);
+    read(NAMESPACED, ResourceScope.NAMESPACED, scopes);
+    return scopes;
+  }
+
+  private static void read(
+      String table, ResourceScope scope, Map<GroupResource, ResourceScope> scopes) {
+    String group = "";
+    for (String word : Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().split(table)) {
+      if (word.endsWith(":")) {
+        group = word.equals("core:") ? "" : word.substring(0, word.length() - 1);
+      } else {
+        scopes.put(new GroupResource(group, word), scope);
+      }
+    }
+  }
+}

@@ -1,0 +1,216 @@
+package io.github.rbacapply.access;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import io.github.rbacapply.access.Finding.Code;
+import io.github.rbacapply.internal.rules.RuleText;
+import io.github.rbacapply.internal.shipped.Shipped;
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Subject;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Finds faults that the API server accepts without a word.
+ *
+ * <p>The bundle may still lack namespaces. A missing one is taken to match any, so fill in the
+ * default first to have it checked.
+ */
+public final class Checks {
+  private final Bundle bundle;
+  private final ResourceCatalog catalog;
+  private final List<Finding> findings = new ArrayList<>();
+
+  /** The accounts that subjects name, in either spelling, with the first binding that does so. */
+  private final Map<String, Map<Subject, ObjectKey>> boundByName = new TreeMap<>();
+
+  private final Set<String> boundGroups = new HashSet<>();
+  private final Map<ObjectKey, Set<String>> namespacesByName = new HashMap<>();
+
+  private Checks(Bundle bundle, ResourceCatalog catalog) {
+    this.bundle = bundle;
+    this.catalog = catalog;
+    for (RbacObject object : bundle.objects()) {
+      namespacesByName
+          .computeIfAbsent(nameOf(object.key()), unused -> new HashSet<>())
+          .add(object.key().namespace());
+    }
+    for (Binding binding : bundle.objects(Binding.class)) {
+      for (Subject written : binding.subjects()) {
+        Subject subject = Identity.canonical(written);
+        if (subject.type() == Subject.Type.SERVICE_ACCOUNT) {
+          boundByName
+              .computeIfAbsent(subject.name(), unused -> new TreeMap<>())
+              .putIfAbsent(subject, binding.key());
+        } else if (subject.type() == Subject.Type.GROUP) {
+          boundGroups.add(subject.name());
+        }
+      }
+    }
+  }
+
+  /**
+   * Returns the findings, as {@link #run(Bundle, ResourceCatalog)} does, knowing built-in resources
+   * only.
+   */
+  public static List<Finding> run(Bundle bundle) {
+    return run(bundle, ResourceCatalog.builtIn());
+  }
+
+  /** Returns the findings, errors first. A resource that the catalogue lacks gives none. */
+  public static List<Finding> run(Bundle bundle, ResourceCatalog catalog) {
+    var checks = new Checks(bundle, catalog);
+    checks.clusterScopedBehindRoleBindings();
+    bundle.objects(Account.class).forEach(checks::accountNamespace);
+    bundle.objects(Role.class).forEach(checks::clusterScopedInRole);
+    bundle.objects(Binding.class).forEach(checks::absentRole);
+    checks.absentAccounts();
+    bundle.objects().forEach(object -> checks.findings.addAll(SpellingChecks.run(object)));
+    return List.copyOf(checks.findings);
+  }
+
+  private void clusterScopedBehindRoleBindings() {
+    var roles = new Roles(bundle.objects());
+    var authorizer =
+        Authorizer.of(
+            ImmutableList.copyOf(Iterables.concat(Shipped.wellKnownRoles(), bundle.objects())));
+    var unusable = new HashMap<ObjectKey, List<Rule>>();
+    var checked = new HashMap<ObjectKey, Set<Subject>>();
+    for (Binding binding : bundle.objects(Binding.class)) {
+      ObjectKey role = binding.roleKey();
+      if (binding.key().kind() != Kind.ROLE_BINDING || role.kind() != Kind.CLUSTER_ROLE) {
+        continue;
+      }
+      List<Rule> wanted =
+          unusable.computeIfAbsent(role, key -> beyondNamespace(roles.rulesOf(key)));
+      for (Subject subject : binding.subjects()) {
+        if (wanted.isEmpty()
+            || !checked.computeIfAbsent(role, unused -> new HashSet<>()).add(subject)) {
+          continue;
+        }
+        List<Rule> held =
+            spellings(subject)
+                .flatMap(each -> authorizer.rulesOf(Identity.of(each), "").stream())
+                .toList();
+        List<Rule> missing = Coverage.missing(held, wanted);
+        if (!missing.isEmpty()) {
+          findings.add(
+              Finding.of(
+                      Code.CLUSTER_SCOPED_BEHIND_ROLE_BINDING,
+                      binding.key(),
+                      "%s names cluster-scoped %s, which a RoleBinding cannot grant and no ClusterRoleBinding in the bundle grants to %s."
+                          .formatted(role, RuleText.of(missing), subject),
+                      "Grant that part with its own ClusterRole and ClusterRoleBinding, as Narrow does, or remove it.")
+                  .withRules(missing));
+        }
+      }
+    }
+  }
+
+  /** Returns the subject, and those that may turn out to be the same once namespaces are given. */
+  private Stream<Subject> spellings(Subject subject) {
+    return subject.type() != Subject.Type.SERVICE_ACCOUNT
+        ? Stream.of(subject)
+        : boundByName.getOrDefault(subject.name(), Map.of()).keySet().stream()
+            .filter(other -> mayBeSame(subject.namespace(), other.namespace()));
+  }
+
+  private void accountNamespace(Account account) {
+    Map<Subject, ObjectKey> namesakes = boundByName.getOrDefault(account.key().name(), Map.of());
+    if (namesakes.isEmpty()
+        || namesakes.containsKey(account.asSubject())
+        || spellings(account.asSubject()).findAny().isPresent()
+        || boundGroups.contains("system:serviceaccounts:" + account.key().namespace())) {
+      return;
+    }
+    var namesake = namesakes.entrySet().iterator().next();
+    findings.add(
+        Finding.of(
+            Code.ACCOUNT_NAMESPACE_MISMATCH,
+            account.key(),
+            "nothing binds this account, while %s names %s."
+                .formatted(namesake.getValue(), namesake.getKey()),
+            "Give the subject the account's namespace; Move changes both together."));
+  }
+
+  private void clusterScopedInRole(Role role) {
+    List<Rule> unusable =
+        role.key().kind() == Kind.ROLE ? beyondNamespace(role.rules()) : List.of();
+    if (!unusable.isEmpty()) {
+      findings.add(
+          Finding.of(
+                  Code.CLUSTER_SCOPED_IN_ROLE,
+                  role.key(),
+                  "%s is cluster-scoped, so it has no effect in a Role."
+                      .formatted(RuleText.of(unusable)),
+                  "Remove it, or grant it with a ClusterRole and a ClusterRoleBinding.")
+              .withRules(unusable));
+    }
+  }
+
+  private void absentRole(Binding binding) {
+    if (!isProvided(binding.roleKey())) {
+      findings.add(
+          Finding.of(
+              Code.ROLE_ABSENT,
+              binding.key(),
+              "%s is not in the bundle, and the binding grants nothing without it."
+                  .formatted(binding.roleKey()),
+              "Add the role, correct the reference, or make sure that the cluster has it."));
+    }
+  }
+
+  private void absentAccounts() {
+    boundByName
+        .values()
+        .forEach(
+            subjects ->
+                subjects.forEach(
+                    (subject, binding) -> {
+                      if (!subject.name().equals("default")
+                          && !isProvided(ObjectKey.account(subject.namespace(), subject.name()))) {
+                        findings.add(
+                            Finding.of(
+                                Code.ACCOUNT_ABSENT,
+                                binding,
+                                "%s is not in the bundle; whoever creates an account of that name gets the access."
+                                    .formatted(subject),
+                                "Add the account, correct the subject, or make sure that the cluster has it."));
+                      }
+                    }));
+  }
+
+  private boolean isProvided(ObjectKey key) {
+    Set<String> namespaces = namespacesByName.getOrDefault(nameOf(key), Set.of());
+    if (key.namespace().isEmpty()) {
+      return !namespaces.isEmpty()
+          || Shipped.contains(new ObjectKey(key.kind(), Shipped.SYSTEM_NAMESPACE, key.name()));
+    }
+    return namespaces.contains(key.namespace()) || namespaces.contains("") || Shipped.contains(key);
+  }
+
+  private List<Rule> beyondNamespace(Set<Rule> rules) {
+    return rules.stream().flatMap(rule -> catalog.beyondNamespace(rule).stream()).toList();
+  }
+
+  private static ObjectKey nameOf(ObjectKey key) {
+    return new ObjectKey(key.kind(), "", key.name());
+  }
+
+  private static boolean mayBeSame(String namespace, String other) {
+    return namespace.equals(other) || namespace.isEmpty() || other.isEmpty();
+  }
+}

@@ -1,0 +1,168 @@
+package io.github.rbacapply.access;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.model.InvalidInputException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * One reply of an API server's discovery, for callers that do their own I/O.
+ *
+ * <p>Ask {@code /api} and {@code /apis} with {@link #ACCEPT}, then each of the replies' {@link
+ * #paths}, and join the {@link #catalog}s.
+ */
+public final class DiscoveryDocument {
+  /** The Accept header that gets aggregated v2, else v2beta1, else the legacy form. */
+  public static final String ACCEPT =
+      "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,"
+          + "application/json;g=apidiscovery.k8s.io;v=v2beta1;as=APIGroupDiscoveryList,"
+          + "application/json";
+
+  private static final Pattern GROUP_VERSION =
+      Pattern.compile("([a-z0-9][-a-z0-9.]*/)?[a-z0-9][-a-z0-9]*");
+
+  private final Map<GroupResource, ResourceScope> scopes = new HashMap<>();
+  private final Set<String> unavailable = new TreeSet<>();
+  private final List<String> paths = new ArrayList<>();
+
+  private DiscoveryDocument() {}
+
+  /**
+   * Reads an {@code APIGroupDiscoveryList}, {@code APIVersions}, {@code APIGroupList} or {@code
+   * APIResourceList}. A resource whose scope is not stated is left out.
+   *
+   * @throws InvalidInputException if the text is none of those
+   */
+  public static DiscoveryDocument parse(String json) {
+    var document = new DiscoveryDocument();
+    try {
+      document.read(JsonParser.parseString(json).getAsJsonObject());
+    } catch (JsonParseException | IllegalStateException e) {
+      var invalid = notDiscovery(json);
+      invalid.initCause(e);
+      throw invalid;
+    }
+    return document;
+  }
+
+  /** Returns what stands in for the reply to one of the {@link #paths} that could not be read. */
+  public static DiscoveryDocument unavailable(String path) {
+    var document = new DiscoveryDocument();
+    document.unavailable.add(path.replaceFirst("^/apis?/", ""));
+    return document;
+  }
+
+  /** Returns the resources that this reply lists. */
+  public ResourceCatalog catalog() {
+    return new ResourceCatalog(scopes, unavailable);
+  }
+
+  /**
+   * Returns the paths at which a legacy reply keeps its resources, such as {@code /apis/apps/v1}.
+   */
+  public List<String> paths() {
+    return List.copyOf(paths);
+  }
+
+  private void read(JsonObject root) {
+    switch (text(root, "kind")) {
+      case "APIGroupDiscoveryList" -> objects(root, "items").forEach(this::readAggregatedGroup);
+      case "APIVersions" ->
+          elements(root, "versions")
+              .forEach(version -> follow(version.getAsJsonPrimitive().getAsString()));
+      case "APIGroupList" ->
+          objects(root, "groups")
+              .flatMap(group -> objects(group, "versions"))
+              .forEach(version -> follow(text(version, "groupVersion")));
+      case "APIResourceList" -> readResourceList(root);
+      default -> throw notDiscovery(root.toString());
+    }
+  }
+
+  /** The name becomes part of a URL, and an aggregated API server chooses it. */
+  private void follow(String groupVersion) {
+    if (GROUP_VERSION.matcher(groupVersion).matches()) {
+      paths.add((groupVersion.contains("/") ? "/apis/" : "/api/") + groupVersion);
+    } else {
+      unavailable.add(groupVersion);
+    }
+  }
+
+  private void readAggregatedGroup(JsonObject item) {
+    JsonElement metadata = item.get("metadata");
+    String group =
+        metadata == null || metadata.isJsonNull() ? "" : text(metadata.getAsJsonObject(), "name");
+    for (JsonObject version : objects(item, "versions").toList()) {
+      if (text(version, "freshness").equals("Stale")) {
+        unavailable.add((group.isEmpty() ? "" : group + "/") + text(version, "version"));
+      }
+      for (JsonObject resource : objects(version, "resources").toList()) {
+        String name = text(resource, "resource");
+        String scope = text(resource, "scope");
+        if (scope.equals("Cluster") || scope.equals("Namespaced")) {
+          ResourceScope known =
+              scope.equals("Cluster") ? ResourceScope.CLUSTER : ResourceScope.NAMESPACED;
+          add(group, name, known);
+          objects(resource, "subresources")
+              .forEach(sub -> add(group, name + "/" + text(sub, "subresource"), known));
+        }
+      }
+    }
+  }
+
+  private void readResourceList(JsonObject list) {
+    String groupVersion = text(list, "groupVersion");
+    if (groupVersion.isEmpty()) {
+      throw notDiscovery(list.toString());
+    }
+    String group = groupVersion.substring(0, Math.max(0, groupVersion.indexOf('/')));
+    for (JsonObject resource : objects(list, "resources").toList()) {
+      String namespaced = text(resource, "namespaced");
+      if (namespaced.equals("true") || namespaced.equals("false")) {
+        ResourceScope scope =
+            namespaced.equals("true") ? ResourceScope.NAMESPACED : ResourceScope.CLUSTER;
+        add(group, text(resource, "name"), scope);
+      }
+    }
+  }
+
+  /** Rules name no version, so where versions disagree the scope that grants less is kept. */
+  private void add(String group, String resource, ResourceScope scope) {
+    var entry = new GroupResource(group, resource);
+    if (entry.parent().isPlain()) {
+      scopes.merge(entry, scope, (one, other) -> one == other ? one : ResourceScope.NAMESPACED);
+    }
+  }
+
+  private static String text(JsonObject object, String field) {
+    JsonElement value = object.get(field);
+    return value == null || value.isJsonNull() ? "" : value.getAsJsonPrimitive().getAsString();
+  }
+
+  private static Stream<JsonElement> elements(JsonObject object, String field) {
+    JsonElement value = object.get(field);
+    return value == null || value.isJsonNull()
+        ? Stream.empty()
+        : value.getAsJsonArray().asList().stream();
+  }
+
+  private static Stream<JsonObject> objects(JsonObject object, String field) {
+    return elements(object, field).map(JsonElement::getAsJsonObject);
+  }
+
+  private static InvalidInputException notDiscovery(String text) {
+    return new InvalidInputException(
+        Text.quoted(text)
+            + " is not a discovery document. Check that it came from an API server's /api or /apis.");
+  }
+}

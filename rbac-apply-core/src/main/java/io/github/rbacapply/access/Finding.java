@@ -1,0 +1,154 @@
+package io.github.rbacapply.access;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Rule;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Something in a bundle that a person should look at, with its cause and its fix. */
+public final class Finding {
+  /** How sure it is that the bundle will not do what was meant. */
+  public enum Severity {
+    /** Someone will be denied what the bundle sets out to grant. */
+    ERROR,
+    /** It may be intended. */
+    WARNING
+  }
+
+  /** The kind of finding. Constants may be added; their {@link #id}s never change. */
+  public enum Code {
+    /**
+     * A RoleBinding's ClusterRole names what only a ClusterRoleBinding can grant, and none does.
+     */
+    CLUSTER_SCOPED_BEHIND_ROLE_BINDING(Severity.ERROR),
+    /** Nothing binds an account, while a subject has its name in another namespace. */
+    ACCOUNT_NAMESPACE_MISMATCH(Severity.ERROR),
+    /** A Role names a cluster-scoped resource. */
+    CLUSTER_SCOPED_IN_ROLE(Severity.WARNING),
+    /** A binding refers to a role that neither the bundle nor Kubernetes provides. */
+    ROLE_ABSENT(Severity.WARNING),
+    /** A binding names an account that neither the bundle nor Kubernetes provides. */
+    ACCOUNT_ABSENT(Severity.WARNING),
+    /** A star stands where the server takes it literally, as in {@code pods/*}. */
+    FALSE_WILDCARD(Severity.WARNING),
+    /** A verb, group or resource has capitals, and so matches nothing. */
+    LETTER_CASE(Severity.WARNING),
+    /** A move changed a reference to something that the bundle does not define. */
+    MOVED_UNDEFINED(Severity.WARNING),
+    /** A move left something in the old namespace that was not pinned. */
+    NOT_MOVED(Severity.WARNING),
+    /** Nothing in the bundle belongs to the namespace that a move starts from. */
+    NOTHING_TO_MOVE(Severity.WARNING),
+    /** A move made one account of several, which has the access of them all. */
+    ACCOUNTS_MERGED(Severity.WARNING),
+    /** An object lost an owner reference on its way to another namespace. */
+    OWNER_REFERENCE_DROPPED(Severity.WARNING),
+    /** After narrowing, a wildcard no longer reaches cluster-scoped resources. */
+    WILDCARD_CONFINED(Severity.WARNING),
+    /** Narrowing spelled out a wildcard's cluster-scoped resources and granted them. */
+    WILDCARD_EXPANDED(Severity.WARNING),
+    /** Narrowing kept a resource inside the namespaces because its scope is unknown. */
+    SCOPE_UNKNOWN(Severity.WARNING),
+    /** Narrowing to Roles alone could not grant something cluster-scoped. */
+    NOT_GRANTED(Severity.WARNING);
+
+    private final Severity severity;
+
+    Code(Severity severity) {
+      this.severity = severity;
+    }
+
+    /** Returns the spelling for output and configuration, such as {@code role-absent}. */
+    public String id() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+  }
+
+  private final Code code;
+  private final @Nullable ObjectKey object;
+  private final String message;
+  private final String fix;
+  private final List<Rule> rules;
+
+  private Finding(
+      Code code, @Nullable ObjectKey object, String message, String fix, List<Rule> rules) {
+    this.code = requireNonNull(code, "code");
+    this.object = object;
+    this.message = Text.printable(message);
+    this.fix = Text.printable(fix);
+    this.rules = List.copyOf(rules);
+  }
+
+  /** Returns a finding about one object, or about the whole bundle if {@code object} is null. */
+  public static Finding of(Code code, @Nullable ObjectKey object, String message, String fix) {
+    return new Finding(code, object, message, fix, List.of());
+  }
+
+  /** Returns this finding with the rules that it is about. */
+  public Finding withRules(List<Rule> rules) {
+    return new Finding(code, object, message, fix, rules);
+  }
+
+  /** Returns the kind of finding. */
+  public Code code() {
+    return code;
+  }
+
+  /** Returns the severity, which follows from the code. */
+  public Severity severity() {
+    return code.severity;
+  }
+
+  /** Returns the object, under its key in the input; nothing if the whole bundle is meant. */
+  public Optional<ObjectKey> object() {
+    return Optional.ofNullable(object);
+  }
+
+  /** Returns the cause, for people. The wording may change. */
+  public String message() {
+    return message;
+  }
+
+  /** Returns what to do about it, for people. */
+  public String fix() {
+    return fix;
+  }
+
+  /** Returns the rules, or parts of rules, concerned, if any. */
+  public List<Rule> rules() {
+    return rules;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Finding finding
+        && code == finding.code
+        && Objects.equals(object, finding.object)
+        && message.equals(finding.message)
+        && fix.equals(finding.fix)
+        && rules.equals(finding.rules);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(code, object, message, fix, rules);
+  }
+
+  /** Returns one line: severity, code, object, cause and fix. */
+  @Override
+  public String toString() {
+    return "%s [%s] %s%s %s"
+        .formatted(
+            severity().name().toLowerCase(Locale.ROOT),
+            code.id(),
+            object == null ? "" : object + ": ",
+            message,
+            fix);
+  }
+}

@@ -1,0 +1,100 @@
+package io.github.rbacapply.internal.shipped;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Rule;
+import java.util.List;
+import java.util.Set;
+
+/** The roles and accounts of the bootstrap policy of Kubernetes 1.29 and 1.34. */
+public final class Shipped {
+  /** The namespace of Kubernetes' own accounts. */
+  public static final String SYSTEM_NAMESPACE = "kube-system";
+
+  private static final String CONTROLLER_PREFIX = "system:controller:";
+  private static final Set<String> CLUSTER_ROLES =
+      words(
+          """
+          admin cluster-admin edit system:aggregate-to-admin system:aggregate-to-edit
+          system:aggregate-to-view system:auth-delegator system:basic-user
+          system:certificates.k8s.io:certificatesigningrequests:nodeclient
+          system:certificates.k8s.io:certificatesigningrequests:selfnodeclient
+          system:certificates.k8s.io:kube-apiserver-client-approver
+          system:certificates.k8s.io:kube-apiserver-client-kubelet-approver
+          system:certificates.k8s.io:kubelet-serving-approver
+          system:certificates.k8s.io:legacy-unknown-approver
+          system:cluster-trust-bundle-discovery system:discovery system:heapster
+          system:kube-aggregator system:kube-controller-manager system:kube-dns
+          system:kube-scheduler system:kubelet-api-admin system:monitoring system:node
+          system:node-bootstrapper system:node-problem-detector system:node-proxier
+          system:persistent-volume-provisioner system:public-info-viewer
+          system:service-account-issuer-discovery system:volume-scheduler view
+          """);
+  private static final Set<String> ACCOUNTS =
+      words(
+          """
+          attachdetach-controller bootstrap-signer certificate-controller cloud-provider
+          clusterrole-aggregation-controller cronjob-controller daemon-set-controller
+          deployment-controller device-taint-eviction-controller disruption-controller
+          endpoint-controller endpointslice-controller endpointslicemirroring-controller
+          ephemeral-volume-controller expand-controller generic-garbage-collector
+          horizontal-pod-autoscaler job-controller
+          kube-apiserver-serving-clustertrustbundle-publisher kube-controller-manager
+          kube-dns kube-scheduler leader-election-controller
+          legacy-service-account-token-cleaner namespace-controller node-controller
+          persistent-volume-binder pod-garbage-collector podcertificaterequestcleaner
+          pv-protection-controller pvc-protection-controller replicaset-controller
+          replication-controller resource-claim-controller resourcequota-controller
+          root-ca-cert-publisher route-controller selinux-warning-controller
+          service-account-controller service-cidrs-controller service-controller
+          statefulset-controller storage-version-garbage-collector
+          storage-version-migrator-controller token-cleaner
+          ttl-after-finished-controller ttl-controller
+          validatingadmissionpolicy-status-controller
+          volumeattributesclass-protection-controller
+          """);
+  private static final Set<String> SYSTEM_ROLES =
+      words(
+          """
+          extension-apiserver-authentication-reader system::leader-locking-kube-controller-manager
+          system::leader-locking-kube-scheduler system:controller:bootstrap-signer
+          system:controller:cloud-provider system:controller:token-cleaner
+          """);
+  private static final ObjectKey PUBLIC_ROLE =
+      ObjectKey.role("kube-public", "system:controller:bootstrap-signer");
+
+  private Shipped() {}
+
+  /** Returns whether Kubernetes ships this role, or binds roles to this account. */
+  public static boolean contains(ObjectKey key) {
+    boolean system = key.namespace().equals(SYSTEM_NAMESPACE);
+    return switch (key.kind()) {
+      case SERVICE_ACCOUNT -> system && ACCOUNTS.contains(key.name());
+      case ROLE -> (system && SYSTEM_ROLES.contains(key.name())) || key.equals(PUBLIC_ROLE);
+      case CLUSTER_ROLE ->
+          CLUSTER_ROLES.contains(key.name()) || key.name().startsWith(CONTROLLER_PREFIX);
+      case ROLE_BINDING, CLUSTER_ROLE_BINDING -> false;
+    };
+  }
+
+  /** Returns the shipped roles through which bundles commonly grant cluster-scoped access. */
+  public static List<Role> wellKnownRoles() {
+    return List.of(
+        Role.of(
+            ObjectKey.clusterRole("cluster-admin"),
+            Rule.onResource("*", "*", "*"),
+            Rule.onUrl("*", "*")),
+        Role.of(
+            ObjectKey.clusterRole("system:auth-delegator"),
+            Rule.onResource("authentication.k8s.io", "tokenreviews", "create"),
+            Rule.onResource("authorization.k8s.io", "subjectaccessreviews", "create")));
+  }
+
+  private static Set<String> words(String text) {
+    return ImmutableSet.copyOf(
+        Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().split(text));
+  }
+}

@@ -1,0 +1,104 @@
+package io.github.rbacapply.rewrite;
+
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Sets;
+import io.github.rbacapply.access.Finding;
+import io.github.rbacapply.internal.shipped.Shipped;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Validation;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Repeats a RoleBinding, with its Role if it has one, in more namespaces.
+ *
+ * <p>The original stays and the subjects do not change, so the same accounts get the same access in
+ * each namespace. A rule that names the Role's own Namespace names the copy's. Instances are
+ * immutable.
+ */
+public final class Copy {
+  private final ObjectKey binding;
+  private final Set<String> namespaces;
+
+  private Copy(ObjectKey binding, Collection<String> namespaces) {
+    this.binding = binding;
+    this.namespaces = ImmutableSortedSet.copyOf(namespaces);
+  }
+
+  /**
+   * Returns the copying of a RoleBinding into these namespaces, which may include its own.
+   *
+   * @throws InvalidInputException if the key is not a RoleBinding's, or a name is not a namespace's
+   */
+  public static Copy of(ObjectKey roleBinding, Collection<String> namespaces) {
+    if (roleBinding.kind() != Kind.ROLE_BINDING) {
+      throw new InvalidInputException(
+          roleBinding
+              + " cannot be copied. Name a RoleBinding, whose Role goes with it; for a ClusterRoleBinding use Narrow.");
+    }
+    namespaces.forEach(Validation::requireNamespace);
+    return new Copy(roleBinding, namespaces);
+  }
+
+  /**
+   * Returns the bundle with the copies added.
+   *
+   * @throws InvalidInputException if a namespace is missing, the binding or its Role is not in the
+   *     bundle, or a copy would land on a different object
+   */
+  public Rewritten applyTo(Bundle bundle) {
+    var original = (Binding) require(bundle.requireNamespaces(), binding);
+    List<RbacObject> sources =
+        original.roleRef().kind() == Kind.ROLE
+            ? List.of(require(bundle, original.roleKey()), original)
+            : List.of(original);
+    var findings = new ArrayList<Finding>();
+    var problems = new ArrayList<String>();
+    var objects = new ArrayList<>(bundle.objects());
+    for (String namespace : Sets.difference(namespaces, Set.of(binding.namespace()))) {
+      for (RbacObject source : sources) {
+        RbacObject copy =
+            Relocation.place(
+                source instanceof Role role
+                    ? Relocation.renameNamespaces(
+                        role, name -> name.equals(binding.namespace()) ? namespace : name)
+                    : source,
+                namespace,
+                findings);
+        if (Shipped.contains(copy.key()) || !bundle.find(copy.key()).orElse(copy).equals(copy)) {
+          problems.add(
+              "%s cannot be copied to %s, which is a different object. Rename one, or leave that namespace out."
+                  .formatted(source.key(), copy.key()));
+        }
+        objects.add(copy);
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new InvalidInputException(problems);
+    }
+    return new Rewritten(Bundle.of(objects), findings);
+  }
+
+  private static RbacObject require(Bundle bundle, ObjectKey key) {
+    return bundle
+        .find(key)
+        .orElseThrow(
+            () ->
+                new InvalidInputException(
+                    key
+                        + " cannot be copied: it is not in the bundle. Add it, or correct the name."));
+  }
+
+  @Override
+  public String toString() {
+    return "Copy " + binding + " into " + namespaces;
+  }
+}

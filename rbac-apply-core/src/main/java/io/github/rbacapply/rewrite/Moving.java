@@ -1,0 +1,301 @@
+package io.github.rbacapply.rewrite;
+
+import com.google.common.collect.Sets;
+import io.github.rbacapply.access.Finding;
+import io.github.rbacapply.access.Finding.Code;
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.internal.shipped.Shipped;
+import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Subject;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** One run of a {@link Move} over a bundle. */
+final class Moving {
+  private static final String USER_PREFIX = "system:serviceaccount:";
+  private static final String GROUP_PREFIX = "system:serviceaccounts:";
+
+  private final Bundle bundle;
+  private final Map<String, String> targets;
+  private final Set<ObjectKey> pinned;
+  private final Set<Subject> pinnedSubjects;
+  private final Set<String> namespacesMet = new HashSet<>();
+  private final Map<ObjectKey, RbacObject> landed = new TreeMap<>();
+  private final Map<ObjectKey, ObjectKey> origins = new HashMap<>();
+  private final List<Finding> findings = new ArrayList<>();
+  private final List<String> problems = new ArrayList<>();
+
+  Moving(
+      Bundle bundle,
+      Map<String, String> targets,
+      Set<ObjectKey> pinnedObjects,
+      Set<Subject> pinnedSubjects) {
+    this.bundle = bundle;
+    this.targets = targets;
+    this.pinned = new TreeSet<>(pinnedObjects);
+    this.pinnedSubjects = pinnedSubjects;
+    pinnedSubjects.forEach(subject -> accountOf(subject).ifPresent(pinned::add));
+  }
+
+  Rewritten run() {
+    checkPins();
+    var rolesLeftInUse = new HashSet<ObjectKey>();
+    var rolesMovedInUse = new HashSet<ObjectKey>();
+    for (Binding binding : bundle.objects(Binding.class)) {
+      boolean moves = moveBinding(binding);
+      (moves ? rolesMovedInUse : rolesLeftInUse).add(binding.roleKey());
+    }
+    for (Role role : bundle.objects(Role.class)) {
+      boolean neededHere = role.key().kind() == Kind.ROLE && rolesLeftInUse.contains(role.key());
+      if (neededHere) {
+        land(role, destination(role.key().namespace(), true), role.key());
+      }
+      if (!neededHere || rolesMovedInUse.contains(role.key())) {
+        moveRole(role);
+      }
+      noteShipped(role.key());
+      noteImpersonation(role);
+    }
+    bundle.objects(Account.class).forEach(this::moveAccount);
+    targets.forEach(
+        (from, to) -> {
+          if (!from.equals(to) && !namespacesMet.contains(from)) {
+            findings.add(
+                Finding.of(
+                    Code.NOTHING_TO_MOVE,
+                    null,
+                    "nothing in the bundle belongs to namespace " + from + ".",
+                    "Check the name that the move starts from."));
+          }
+        });
+    if (!problems.isEmpty()) {
+      throw new InvalidInputException(problems);
+    }
+    return new Rewritten(Bundle.of(landed.values()), findings);
+  }
+
+  /** A misspelled pin would silently move what was meant to stay. */
+  private void checkPins() {
+    var keys = new HashSet<ObjectKey>();
+    var subjects = new HashSet<Subject>();
+    bundle.objects().forEach(object -> keys.add(object.key()));
+    for (Binding binding : bundle.objects(Binding.class)) {
+      keys.add(binding.roleKey());
+      subjects.addAll(binding.subjects());
+    }
+    subjects.forEach(subject -> accountOf(subject).ifPresent(keys::add));
+    Stream.concat(
+            pinned.stream().filter(key -> !keys.contains(key)),
+            pinnedSubjects.stream()
+                .filter(subject -> accountOf(subject).isEmpty() && !subjects.contains(subject)))
+        .forEach(
+            pin ->
+                problems.add(
+                    pin
+                        + " is pinned, but the bundle does not mention it. Give it as it is before the move, or drop the pin."));
+  }
+
+  /** Returns whether the binding left its namespace. */
+  private boolean moveBinding(Binding binding) {
+    ObjectKey key = binding.key();
+    boolean toRole = binding.roleRef().kind() == Kind.ROLE;
+    String namespace =
+        destination(key.namespace(), stays(key) || (toRole && stays(binding.roleKey())));
+    boolean moves = !namespace.equals(key.namespace());
+    if (moves && toRole && bundle.find(binding.roleKey()).isEmpty()) {
+      findings.add(
+          Finding.of(
+              Code.MOVED_UNDEFINED,
+              key,
+              "it moved to %s, but its %s is not in the bundle and did not."
+                  .formatted(namespace, binding.roleKey()),
+              "Make sure that the Role exists there, or pin the binding."));
+    }
+    land(
+        binding.withSubjects(
+            binding.subjects().stream().map(subject -> moveSubject(subject, key)).toList()),
+        namespace,
+        key);
+    return moves;
+  }
+
+  private Subject moveSubject(Subject subject, ObjectKey binding) {
+    if (subject.type() == Subject.Type.GROUP) {
+      return subject.name().startsWith(GROUP_PREFIX) ? moveGroup(subject, binding) : subject;
+    }
+    ObjectKey account = accountOf(subject).orElse(null);
+    if (account == null) {
+      return subject;
+    }
+    String namespace = destination(account.namespace(), stays(account));
+    if (namespace.equals(account.namespace())) {
+      return subject;
+    }
+    if (bundle.find(account).isEmpty()) {
+      findings.add(
+          Finding.of(
+              Code.MOVED_UNDEFINED,
+              binding,
+              "subject %s moved to %s, but the bundle does not define that account."
+                  .formatted(subject, namespace),
+              "If the account is not part of this install, pin the subject."));
+    }
+    return subject.type() == Subject.Type.USER
+        ? Subject.user(USER_PREFIX + namespace + ":" + account.name())
+        : Subject.account(namespace, account.name());
+  }
+
+  private Subject moveGroup(Subject group, ObjectKey binding) {
+    String from = group.name().substring(GROUP_PREFIX.length());
+    String to = destination(from, pinnedSubjects.contains(group));
+    if (to.equals(from)) {
+      return group;
+    }
+    if (from.equals(Shipped.SYSTEM_NAMESPACE)) {
+      findings.add(
+          Finding.of(
+              Code.NOT_MOVED,
+              binding,
+              "%s holds Kubernetes' own accounts and stayed, so accounts that moved are no longer in it."
+                  .formatted(group),
+              "If they need this role, name them as subjects."));
+      return group;
+    }
+    findings.add(
+        Finding.of(
+            Code.MOVED_UNDEFINED,
+            binding,
+            "%s moved, so every account in %s gets the role, whether or not the bundle defines it."
+                .formatted(group, to),
+            "If that is too many, name the accounts instead, or pin the subject."));
+    return Subject.group(GROUP_PREFIX + to);
+  }
+
+  private void moveRole(Role role) {
+    ObjectKey key = role.key();
+    String namespace = destination(key.namespace(), stays(key));
+    // A Role that stays can reach only the Namespace that it is in, which has not changed.
+    boolean follows =
+        key.kind() == Kind.CLUSTER_ROLE ? !stays(key) : !namespace.equals(key.namespace());
+    Role moved =
+        follows
+            ? Relocation.renameNamespaces(role, name -> targets.getOrDefault(name, name))
+            : role;
+    if (!moved.equals(role)) {
+      role.rules().forEach(rule -> namespacesMet.addAll(rule.resourceNames()));
+    }
+    land(moved, namespace, key);
+  }
+
+  private void moveAccount(Account account) {
+    ObjectKey key = account.key();
+    String namespace = destination(key.namespace(), stays(key));
+    Set<String> secrets = Sets.union(account.secrets(), account.imagePullSecrets());
+    if (!namespace.equals(key.namespace()) && !secrets.isEmpty()) {
+      findings.add(
+          Finding.of(
+              Code.MOVED_UNDEFINED,
+              key,
+              "it moved to %s, but its secrets %s did not.".formatted(namespace, secrets),
+              "Make sure that they exist there."));
+    }
+    noteShipped(key);
+    land(account, namespace, key);
+  }
+
+  private void noteShipped(ObjectKey key) {
+    if (Shipped.contains(key) && !pinned.contains(key) && leaves(key.namespace())) {
+      findings.add(
+          Finding.of(
+              Code.NOT_MOVED,
+              key,
+              "Kubernetes itself uses this name, so it stayed.",
+              "Rename it if it is your own, or pin it."));
+    }
+  }
+
+  private void noteImpersonation(Role role) {
+    if (pinned.contains(role.key())) {
+      return;
+    }
+    role.rules().stream()
+        .flatMap(rule -> rule.resourceNames().stream())
+        .filter(
+            name ->
+                name.startsWith(GROUP_PREFIX)
+                    ? leaves(name.substring(GROUP_PREFIX.length()))
+                    : accountOf(Subject.user(name))
+                        .filter(account -> leaves(account.namespace()) && !stays(account))
+                        .isPresent())
+        .forEach(
+            name ->
+                findings.add(
+                    Finding.of(
+                        Code.NOT_MOVED,
+                        role.key(),
+                        "a rule still names %s.".formatted(Text.quoted(name)),
+                        "If it should follow the move, change the rule.")));
+  }
+
+  private void land(RbacObject object, String namespace, ObjectKey origin) {
+    RbacObject placed = Relocation.place(object, namespace, findings);
+    ObjectKey key = placed.key();
+    if (!key.equals(origin) && Shipped.contains(key)) {
+      problems.add(
+          "%s would become %s, a name that Kubernetes itself uses. Rename or pin it."
+              .formatted(origin, key));
+    }
+    RbacObject earlier = landed.putIfAbsent(key, placed);
+    ObjectKey earlierOrigin = origins.putIfAbsent(key, origin);
+    if (earlier != null && !earlier.equals(placed)) {
+      problems.add(
+          "%s and %s differ, and would both become %s. Rename or pin one."
+              .formatted(earlierOrigin, origin, key));
+    } else if (earlier instanceof Account) {
+      findings.add(
+          Finding.of(
+              Code.ACCOUNTS_MERGED,
+              origin,
+              "it and %s both became %s, which has the access of both."
+                  .formatted(earlierOrigin, key),
+              "Rename or pin one to keep them apart."));
+    }
+  }
+
+  private boolean stays(ObjectKey key) {
+    return pinned.contains(key) || Shipped.contains(key);
+  }
+
+  private boolean leaves(String namespace) {
+    return !targets.getOrDefault(namespace, namespace).equals(namespace);
+  }
+
+  private String destination(String namespace, boolean stays) {
+    namespacesMet.add(namespace);
+    return stays ? namespace : targets.getOrDefault(namespace, namespace);
+  }
+
+  private static Optional<ObjectKey> accountOf(Subject subject) {
+    Subject named =
+        subject.type() == Subject.Type.USER ? Identity.ofUser(subject.name()).asSubject() : subject;
+    return named.type() == Subject.Type.SERVICE_ACCOUNT
+        ? Optional.of(ObjectKey.account(named.namespace(), named.name()))
+        : Optional.empty();
+  }
+}

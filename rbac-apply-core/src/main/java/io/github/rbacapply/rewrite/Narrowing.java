@@ -1,0 +1,184 @@
+package io.github.rbacapply.rewrite;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import io.github.rbacapply.access.Finding;
+import io.github.rbacapply.access.Finding.Code;
+import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.internal.rules.RuleText;
+import io.github.rbacapply.internal.shipped.Shipped;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Rule;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One run of a {@link Narrow} over a bundle. */
+final class Narrowing {
+  private static final String AGGREGATION_LABEL = "aggregate-to-";
+
+  private final Bundle bundle;
+  private final Binding wide;
+  private final Role role;
+  private final Set<String> namespaces;
+  private final ResourceCatalog catalog;
+  private final List<RbacObject> objects;
+  private final List<Finding> findings = new ArrayList<>();
+
+  /** Absent roles that bindings refer to count: a new role of that name would be granted. */
+  private final Set<ObjectKey> taken = new HashSet<>();
+
+  Narrowing(
+      Bundle bundle, Binding wide, Role role, Set<String> namespaces, ResourceCatalog catalog) {
+    this.bundle = bundle;
+    this.wide = wide;
+    this.role = role;
+    this.namespaces = namespaces;
+    this.catalog = catalog;
+    this.objects = new ArrayList<>(bundle.objects());
+    objects.remove(wide);
+    bundle.objects().forEach(object -> taken.add(object.key()));
+    bundle.objects(Binding.class).forEach(binding -> taken.add(binding.roleKey()));
+  }
+
+  Rewritten run(Narrow.Mode mode) {
+    List<Rule> clusterScoped = new ArrayList<>(part(ResourceScope.CLUSTER));
+    if (mode == Narrow.Mode.EXPAND_WILDCARDS) {
+      List<Rule> expanded =
+          role.rules().stream()
+              .flatMap(rule -> catalog.expandClusterScoped(rule).stream())
+              .toList();
+      clusterScoped.addAll(expanded);
+      note(
+          Code.WILDCARD_EXPANDED,
+          expanded,
+          "wildcards were spelled out, and stay cluster-wide as",
+          "Review the new ClusterRole. It lacks resources that the catalogue does not list.");
+    } else {
+      note(
+          Code.WILDCARD_CONFINED,
+          part(ResourceScope.WILDCARD),
+          "wildcards now reach only into the namespaces, and no cluster-scoped resource:",
+          "If such a resource is needed, name it in the role.");
+    }
+    note(
+        Code.SCOPE_UNKNOWN,
+        part(ResourceScope.UNKNOWN),
+        "resources of unknown scope are granted only inside the namespaces:",
+        "If one is cluster-scoped, supply its CRD or the cluster's discovery."
+            + (catalog.unavailable().isEmpty()
+                ? ""
+                : " Discovery failed for " + catalog.unavailable() + "."));
+    if (mode == Narrow.Mode.ROLES_ONLY) {
+      note(
+          Code.NOT_GRANTED,
+          clusterScoped,
+          "Roles cannot grant cluster-wide",
+          "Have an administrator grant it, or turn off what needs it.");
+      grantWithRoles();
+    } else {
+      grantClusterWide(clusterScoped);
+      grantWithClusterRole();
+    }
+    return new Rewritten(Bundle.of(objects), findings);
+  }
+
+  private void grantClusterWide(List<Rule> rules) {
+    if (!rules.isEmpty()) {
+      String name =
+          freeName(
+              wide.key().name() + "-cluster-scoped",
+              "",
+              Kind.CLUSTER_ROLE,
+              Kind.CLUSTER_ROLE_BINDING);
+      objects.add(newRole(ObjectKey.clusterRole(name), rules));
+      objects.add(newBinding(ObjectKey.clusterRoleBinding(name), RoleRef.clusterRole(name)));
+    }
+  }
+
+  private void grantWithClusterRole() {
+    for (String namespace : namespaces) {
+      objects.add(
+          newBinding(
+              ObjectKey.roleBinding(
+                  namespace, freeName(wide.key().name(), namespace, Kind.ROLE_BINDING)),
+              wide.roleRef()));
+    }
+  }
+
+  private void grantWithRoles() {
+    List<Rule> rules =
+        role.rules().stream().flatMap(rule -> catalog.withinNamespace(rule).stream()).toList();
+    if (!rules.isEmpty()) {
+      for (String namespace : namespaces) {
+        String name = freeName(wide.key().name(), namespace, Kind.ROLE, Kind.ROLE_BINDING);
+        objects.add(newRole(ObjectKey.role(namespace, name), rules));
+        objects.add(newBinding(ObjectKey.roleBinding(namespace, name), RoleRef.role(name)));
+      }
+    }
+    if (!isUsedElsewhere()) {
+      objects.remove(role);
+    }
+  }
+
+  private boolean isUsedElsewhere() {
+    return role.metadata().labels().keySet().stream()
+            .anyMatch(label -> label.contains(AGGREGATION_LABEL))
+        || bundle.objects(Role.class).stream().anyMatch(other -> other.aggregates(role))
+        || bundle.objects(Binding.class).stream()
+            .anyMatch(
+                other -> !other.key().equals(wide.key()) && other.roleKey().equals(role.key()));
+  }
+
+  private Binding newBinding(ObjectKey key, RoleRef roleRef) {
+    return new Binding(key, wide.metadata(), roleRef, wide.subjects());
+  }
+
+  /** The metadata of a role from elsewhere says whose that role is, and so is not copied. */
+  private Role newRole(ObjectKey key, List<Rule> rules) {
+    Metadata source = bundle.find(role.key()).map(RbacObject::metadata).orElse(Metadata.NONE);
+    Map<String, String> labels =
+        Maps.filterKeys(source.labels(), label -> !label.contains(AGGREGATION_LABEL));
+    return new Role(
+        key,
+        new Metadata(labels, source.annotations(), source.ownerReferences()),
+        ImmutableSet.copyOf(rules),
+        Set.of());
+  }
+
+  private String freeName(String base, String namespace, Kind... kinds) {
+    // No number would free a name under the prefix of Kubernetes' controllers.
+    String stem = base.startsWith("system:controller:") ? "narrowed:" + base : base;
+    for (int attempt = 1; ; attempt++) {
+      String name = attempt == 1 ? stem : stem + "-" + attempt;
+      if (Stream.of(kinds)
+          .map(kind -> new ObjectKey(kind, namespace, name))
+          .noneMatch(key -> taken.contains(key) || Shipped.contains(key))) {
+        return name;
+      }
+    }
+  }
+
+  private List<Rule> part(ResourceScope scope) {
+    return role.rules().stream().flatMap(rule -> catalog.partOf(rule, scope).stream()).toList();
+  }
+
+  private void note(Code code, List<Rule> rules, String lead, String fix) {
+    if (!rules.isEmpty()) {
+      findings.add(
+          Finding.of(code, wide.key(), lead + " " + RuleText.of(rules) + ".", fix)
+              .withRules(rules));
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package io.github.rbacapply.rewrite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Sets;
+import io.github.rbacapply.access.AccessRequest;
+import io.github.rbacapply.access.Authorizer;
+import io.github.rbacapply.access.Checks;
+import io.github.rbacapply.access.Finding;
+import io.github.rbacapply.access.Finding.Code;
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.access.RandomRules;
+import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Selector;
+import io.github.rbacapply.model.Subject;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class NarrowTest {
+  private static final Subject AGENT = Subject.account("ops", "default");
+  private static final Identity ME = Identity.of(AGENT);
+  private static final Rule NODES = Rule.onResource("", "nodes", "list");
+  private static final Rule PODS = Rule.onResource("", "pods", "list");
+  private static final Role ROLE = Role.of(ObjectKey.clusterRole("r"), NODES, PODS);
+  private static final Binding WIDE =
+      Binding.of(ObjectKey.clusterRoleBinding("b"), RoleRef.clusterRole("r"), AGENT);
+  private static final Narrow NARROW = Narrow.of("b", List.of("a"));
+
+  private static List<String> keys(Rewritten result) {
+    return result.bundle().objects().stream().map(object -> object.key().toString()).toList();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void randomRoles_keepAccessInsideAndNoneOutside(Narrow.Mode mode) {
+    var random = new Random(5);
+    for (int i = 0; i < 150; i++) {
+      List<Rule> rules = RandomRules.rules(random, 4);
+      Bundle wide = Bundle.of(ROLE.withRules(rules), WIDE);
+      Bundle narrow = NARROW.mode(mode).applyTo(wide).bundle();
+      var before = Authorizer.of(wide.objects());
+      var after = Authorizer.of(narrow.objects());
+      var named =
+          Authorizer.of(
+              List.of(
+                  WIDE, ROLE.withRules(rules.stream().map(NarrowTest::withoutWildcards).toList())));
+      for (AccessRequest request : RandomRules.REQUESTS) {
+        if (!request.url().isEmpty()
+            || (request.apiGroup().isEmpty() && request.resource().startsWith("nodes"))) {
+          boolean kept =
+              switch (mode) {
+                case KEEP_CLUSTER_SCOPED -> named.allows(ME, request);
+                case EXPAND_WILDCARDS -> before.allows(ME, request);
+                case ROLES_ONLY -> false;
+              };
+          assertThat(after.allows(ME, request)).as("%s under %s", request, rules).isEqualTo(kept);
+        } else {
+          assertThat(
+                  List.of(
+                      after.allows(ME, request.in("a")),
+                      after.allows(ME, request.in("b")),
+                      after.allows(ME, request)))
+              .as("%s under %s", request, rules)
+              .isEqualTo(List.of(before.allows(ME, request.in("a")), false, false));
+        }
+      }
+      assertThat(Checks.run(narrow))
+          .noneMatch(finding -> finding.severity() == Finding.Severity.ERROR);
+    }
+  }
+
+  private static Rule withoutWildcards(Rule rule) {
+    return new Rule(
+        rule.verbs(),
+        Sets.difference(rule.apiGroups(), Set.of("*")),
+        Sets.filter(rule.resources(), name -> !name.startsWith("*")),
+        rule.resourceNames(),
+        rule.nonResourceUrls());
+  }
+
+  @Test
+  void names_avoidObjectsAndDanglingReferences() {
+    assertThat(keys(NARROW.applyTo(Bundle.of(ROLE, WIDE))))
+        .containsExactly(
+            "ClusterRole/b-cluster-scoped",
+            "ClusterRole/r",
+            "ClusterRoleBinding/b-cluster-scoped",
+            "RoleBinding/a/b");
+    Binding dangling =
+        Binding.of(ObjectKey.roleBinding("a", "b"), RoleRef.clusterRole("b-cluster-scoped"));
+    assertThat(keys(NARROW.applyTo(Bundle.of(ROLE, WIDE, dangling))))
+        .containsExactly(
+            "ClusterRole/b-cluster-scoped-2",
+            "ClusterRole/r",
+            "ClusterRoleBinding/b-cluster-scoped-2",
+            "RoleBinding/a/b",
+            "RoleBinding/a/b-2");
+  }
+
+  @Test
+  void wildcardsAndUnknownScopes_stayInsideWithFindings() {
+    Bundle bundle =
+        Bundle.of(
+            ROLE.withRules(
+                List.of(
+                    Rule.onResource("*", "*", "get"), Rule.onResource("x.io", "widgets", "list"))),
+            WIDE);
+    Rewritten result = NARROW.applyTo(bundle);
+    assertThat(keys(result)).containsExactly("ClusterRole/r", "RoleBinding/a/b");
+    assertThat(result.findings())
+        .map(Finding::code)
+        .containsExactly(Code.WILDCARD_CONFINED, Code.SCOPE_UNKNOWN);
+    Rewritten informed =
+        NARROW
+            .knowing(ResourceCatalog.empty().with("x.io", "widgets", ResourceScope.CLUSTER))
+            .applyTo(bundle);
+    assertThat(informed.bundle().objects(Role.class).get(0).rules())
+        .containsExactly(Rule.onResource("x.io", "widgets", "list"));
+  }
+
+  @Test
+  void rolesOnly_listsWhatItCouldNotGrant_andKeepsARoleStillInUse() {
+    Narrow narrow = NARROW.mode(Narrow.Mode.ROLES_ONLY);
+    Rewritten result = narrow.applyTo(Bundle.of(ROLE, WIDE));
+    assertThat(keys(result)).containsExactly("Role/a/b", "RoleBinding/a/b");
+    assertThat(result.findings()).flatMap(Finding::rules).containsExactly(NODES);
+    assertThat(
+            keys(
+                narrow.applyTo(
+                    Bundle.of(ROLE, WIDE, WIDE.withKey(ObjectKey.clusterRoleBinding("c"))))))
+        .contains("ClusterRole/r");
+  }
+
+  @Test
+  void newRole_takesNoAggregationLabelsAndNothingOfAForeignRole() {
+    Role labelled =
+        ROLE.withMetadata(
+            Metadata.NONE
+                .withLabel("app", "x")
+                .withLabel("rbac.authorization.k8s.io/aggregate-to-view", "true"));
+    assertThat(
+            NARROW.applyTo(Bundle.of(labelled, WIDE)).bundle().objects().get(0).metadata().labels())
+        .containsOnlyKeys("app");
+    assertThat(NARROW.knowing(labelled).applyTo(Bundle.of(WIDE)).bundle().objects(Role.class))
+        .map(Role::metadata)
+        .containsExactly(Metadata.NONE);
+  }
+
+  @Test
+  void whatCannotBeSplit_isRefused() {
+    assertThatThrownBy(() -> NARROW.applyTo(Bundle.of(WIDE))).hasMessageContaining("not at hand");
+    assertThatThrownBy(() -> Narrow.of("c", List.of("a")).applyTo(Bundle.of(WIDE)))
+        .hasMessageContaining("Name one of [b]");
+    assertThatThrownBy(
+            () ->
+                NARROW.applyTo(
+                    Bundle.of(
+                        WIDE,
+                        new Role(
+                            ROLE.key(), Metadata.NONE, Set.of(), Set.of(Selector.of("a", "b"))))))
+        .hasMessageContaining("is aggregated");
+    assertThatThrownBy(() -> Narrow.of("b", List.of())).hasMessageContaining("no namespace");
+    assertThatThrownBy(() -> Narrow.of("b", List.of("*")))
+        .hasMessageContaining("not a namespace's name");
+  }
+}
