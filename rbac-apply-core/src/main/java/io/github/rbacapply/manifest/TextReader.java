@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one text: unwraps its lists, and sorts its objects into ours and others. */
 final class TextReader {
+  private static final Pattern RESOURCE_NAME = Pattern.compile("[-a-z0-9]++\\.[-a-z0-9.]++");
   private static final Pattern YAML_DOCUMENT = Pattern.compile("\n---\\s++[^{\\[]");
 
   private final String source;
@@ -141,7 +142,7 @@ final class TextReader {
   }
 
   private void passOver(ObjectType type, Fields object) {
-    contents.passedOver.merge(type.label(), 1, Integer::sum);
+    contents.passedOver.merge(Text.printable(Text.shortened(type.label(), 200)), 1, Integer::sum);
     if (object.has("roleRef") || (object.has("rules") && Kind.parse(type.kind()).isPresent())) {
       contents.warn(
           describe(
@@ -166,6 +167,9 @@ final class TextReader {
     Fields spec = definition.requiredFields("spec");
     String resource =
         spec.requiredFields("names").requiredText("plural") + "." + spec.requiredText("group");
+    if (!RESOURCE_NAME.matcher(resource).matches()) {
+      throw spec.fault("names", "and spec.group do not make a resource's name.");
+    }
     boolean defaulted = !spec.has("scope") && type.apiVersion().endsWith("/v1beta1");
     CustomResourceScope scope =
         switch (defaulted ? "Namespaced" : spec.requiredText("scope")) {

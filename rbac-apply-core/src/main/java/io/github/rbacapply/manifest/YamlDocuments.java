@@ -58,6 +58,9 @@ final class YamlDocuments {
 
   /** Hands over each document in turn, so that only one is in memory. */
   static void forEach(String text, Limits limits, Consumer<Node> action) {
+    if (text.startsWith("//") || text.startsWith("/*")) {
+      throw new Fault(1, "JSON has no comments, and YAML's start with #. Remove the comment.");
+    }
     checkLineLengths(text);
     var documents = new YamlDocuments(text, limits);
     for (Event event = documents.next();
@@ -276,6 +279,12 @@ final class YamlDocuments {
       fix = "Is the file truncated, or a quote or bracket left open?";
     } else if (String.valueOf(e.getContext()).contains("alias")) {
       fix = "Write a wildcard in quotes: \"*\".";
+    } else if (lineText(at).contains("\u00a0")
+        || lineText(opened).contains("\u00a0")
+        || lineText(line).contains("\u00a0")) {
+      fix = "Replace the no-break space (U+00A0) here or just above with a space.";
+    } else if (lineText(at).startsWith("```")) {
+      fix = "Remove the Markdown fence.";
     }
     String context =
         e.getContext() == null || opened == at
@@ -289,6 +298,10 @@ final class YamlDocuments {
   }
 
   private boolean hasTemplate(int number) {
-    return text.lines().skip(number - 1L).limit(1).anyMatch(content -> content.contains("{{"));
+    return lineText(number).contains("{{");
+  }
+
+  private String lineText(int number) {
+    return text.lines().skip(number - 1L).findFirst().orElse("");
   }
 }

@@ -47,6 +47,8 @@ class RefusalTest {
       [get]           | ["\\UFFFFFFFF"]        | 10 | not valid YAML
       [get]           | [g\033t]               | 10 | U+001B
       [get]           | [get]¶  <<: text       | 11 | Merge only mappings
+      kind: Role      | kind:\u00a0Role        | 3  | no-break space
+      apiVersion      | // a¶apiVersion        | 1  | Remove the comment
       kind: Role      | kind: role             | 2  | Did you mean Role?
       kind: RoleBinding | kind: Rolebinding    | 13 | Did you mean RoleBinding?
       kind: Role      | kind: Policy           | 2  | Use one of ServiceAccount,
