@@ -1,0 +1,141 @@
+package io.github.rbacapply.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.manifest.CustomResourceScope;
+import io.github.rbacapply.manifest.Manifests;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.rewrite.Move;
+import io.github.rbacapply.rewrite.Narrow;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say what the desired state is. */
+final class InputOptions {
+  static final Path STANDARD_INPUT = Path.of("-");
+
+  @Option(
+      names = {"-f", "--filename"},
+      required = true,
+      paramLabel = "FILE",
+      description =
+          "A YAML or JSON file, a directory of them, or - for standard input. Repeatable.")
+  List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = {"-n", "--namespace"},
+      paramLabel = "NAMESPACE",
+      description = "The namespace of objects and accounts that name none.")
+  @Nullable String namespace;
+
+  @Option(
+      names = "--move",
+      paramLabel = "OLD=NEW",
+      description =
+          "Move objects, and the subjects that name their accounts, to another namespace. Repeatable.")
+  List<String> moves = new ArrayList<>();
+
+  @Option(
+      names = "--narrow",
+      paramLabel = "BINDING=NS,NS",
+      description =
+          "Confine a ClusterRoleBinding to these namespaces, keeping its cluster-scoped part. Repeatable.")
+  List<String> narrowings = new ArrayList<>();
+
+  Desired load(Terminal terminal) {
+    return load(terminal, ResourceCatalog::empty);
+  }
+
+  /** Reads and rewrites the input. Only narrowing asks for {@code discovery}. */
+  Desired load(Terminal terminal, Supplier<ResourceCatalog> discovery) {
+    Manifests manifests = read(terminal);
+    Bundle bundle =
+        namespace == null ? manifests.bundle() : manifests.bundle().withDefaultNamespace(namespace);
+    ResourceCatalog known =
+        narrowings.isEmpty()
+            ? ResourceCatalog.builtIn()
+            : ResourceCatalog.builtIn().plus(discovery.get());
+    var desired = new Desired(bundle, withDefinitions(known, manifests), List.of());
+    Move move = null;
+    for (String pair : moves) {
+      Assignment parts = Assignment.parse(pair, "--move takes OLD=NEW");
+      move =
+          move == null
+              ? Move.of(parts.left(), parts.right())
+              : move.and(parts.left(), parts.right());
+    }
+    if (move != null) {
+      desired = desired.rewritten(move::applyTo);
+    }
+    for (String narrowing : narrowings) {
+      Assignment parts = Assignment.parse(narrowing, "--narrow takes BINDING=NS,NS");
+      List<String> namespaces = Stream.of(parts.right().split(",", -1)).map(String::strip).toList();
+      desired =
+          desired.rewritten(
+              Narrow.of(parts.left(), namespaces).knowing(desired.catalog())::applyTo);
+    }
+    return desired;
+  }
+
+  private Manifests read(Terminal terminal) {
+    Manifests manifests =
+        files.stream()
+            .distinct()
+            .map(
+                file ->
+                    file.equals(STANDARD_INPUT)
+                        ? Manifests.read(terminal.in(), "<stdin>")
+                        : Manifests.read(named(file)))
+            .reduce(Manifests::plus)
+            .orElseThrow();
+    manifests.warnings().forEach(warning -> terminal.note("warning: " + warning));
+    if (!manifests.passedOver().isEmpty()) {
+      terminal.note(
+          manifests.passedOver().entrySet().stream()
+              .map(kind -> kind.getValue() + " " + kind.getKey())
+              .collect(joining(", ", "Passed over: ", ".")));
+    }
+    return manifests;
+  }
+
+  private static ResourceCatalog withDefinitions(ResourceCatalog known, Manifests manifests) {
+    ResourceCatalog catalog = known;
+    for (var definition : manifests.customResourceScopes().entrySet()) {
+      String[] pluralAndGroup = definition.getKey().split("\\.", 2);
+      catalog =
+          catalog.with(
+              pluralAndGroup[1],
+              pluralAndGroup[0],
+              definition.getValue() == CustomResourceScope.CLUSTER
+                  ? ResourceScope.CLUSTER
+                  : ResourceScope.NAMESPACED);
+    }
+    return catalog;
+  }
+
+  /** An unset shell variable must not come to mean the working directory. */
+  static Path named(Path file) {
+    if (file.toString().isEmpty()) {
+      throw new InvalidInputException("a file's name is empty. Use . for the working directory.");
+    }
+    return file;
+  }
+
+  private record Assignment(String left, String right) {
+    static Assignment parse(String text, String form) {
+      int sign = text.lastIndexOf('='); // A binding's name may hold one; a namespace's may not.
+      if (sign <= 0 || sign == text.length() - 1) {
+        throw new InvalidInputException(form + ", not \"" + text + "\".");
+      }
+      return new Assignment(text.substring(0, sign), text.substring(sign + 1));
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package io.github.rbacapply.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.rbacapply.manifest.Manifests;
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Subject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OfflineCommandsTest {
+  private static final String INSTALL =
+      """
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      spec: {group: example.com, scope: Cluster, names: {plural: widgets}}
+      ---
+      {apiVersion: v1, kind: ServiceAccount, metadata: {name: agent}}
+      ---
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: "no"}
+      rules:
+      - {apiGroups: [""], resources: [pods], verbs: [list]}
+      - {apiGroups: [example.com], resources: [widgets], verbs: [list]}
+      ---
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata: {name: agent}
+      roleRef: {kind: ClusterRole, name: "no"}
+      subjects: [{kind: ServiceAccount, name: agent}]
+      """;
+
+  @TempDir Path folder;
+
+  @Test
+  void render_fillsThenMovesThenNarrows() {
+    Run run = Run.of(INSTALL, "render -f - -n old --move old=ops --narrow agent=a,b").exited(0);
+
+    Bundle bundle = Manifests.parse(run.out()).bundle();
+    assertThat(bundle.objects(Account.class)).containsExactly(Account.of("ops", "agent"));
+    assertThat(bundle.objects(Binding.class))
+        .allMatch(binding -> binding.subjects().equals(Set.of(Subject.account("ops", "agent"))))
+        .map(binding -> binding.key().namespace())
+        .containsExactly("", "a", "b");
+    var clusterWide =
+        (Role) bundle.find(bundle.objects(Binding.class).get(0).roleKey()).orElseThrow();
+    assertThat(clusterWide.rules())
+        .containsExactly(Rule.onResource("example.com", "widgets", "list"));
+    assertThat(run.err()).isEqualTo("Passed over: 1 CustomResourceDefinition.\n");
+  }
+
+  @Test
+  void render_asJson_readsBackTheSame() {
+    Run run = Run.of(INSTALL, "render -f - -o json").exited(0);
+
+    assertThat(run.each("items", "kind")).hasSize(3);
+    assertThat(Manifests.parse(run.out()).bundle()).isEqualTo(Manifests.parse(INSTALL).bundle());
+  }
+
+  @Test
+  void render_directoryAndStandardInput_joinsThem() throws IOException {
+    Files.writeString(
+        folder.resolve("a.yaml"), "{apiVersion: v1, kind: ServiceAccount, metadata: {name: b}}");
+
+    assertThat(
+            Manifests.parse(Run.of(INSTALL, "render -f - -f " + folder).exited(0).out())
+                .bundle()
+                .objects())
+        .hasSize(4);
+  }
+
+  @Test
+  void check_correctBundle_isQuiet() {
+    assertThat(Run.of(INSTALL, "check -f - -n ops").exited(0).out())
+        .isEqualTo("Checked 3 objects: 0 errors, 0 warnings.\n");
+  }
+
+  @Test
+  void check_clusterScopedResourceBehindARoleBinding_fails() {
+    String broken = INSTALL.replace("ClusterRoleBinding", "RoleBinding");
+
+    assertThat(Run.of(broken, "check -f - -n ops").exited(1).out()).contains("widgets", "1 error,");
+    assertThat(Run.of(broken, "check -f - -n ops -o json").exited(1).each("findings", "code"))
+        .containsExactly("cluster-scoped-behind-role-binding");
+  }
+
+  @ParameterizedTest(name = "[{0}]")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      ''                                  | Missing required subcommand
+      rendr                               | Did you mean
+      render                              | Missing required option
+      'render -f '                        | name is empty
+      render -f absent.yaml               | absent.yaml: no such file
+      render -f - -o xml                  | --output
+      render -f - -n UP                   | not a namespace's name
+      render -f - -n a --move a           | --move takes OLD=NEW
+      render -f - -n a --move a=b --move a=c | cannot move both
+      render -f - --move a=b              | has no namespace
+      render -f - -n a --narrow agent=    | --narrow takes BINDING=NS,NS
+      render -f - -n a --narrow agent=a,  | not a namespace's name
+      render -f - -n a --narrow absent=a  | absent
+      """)
+  void run_badInputOrUsage_exitsWithTwoAndSaysWhy(String command, String message) {
+    Run run = Run.of(INSTALL, command).exited(2);
+
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).contains("error: ", message).doesNotContain("\tat ");
+  }
+
+  @Test
+  void run_controlCharactersInInput_neverReachTheTerminal() {
+    String odd = "{apiVersion: a.b/v1, kind: \"\\e[2J\\u202e\\nerror: forged\"}";
+
+    assertThat(Run.of(odd, "render -f -").exited(0).err())
+        .isEqualTo("Passed over: 1 \\u001b[2J\\u202e\\u000aerror: forged.\n");
+    assertThat(Run.of("", "render -f - --\033[2J").exited(2).err()).doesNotContain("\033");
+  }
+}
