@@ -1,0 +1,177 @@
+package io.github.rbacapply.internal.json;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.Strictness;
+import com.google.gson.stream.JsonReader;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Typed access to JSON. An absent or null field reads as empty, as it does in Kubernetes; a field
+ * of the wrong type throws {@link JsonParseException}.
+ */
+public final class Json {
+  private Json() {}
+
+  /** Parses strict JSON whose top level is an object. */
+  public static JsonObject parseObject(String text) {
+    var reader = new JsonReader(new StringReader(text));
+    reader.setStrictness(Strictness.STRICT);
+    JsonObject json = asObject(JsonParser.parseReader(reader), "the document");
+    try {
+      var unused = reader.peek(); // A strict reader throws on trailing text.
+    } catch (IOException e) {
+      throw new JsonParseException("text follows the document", e);
+    }
+    return json;
+  }
+
+  /** Returns whether the field is present and not null. */
+  public static boolean has(JsonObject json, String field) {
+    JsonElement value = json.get(field);
+    return value != null && !value.isJsonNull();
+  }
+
+  /** Returns a text field. */
+  public static String string(JsonObject json, String field) {
+    return has(json, field) ? asString(json.get(field), field) : "";
+  }
+
+  /** Returns a text field that must be present. */
+  public static String requiredString(JsonObject json, String field) {
+    return asString(json.get(field), field);
+  }
+
+  /** Returns a whole number that must be present. */
+  public static long integer(JsonObject json, String field) {
+    if (json.get(field) instanceof JsonPrimitive value && value.isNumber()) {
+      Long number = Longs.tryParse(value.getAsString());
+      if (number != null) {
+        return number;
+      }
+    }
+    throw wrongType(field, "a whole number");
+  }
+
+  /** Returns a boolean field. */
+  public static boolean flag(JsonObject json, String field) {
+    if (!has(json, field)) {
+      return false;
+    }
+    if (json.get(field) instanceof JsonPrimitive value && value.isBoolean()) {
+      return value.getAsBoolean();
+    }
+    throw wrongType(field, "true or false");
+  }
+
+  /** Returns an object field. */
+  public static JsonObject object(JsonObject json, String field) {
+    return has(json, field) ? asObject(json.get(field), field) : new JsonObject();
+  }
+
+  /** Returns a list of objects. */
+  public static List<JsonObject> objects(JsonObject json, String field) {
+    return elements(json, field).stream().map(element -> asObject(element, field)).toList();
+  }
+
+  /** Returns a list of texts, in order and without repeats. */
+  public static Set<String> strings(JsonObject json, String field) {
+    var strings = ImmutableSet.<String>builder();
+    elements(json, field).forEach(element -> strings.add(asString(element, field)));
+    return strings.build();
+  }
+
+  /** Returns a map of texts. */
+  public static Map<String, String> stringMap(JsonObject json, String field) {
+    return Maps.transformValues(object(json, field).asMap(), value -> asString(value, field));
+  }
+
+  /** Returns the values as an array. */
+  public static <T> JsonArray array(
+      Collection<T> values, Function<T, ? extends JsonElement> toJson) {
+    var array = new JsonArray(values.size());
+    values.forEach(value -> array.add(toJson.apply(value)));
+    return array;
+  }
+
+  /** Sets a list field unless it is empty. */
+  public static <T> void putArray(
+      JsonObject json,
+      String field,
+      Collection<T> values,
+      Function<T, ? extends JsonElement> toJson) {
+    if (!values.isEmpty()) {
+      json.add(field, array(values, toJson));
+    }
+  }
+
+  /** Sets a list of texts unless it is empty. */
+  public static void putStrings(JsonObject json, String field, Collection<String> values) {
+    putArray(json, field, values, JsonPrimitive::new);
+  }
+
+  /** Sets a map of texts unless it is empty. */
+  public static void putStringMap(JsonObject json, String field, Map<String, String> values) {
+    if (!values.isEmpty()) {
+      var map = new JsonObject();
+      values.forEach(map::addProperty);
+      json.add(field, map);
+    }
+  }
+
+  /** Sets a text field unless it is empty. */
+  public static void putString(JsonObject json, String field, String value) {
+    if (!value.isEmpty()) {
+      json.addProperty(field, value);
+    }
+  }
+
+  /** Sets a boolean field unless it is false. */
+  public static void putFlag(JsonObject json, String field, boolean value) {
+    if (value) {
+      json.addProperty(field, true);
+    }
+  }
+
+  private static List<JsonElement> elements(JsonObject json, String field) {
+    if (!has(json, field)) {
+      return List.of();
+    }
+    if (json.get(field) instanceof JsonArray array) {
+      return array.asList();
+    }
+    throw wrongType(field, "a list");
+  }
+
+  private static JsonObject asObject(@Nullable JsonElement element, String field) {
+    if (element instanceof JsonObject object) {
+      return object;
+    }
+    throw wrongType(field, "an object");
+  }
+
+  private static String asString(@Nullable JsonElement element, String field) {
+    if (element instanceof JsonPrimitive value && value.isString()) {
+      return value.getAsString();
+    }
+    throw wrongType(field, "text");
+  }
+
+  private static JsonParseException wrongType(String field, String type) {
+    return new JsonParseException("expected " + type + " in " + field);
+  }
+}

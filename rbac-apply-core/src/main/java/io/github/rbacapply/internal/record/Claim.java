@@ -1,0 +1,82 @@
+package io.github.rbacapply.internal.record;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ImmutableSortedSet;
+import io.github.rbacapply.internal.text.Digest;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.Subject;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * What one owner put on an object, and so may take away again.
+ *
+ * @param owner the owner
+ * @param shared whether it applied in shared mode
+ * @param entries the keys that it set, by field
+ * @param allSubjects whether every subject is its own, which spares listing them
+ */
+public record Claim(
+    Owner owner, boolean shared, Map<Field, Set<String>> entries, boolean allSubjects) {
+  /** A part of an object that several writers can add entries to. */
+  public enum Field {
+    LABELS("labels"),
+    ANNOTATIONS("annotations"),
+    OWNER_REFERENCES("ownerReferences"),
+    SECRETS("secrets"),
+    PULL_SECRETS("imagePullSecrets"),
+    SUBJECTS("subjects");
+
+    final String spelling;
+
+    Field(String spelling) {
+      this.spelling = spelling;
+    }
+  }
+
+  /** Creates the claim, without the fields that have no entry. */
+  public Claim {
+    var filled = new EnumMap<Field, Set<String>>(Field.class);
+    entries.forEach(
+        (field, keys) -> {
+          if (!keys.isEmpty()) {
+            filled.put(field, ImmutableSortedSet.copyOf(keys));
+          }
+        });
+    entries = Collections.unmodifiableMap(filled);
+  }
+
+  /** Returns the key under which a subject is claimed: a hash, so that long names fit. */
+  public static String keyOf(Subject subject) {
+    return Digest.of(subject.type().toString(), subject.namespace(), subject.name());
+  }
+
+  /** Returns a test for whether any of {@code claims} has a key in {@code field}. */
+  public static Predicate<String> anyOf(List<Claim> claims, Field field) {
+    if (field == Field.SUBJECTS && claims.stream().anyMatch(Claim::allSubjects)) {
+      return key -> true;
+    }
+    var keys = new HashSet<String>();
+    claims.forEach(claim -> keys.addAll(claim.entries.getOrDefault(field, Set.of())));
+    return keys::contains;
+  }
+
+  /**
+   * Returns this claim with "every subject" spelled out, as it must be once another owner joins.
+   */
+  public Claim listing(Set<Subject> subjects) {
+    if (!allSubjects) {
+      return this;
+    }
+    var listed = new HashMap<>(entries);
+    listed.put(Field.SUBJECTS, subjects.stream().map(Claim::keyOf).collect(toSet()));
+    return new Claim(owner, shared, listed, false);
+  }
+}

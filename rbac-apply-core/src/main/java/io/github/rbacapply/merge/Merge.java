@@ -1,0 +1,49 @@
+package io.github.rbacapply.merge;
+
+import io.github.rbacapply.merge.internal.Goal;
+import io.github.rbacapply.merge.internal.ObjectMerge;
+import io.github.rbacapply.merge.internal.Planner;
+import io.github.rbacapply.merge.internal.Snapshot;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what must change, with no cluster. */
+public final class Merge {
+  private Merge() {}
+
+  /**
+   * Returns the change that makes one object as desired.
+   *
+   * <p><b>Idempotent:</b> merging {@code desired} into the change's {@code after()} changes nothing
+   * more.
+   *
+   * @param actual the object in the cluster, or null if there is none
+   * @throws InvalidInputException if {@code desired} is invalid, {@code actual} is another object,
+   *     or the policy needs an owner
+   */
+  public static Change object(RbacObject desired, @Nullable Stored actual, Policy policy) {
+    Goal goal = Goal.apply(Bundle.of(desired), policy);
+    if (actual != null && !actual.key().equals(desired.key())) {
+      throw new InvalidInputException(
+          desired.key()
+              + " cannot be merged into "
+              + actual.key()
+              + ". Pass the object of the same name, or null.");
+    }
+    return ObjectMerge.decide(desired, actual, goal.policy());
+  }
+
+  /**
+   * Returns the plan that makes a cluster holding {@code actual} as desired, pruning included.
+   *
+   * @throws InvalidInputException if a namespace is missing, or the policy needs an owner
+   */
+  public static Plan bundle(Bundle desired, Collection<Stored> actual, Policy policy) {
+    Goal goal = Goal.apply(desired, policy);
+    return Planner.plan(goal, Snapshot.of(goal, actual));
+  }
+}

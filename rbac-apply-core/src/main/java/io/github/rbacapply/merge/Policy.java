@@ -1,0 +1,178 @@
+package io.github.rbacapply.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.OwnerReference;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Validation;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The immutable choices that steer a merge. Each method that makes a choice returns a copy. */
+public final class Policy {
+  private static final Policy DEFAULTS = new Policy(new Choices());
+
+  // Reached only through this final field and never changed afterwards, so safe to share.
+  private final Choices choices;
+
+  private static final class Choices {
+    SubjectMode subjectMode = SubjectMode.EXACT;
+    RuleMode ruleMode = RuleMode.EXACT;
+    Adoption adoption = Adoption.UNOWNED;
+    RoleRefChange roleRefChange = RoleRefChange.REPLACE;
+    Set<Removal> removals = Set.of();
+    @Nullable Owner owner;
+    @Nullable Predicate<String> liveInstances;
+    @Nullable OwnerReference ownerReference;
+    String ownerNamespace = "";
+  }
+
+  private Policy(Choices choices) {
+    this.choices = choices;
+  }
+
+  /**
+   * Returns the policy with exact subjects and rules, adoption of unowned objects, replaces, and no
+   * owner.
+   */
+  public static Policy defaults() {
+    return DEFAULTS;
+  }
+
+  /** Chooses which subjects are removed. */
+  public Policy with(SubjectMode mode) {
+    return copy(next -> next.subjectMode = requireNonNull(mode, "mode"));
+  }
+
+  /** Chooses which rules are removed. */
+  public Policy with(RuleMode mode) {
+    return copy(next -> next.ruleMode = requireNonNull(mode, "mode"));
+  }
+
+  /** Chooses which existing objects are taken on. */
+  public Policy with(Adoption adoption) {
+    return copy(next -> next.adoption = requireNonNull(adoption, "adoption"));
+  }
+
+  /** Chooses what a changed roleRef leads to. */
+  public Policy with(RoleRefChange change) {
+    return copy(next -> next.roleRefChange = requireNonNull(change, "change"));
+  }
+
+  /** Allows one more kind of removal. */
+  public Policy allowing(Removal removal) {
+    return copy(next -> next.removals = Sets.union(next.removals, Set.of(removal)).immutableCopy());
+  }
+
+  /** Records {@code owner} on the objects. Without an owner nothing is recorded or pruned. */
+  public Policy ownedBy(Owner owner) {
+    return copy(next -> next.owner = requireNonNull(owner, "owner"));
+  }
+
+  /**
+   * Says which other instances of the owner's manager still exist. What the rest held is taken over
+   * if it is desired, and pruned if not.
+   *
+   * @param exists asked after the objects are read, often and from several threads. Answer from
+   *     current data, such as an informer's: an instance wrongly called gone loses its access.
+   */
+  public Policy withLiveInstances(Predicate<String> exists) {
+    return copy(next -> next.liveInstances = requireNonNull(exists, "exists"));
+  }
+
+  /**
+   * Sets an owner reference wherever Kubernetes honours it. Other objects, and adopted or shared
+   * ones, get a note that says why they have none.
+   *
+   * @param namespace the namespace of the object referred to; empty if it is cluster-scoped
+   * @throws InvalidInputException if that is neither empty nor a namespace's name, or the reference
+   *     is incomplete
+   */
+  public Policy withOwnerReference(OwnerReference reference, String namespace) {
+    if (!namespace.isEmpty()) {
+      Validation.requireNamespace(namespace);
+    }
+    List<String> problems =
+        Validation.problems(
+            Role.of(ObjectKey.clusterRole("any"))
+                .withMetadata(new Metadata(Map.of(), Map.of(), Set.of(reference))));
+    if (!problems.isEmpty()) {
+      throw new InvalidInputException(problems);
+    }
+    return copy(
+        next -> {
+          next.ownerReference = reference;
+          next.ownerNamespace = namespace;
+        });
+  }
+
+  /** Returns which subjects are removed. */
+  public SubjectMode subjectMode() {
+    return choices.subjectMode;
+  }
+
+  /** Returns which rules are removed. */
+  public RuleMode ruleMode() {
+    return choices.ruleMode;
+  }
+
+  /** Returns which existing objects are taken on. */
+  public Adoption adoption() {
+    return choices.adoption;
+  }
+
+  /** Returns what a changed roleRef leads to. */
+  public RoleRefChange roleRefChange() {
+    return choices.roleRefChange;
+  }
+
+  /** Returns whether this kind of removal was asked for. */
+  public boolean allows(Removal removal) {
+    return choices.removals.contains(removal);
+  }
+
+  /** Returns the owner. */
+  public Optional<Owner> owner() {
+    return Optional.ofNullable(choices.owner);
+  }
+
+  /** Returns the test given to {@link #withLiveInstances}. */
+  public Optional<Predicate<String>> liveInstances() {
+    return Optional.ofNullable(choices.liveInstances);
+  }
+
+  /** Returns the reference given to {@link #withOwnerReference}. */
+  public Optional<OwnerReference> ownerReference() {
+    return Optional.ofNullable(choices.ownerReference);
+  }
+
+  /** Returns the namespace given to {@link #withOwnerReference}. */
+  public String ownerReferenceNamespace() {
+    return choices.ownerNamespace;
+  }
+
+  private Policy copy(Consumer<Choices> change) {
+    var next = new Choices();
+    next.subjectMode = choices.subjectMode;
+    next.ruleMode = choices.ruleMode;
+    next.adoption = choices.adoption;
+    next.roleRefChange = choices.roleRefChange;
+    next.removals = choices.removals;
+    next.owner = choices.owner;
+    next.liveInstances = choices.liveInstances;
+    next.ownerReference = choices.ownerReference;
+    next.ownerNamespace = choices.ownerNamespace;
+    change.accept(next);
+    return new Policy(next);
+  }
+}

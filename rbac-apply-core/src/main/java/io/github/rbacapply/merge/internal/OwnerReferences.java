@@ -1,0 +1,79 @@
+package io.github.rbacapply.merge.internal;
+
+import io.github.rbacapply.internal.record.Claim;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.SubjectMode;
+import io.github.rbacapply.model.OwnerReference;
+import io.github.rbacapply.model.RbacObject;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Decides which of the wanted owner references an object gets. A wrong one has the garbage
+ * collector delete the object.
+ *
+ * @param granted the references to set
+ * @param kept the object's references, without those to an earlier namesake of a granted owner
+ * @param notes why each of the others was withheld
+ */
+record OwnerReferences(Set<OwnerReference> granted, Set<OwnerReference> kept, List<String> notes) {
+  static OwnerReferences decide(
+      RbacObject desired, Set<OwnerReference> actual, Tenure tenure, Policy policy) {
+    var wanted = new LinkedHashSet<>(desired.metadata().ownerReferences());
+    var notes = new ArrayList<String>();
+    policy
+        .ownerReference()
+        .ifPresent(
+            reference -> {
+              String home = policy.ownerReferenceNamespace();
+              if (home.isEmpty() || home.equals(desired.key().namespace())) {
+                wanted.add(reference);
+              } else {
+                notes.add(
+                    withheld(
+                        reference,
+                        "Kubernetes honours one only within the owner's namespace, " + home));
+              }
+            });
+
+    var granted = new LinkedHashSet<OwnerReference>();
+    var kept = new LinkedHashSet<>(actual);
+    Predicate<String> ours = Claim.anyOf(tenure.ours(), Claim.Field.OWNER_REFERENCES);
+    for (OwnerReference reference : wanted) {
+      if (actual.stream().anyMatch(found -> Holders.sameName(found, reference))) {
+        kept.removeIf(
+            found -> Holders.sameName(found, reference) && !found.uid().equals(reference.uid()));
+        granted.add(reference);
+      } else if (policy.subjectMode() == SubjectMode.SHARED || tenure.isShared()) {
+        notes.add(
+            withheld(
+                reference, "the object is shared, and would be deleted with one of its owners"));
+      } else if (policy.owner().isPresent() && !tenure.created()) {
+        notes.add(
+            withheld(reference, "the object was adopted, and would be deleted with the owner"));
+      } else if (reference.controller()
+          && Stream.concat(
+                  granted.stream(), actual.stream().filter(found -> !ours.test(found.uid())))
+              .anyMatch(OwnerReference::controller)) {
+        notes.add(withheld(reference, "the object has another controller"));
+      } else {
+        granted.add(reference);
+      }
+    }
+    return new OwnerReferences(granted, kept, notes);
+  }
+
+  private static String withheld(OwnerReference reference, String why) {
+    return "No owner reference to "
+        + reference.kind()
+        + " "
+        + reference.name()
+        + " is set: "
+        + why
+        + ".";
+  }
+}

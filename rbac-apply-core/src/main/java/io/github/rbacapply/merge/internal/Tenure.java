@@ -1,0 +1,128 @@
+package io.github.rbacapply.merge.internal;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.rbacapply.internal.record.Claim;
+import io.github.rbacapply.internal.record.OwnershipRecord;
+import io.github.rbacapply.internal.record.Reading;
+import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.merge.Adoption;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.SubjectMode;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.RbacObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Our standing on an object that we desire.
+ *
+ * @param created whether this library created the object
+ * @param ours the claims that are ours to change: our own and those taken over
+ * @param theirs the claims of the owners that stay
+ * @param outsider the Helm release or controller that we share it with
+ * @param adopts whether we are taking it on now
+ * @param refusal why we may not write to it
+ */
+record Tenure(
+    boolean created,
+    List<Claim> ours,
+    List<Claim> theirs,
+    Optional<String> outsider,
+    boolean adopts,
+    Optional<Failure> refusal) {
+  static final Tenure NEW_OBJECT =
+      new Tenure(true, List.of(), List.of(), Optional.empty(), false, Optional.empty());
+
+  static Tenure of(RbacObject desired, RbacObject actual, Policy policy) {
+    ObjectKey key = actual.key();
+    Optional<String> protection = Holders.protection(actual.metadata());
+    if (protection.isPresent()) {
+      return refused(
+          Failure.of(
+              Reason.PROTECTED,
+              key
+                  + " "
+                  + protection.get()
+                  + " and was left alone. Use another name, or take it out of the bundle."));
+    }
+
+    boolean force = policy.adoption() == Adoption.FORCE;
+    Reading<OwnershipRecord> reading = OwnershipRecord.read(actual);
+    if (reading.state() == Reading.State.NEWER
+        || (reading.state() == Reading.State.DAMAGED && !force)) {
+      return refused(Holders.unreadable(key, reading.state()));
+    }
+
+    boolean shared = policy.subjectMode() == SubjectMode.SHARED;
+    boolean evicts = force && !shared;
+    List<Claim> claims = reading.value().map(OwnershipRecord::claims).orElse(List.of());
+    boolean owned =
+        claims.stream()
+            .map(Claim::owner)
+            .anyMatch(
+                policy.owner().map(us -> (Predicate<Owner>) us::equals).orElse(other -> false));
+    var ours = new ArrayList<Claim>();
+    var theirs = new ArrayList<Claim>();
+    for (Claim claim : claims) {
+      if (evicts || Holders.isUsOrGone(claim.owner(), policy)) {
+        ours.add(claim);
+      } else {
+        theirs.add(actual instanceof Binding binding ? claim.listing(binding.subjects()) : claim);
+      }
+    }
+    Optional<String> outsider =
+        evicts
+            ? Optional.empty()
+            : Holders.outsider(actual.metadata(), desired.metadata(), claims, policy);
+    boolean created = reading.value().map(OwnershipRecord::created).orElse(false);
+    var tenure =
+        new Tenure(
+            created,
+            ours,
+            theirs,
+            outsider,
+            !owned && policy.owner().isPresent(),
+            Optional.empty());
+
+    if (!shared && (outsider.isPresent() || (ours.isEmpty() && !theirs.isEmpty()))) {
+      return refused(
+          Failure.of(
+              Reason.CONFLICT,
+              key
+                  + " is held by "
+                  + tenure.others()
+                  + ". Use another name, apply in shared mode, say which instances still exist, or adopt it by force."));
+    }
+    if (policy.adoption() == Adoption.NEVER && ours.isEmpty() && !(shared && !theirs.isEmpty())) {
+      return refused(
+          Failure.of(
+              Reason.CONFLICT,
+              key + " exists already and is not ours. Use another name, or allow adoption."));
+    }
+    return tenure;
+  }
+
+  boolean isShared() {
+    return !theirs.isEmpty() || outsider.isPresent();
+  }
+
+  /** Names the other parties. */
+  String others() {
+    return Text.shortened(
+        Stream.concat(outsider.stream(), theirs.stream().map(claim -> "owner " + claim.owner()))
+            .collect(joining(" and ")),
+        500);
+  }
+
+  private static Tenure refused(Failure failure) {
+    return new Tenure(false, List.of(), List.of(), Optional.empty(), false, Optional.of(failure));
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Pure decisions: given a desired and an actual state, what must change. Start at {@link
+ * io.github.rbacapply.merge.Merge}. Nothing here does I/O or modifies its input.
+ */
+@NullMarked
+package io.github.rbacapply.merge;
+
+import org.jspecify.annotations.NullMarked;
