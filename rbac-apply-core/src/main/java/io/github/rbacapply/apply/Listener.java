@@ -1,0 +1,22 @@
+package io.github.rbacapply.apply;
+
+import io.github.rbacapply.merge.Plan;
+import java.time.Duration;
+
+/**
+ * Follows an applier's work, for metrics or a progress display. Its methods are called from several
+ * threads at once. What they throw is logged and otherwise ignored.
+ */
+public interface Listener {
+  /** Called once the cluster has been read, before the first write. */
+  default void planned(Plan plan) {}
+
+  /** Called after each request, with its HTTP status or 0 if there was no answer. */
+  default void requested(String method, int status, Duration duration) {}
+
+  /** Called when an object's outcome is known. */
+  default void finished(Outcome outcome) {}
+
+  /** Called at the end of an apply, a {@code deleteAll} or a sweep. */
+  default void completed(Report report, Duration duration) {}
+}

@@ -1,0 +1,82 @@
+package io.github.rbacapply.apply;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.model.ObjectKey;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What one call did: an outcome for each object. A failure is reported here, never thrown. */
+public final class Report {
+  private static final Set<Outcome.Status> WRITTEN =
+      EnumSet.of(
+          Outcome.Status.CREATED,
+          Outcome.Status.UPDATED,
+          Outcome.Status.ADOPTED,
+          Outcome.Status.REPLACED,
+          Outcome.Status.DELETED,
+          Outcome.Status.RELEASED);
+
+  private final List<Outcome> outcomes;
+  private final List<Failure> searchFailures;
+  private final List<String> notes;
+
+  Report(List<Outcome> outcomes, List<Failure> searchFailures, List<String> notes) {
+    this.outcomes = List.copyOf(outcomes);
+    this.searchFailures = List.copyOf(searchFailures);
+    this.notes = List.copyOf(notes);
+  }
+
+  /** Returns whether nothing failed, was refused, was held back or went unsearched. */
+  public boolean isSuccess() {
+    return failures().isEmpty();
+  }
+
+  /** Returns the outcome of each object, in key order. */
+  public List<Outcome> outcomes() {
+    return outcomes;
+  }
+
+  /** Returns the outcome of one object. */
+  public Optional<Outcome> outcome(ObjectKey key) {
+    return outcomes.stream().filter(outcome -> outcome.key().equals(key)).findFirst();
+  }
+
+  /** Returns the outcomes of the objects that were successfully written. */
+  public List<Outcome> written() {
+    return outcomes.stream().filter(outcome -> WRITTEN.contains(outcome.status())).toList();
+  }
+
+  /** Returns the failure of each object, then the {@link #searchFailures}. */
+  public List<Failure> failures() {
+    return Stream.concat(
+            outcomes.stream().flatMap(outcome -> outcome.failure().stream()),
+            searchFailures.stream())
+        .toList();
+  }
+
+  /** Returns what could not be searched for objects to prune or for temporary bindings. */
+  public List<Failure> searchFailures() {
+    return searchFailures;
+  }
+
+  /** Returns warnings about the call as a whole. */
+  public List<String> notes() {
+    return notes;
+  }
+
+  /** Returns a line for each object, search failure and note. */
+  @Override
+  public String toString() {
+    return Stream.of(
+            outcomes.stream().map(Outcome::toString),
+            searchFailures.stream().map(failure -> "failed " + failure.message()),
+            notes.stream().map(note -> "note: " + note))
+        .flatMap(lines -> lines)
+        .collect(joining("\n"));
+  }
+}

@@ -1,0 +1,117 @@
+package io.github.rbacapply.apply;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Ints;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonPrimitive;
+import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Reason;
+import java.time.Duration;
+
+/** Turns the server's error replies into reasons and advice. */
+final class ServerErrors {
+  private static final int QUOTED_LENGTH = 600;
+
+  private ServerErrors() {}
+
+  /**
+   * Returns whether the API server itself, and not some proxy, says that there is no such object.
+   */
+  static boolean isNotFound(Cluster.Response response) {
+    return response.status() == 404
+        && status(response).get("reason") instanceof JsonPrimitive reason
+        && reason.getAsString().equals("NotFound");
+  }
+
+  /**
+   * Explains a reply. {@code attempt} is the start of a sentence, such as "X could not be created".
+   */
+  static RequestFailed explain(String attempt, Cluster.Response response) {
+    JsonObject status = status(response);
+    String said =
+        status.get("message") instanceof JsonPrimitive message
+            ? message.getAsString()
+            : "HTTP " + response.status();
+    Reason reason = reason(response, said, String.valueOf(status.get("details")));
+    String cause =
+        reason == Reason.CONTENDED
+            ? "others changed it meanwhile"
+            : reason == Reason.UNAVAILABLE
+                ? "the server answered HTTP " + response.status()
+                : Text.shortened(
+                    CharMatcher.whitespace().trimAndCollapseFrom(said, ' '), QUOTED_LENGTH);
+    Duration retryAfter =
+        Duration.ofSeconds(
+            response
+                .retryAfter()
+                .map(text -> Ints.tryParse(text.strip()))
+                .filter(seconds -> seconds > 0)
+                .orElse(0));
+    return new RequestFailed(
+        Failure.of(reason, attempt + ": " + cause + ". " + fix(reason, response.status(), said)),
+        response.status(),
+        retryAfter);
+  }
+
+  private static Reason reason(Cluster.Response response, String said, String details) {
+    return switch (response.status()) {
+      case 401 -> Reason.FORBIDDEN;
+      case 403 -> {
+        if (details.contains("\"NamespaceTerminating\"")) {
+          yield Reason.NAMESPACE_TERMINATING;
+        }
+        yield said.contains("attempting to grant RBAC permissions")
+                || said.contains("to use the aggregationRule")
+            ? Reason.ESCALATION
+            : Reason.FORBIDDEN;
+      }
+      case 404 -> {
+        if (!isNotFound(response) || !details.contains("\"name\"")) {
+          yield Reason.UNAVAILABLE;
+        }
+        yield details.contains("\"kind\":\"namespaces\"")
+            ? Reason.NAMESPACE_MISSING
+            : Reason.ROLE_MISSING;
+      }
+      case 409, 410 -> Reason.CONTENDED;
+      case 413 -> Reason.TOO_LARGE;
+      case 400, 405, 415, 422 -> said.contains("Too long") ? Reason.TOO_LARGE : Reason.INVALID;
+      case 500 ->
+          said.contains("too large") || said.contains("larger than max")
+              ? Reason.TOO_LARGE
+              : Reason.UNAVAILABLE;
+      default -> Reason.UNAVAILABLE;
+    };
+  }
+
+  private static String fix(Reason reason, int status, String said) {
+    return switch (reason) {
+      case FORBIDDEN ->
+          status == 401
+              ? "Check the client's credentials."
+              : said.contains(" cannot ")
+                  ? "Grant the caller that right, or narrow the scope with within (--within on the command line)."
+                  : "Lift that restriction, or change the object.";
+      case ESCALATION -> "Give the caller those rights, or bind or escalate on that role by name.";
+      case ROLE_MISSING ->
+          "The role that it grants is missing: create the role, or correct the roleRef.";
+      case NAMESPACE_MISSING -> "Create the namespace first.";
+      case NAMESPACE_TERMINATING ->
+          "Take the namespace out of the bundle, or create it again once it is gone.";
+      case TOO_LARGE -> "Split it into smaller objects.";
+      case INVALID -> "Correct the object.";
+      default -> "Try again.";
+    };
+  }
+
+  private static JsonObject status(Cluster.Response response) {
+    try {
+      return Json.parseObject(response.body());
+    } catch (JsonParseException e) {
+      return new JsonObject(); // A 429, or a proxy's error page, is plain text.
+    }
+  }
+}

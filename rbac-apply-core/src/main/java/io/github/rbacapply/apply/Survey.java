@@ -1,0 +1,323 @@
+package io.github.rbacapply.apply;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.github.rbacapply.internal.record.Marks;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.internal.Goal;
+import io.github.rbacapply.merge.internal.Site;
+import io.github.rbacapply.merge.internal.Snapshot;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Stored;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Reads what one call needs to know, in as few requests as the caller's rights allow. */
+final class Survey {
+  /** Up to this many objects of a kind are read by name, which needs no right to list. */
+  private static final int FEW_OF_A_KIND = 16;
+
+  private static final int FEW_IN_A_NAMESPACE = 2;
+
+  /** Roughly how many listed objects cost as much as one GET. */
+  private static final int ITEMS_PER_GET = 50;
+
+  /** How long another process's replace is given to finish before it counts as abandoned. */
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
+  /** The objects of one kind in a namespace, or everywhere if that is empty. */
+  private record Area(Kind kind, String namespace) {
+    static Area of(ObjectKey key) {
+      return new Area(key.kind(), key.namespace());
+    }
+  }
+
+  private final Goal goal;
+  private final Scope scope;
+  private final Exchange exchange;
+  private final ApiServer server;
+  private final Workers workers;
+  private final SiteReader reader;
+  private final Map<ObjectKey, Site> sites = new ConcurrentHashMap<>();
+  private final Map<ObjectKey, Failure> unread = new ConcurrentHashMap<>();
+  private final Set<Failure> searchFailures = ConcurrentHashMap.newKeySet();
+  private final List<String> notes = new ArrayList<>();
+
+  Survey(Goal goal, Scope scope, Exchange exchange, Workers workers) {
+    this.goal = goal;
+    this.scope = scope;
+    this.exchange = exchange;
+    this.server = new ApiServer(exchange, scope);
+    this.workers = workers;
+    this.reader = new SiteReader(server, goal);
+  }
+
+  /** Reads the desired objects, those that may have to be pruned, and all temporary bindings. */
+  Survey read() {
+    goal.searchLabel().ifPresent(this::findLabelled);
+    readDesired();
+    workers.forEach(
+        sites.values().stream().filter(site -> site.newRole(goal).isPresent()).toList(),
+        site -> refresh(site.key(), () -> reader.withRoleChecked(site)));
+    findTemporaries();
+    return this;
+  }
+
+  /** Leaves alone each replace by an unknown process that turns out to be still moving. */
+  Survey awaitStrangers() {
+    List<Site> strangers =
+        sites.values().stream()
+            .filter(
+                site ->
+                    goal.desired().find(site.key()).isEmpty()
+                        && site.temporaries().stream()
+                            .anyMatch(temporary -> temporary.owner() == null))
+            .toList();
+    if (!strangers.isEmpty()) {
+      exchange.pause(GRACE);
+      workers.forEach(
+          strangers,
+          before ->
+              refresh(
+                  before.key(),
+                  () -> {
+                    Site now = reader.read(before.key());
+                    return now.temporaries().equals(before.temporaries())
+                        ? now
+                        : Site.of(now.key(), now.target());
+                  }));
+    }
+    return this;
+  }
+
+  Snapshot snapshot(List<Role> otherRoles) {
+    List<Failure> failures =
+        searchFailures.stream().sorted(Comparator.comparing(Failure::message)).toList();
+    return new Snapshot(sites, unread, failures, otherRoles, notes);
+  }
+
+  /** Reads those of {@code keys} that the caller can, to show who gains and loses what. */
+  List<Role> readRoles(Set<ObjectKey> keys) {
+    var roles = new ConcurrentHashMap<ObjectKey, Role>();
+    workers.forEach(
+        keys.stream().filter(scope::contains).toList(),
+        key -> {
+          try {
+            exchange
+                .retrying(() -> Optional.ofNullable(server.get(key)))
+                .ifPresent(found -> roles.put(key, (Role) found.object()));
+          } catch (RequestFailed failed) {
+            // The plan is sound without it, and shows the role by name.
+          }
+        });
+    return List.copyOf(new TreeMap<>(roles).values());
+  }
+
+  private void findLabelled(String label) {
+    workers.forEach(
+        areas(kind -> true),
+        area -> {
+          try {
+            list(area, label).stream()
+                .filter(stored -> !Snapshot.looksTemporary(stored))
+                .forEach(stored -> sites.put(stored.key(), Site.of(stored.key(), stored)));
+          } catch (RequestFailed failed) {
+            searchFailures.add(failed.failure());
+          }
+        });
+  }
+
+  private void readDesired() {
+    goal.desired().objects().stream()
+        .map(RbacObject::key)
+        .filter(key -> !scope.contains(key))
+        .forEach(key -> unread.put(key, ApiServer.outOfScope(key, scope)));
+    workers.forEach(
+        unknown(ObjectKey::kind).stream().filter(this::isWorthListingEverywhere).toList(),
+        keys -> scan(new Area(keys.get(0).kind(), ""), keys));
+    List<ObjectKey> many =
+        unknown(ObjectKey::kind).stream()
+            .filter(keys -> keys.size() > FEW_OF_A_KIND)
+            .flatMap(List::stream)
+            .toList();
+    workers.forEach(
+        many.stream().collect(groupingBy(Area::of)).values().stream()
+            .filter(keys -> keys.size() > FEW_IN_A_NAMESPACE)
+            .toList(),
+        keys -> scan(Area.of(keys.get(0)), keys));
+    workers.forEach(
+        unknown(ObjectKey::kind).stream().flatMap(List::stream).toList(),
+        key -> refresh(key, () -> Site.of(key, server.get(key))));
+  }
+
+  private boolean isWorthListingEverywhere(List<ObjectKey> keys) {
+    return scope.namespaces().isEmpty()
+        && keys.size() > FEW_OF_A_KIND
+        && keys.stream().map(ObjectKey::namespace).distinct().count() > 3;
+  }
+
+  /** Returns the desired objects that have not been read, in groups. */
+  private Collection<List<ObjectKey>> unknown(Function<ObjectKey, ?> group) {
+    return goal.desired().objects().stream()
+        .map(RbacObject::key)
+        .filter(key -> !sites.containsKey(key) && !unread.containsKey(key))
+        .collect(groupingBy(group))
+        .values();
+  }
+
+  /**
+   * Looks for {@code keys} in a whole area. If that is forbidden or too dear, they are left to be
+   * read by name.
+   */
+  private void scan(Area area, List<ObjectKey> keys) {
+    var sought = new HashSet<>(keys);
+    try {
+      boolean complete =
+          page(
+              area,
+              "",
+              page -> {
+                page.items().stream()
+                    .filter(stored -> sought.remove(stored.key()))
+                    .forEach(stored -> sites.put(stored.key(), Site.of(stored.key(), stored)));
+                return !sought.isEmpty()
+                    && page.remaining() <= (long) sought.size() * ITEMS_PER_GET;
+              });
+      if (complete) {
+        sought.forEach(key -> sites.put(key, Site.of(key, null)));
+      }
+    } catch (RequestFailed failed) {
+      if (failed.status() != 403) {
+        sought.forEach(
+            key ->
+                unread.put(
+                    key,
+                    Failure.of(
+                        failed.failure().reason(),
+                        key + " was not read. " + failed.failure().message())));
+      }
+    }
+  }
+
+  private void findTemporaries() {
+    var found = new ConcurrentLinkedQueue<Stored>();
+    var byName = new ConcurrentLinkedQueue<ObjectKey>();
+    workers.forEach(areas(Kind::isBinding), area -> findTemporaries(area, found, byName));
+    var targets = new TreeSet<>(Snapshot.targetsOf(found, sites.keySet(), goal, notes));
+    targets.addAll(byName);
+    workers.forEach(targets, key -> refresh(key, () -> reader.read(key)));
+  }
+
+  private void findTemporaries(Area area, Queue<Stored> found, Queue<ObjectKey> byName) {
+    try {
+      found.addAll(list(area, Marks.TEMPORARY));
+    } catch (RequestFailed failed) {
+      if (failed.status() != 403) {
+        searchFailures.add(failed.failure());
+        return;
+      }
+      List<ObjectKey> bindings =
+          sites.keySet().stream()
+              .filter(
+                  key ->
+                      key.kind() == area.kind()
+                          && (area.namespace().isEmpty()
+                              || area.namespace().equals(key.namespace())))
+              .toList();
+      if (area.namespace().isEmpty() && area.kind().isNamespaced()) {
+        bindings.stream()
+            .map(Area::of)
+            .distinct()
+            .forEach(narrower -> findTemporaries(narrower, found, byName));
+      } else {
+        byName.addAll(bindings);
+      }
+    }
+  }
+
+  private List<Stored> list(Area area, String label) {
+    var items = new LinkedHashMap<ObjectKey, Stored>();
+    page(
+        area,
+        label,
+        page -> {
+          page.items().forEach(stored -> items.put(stored.key(), stored));
+          return true;
+        });
+    return List.copyOf(items.values());
+  }
+
+  /** Reads pages while {@code goOn} says so, and returns whether it saw the last. */
+  private boolean page(Area area, String label, Predicate<ApiServer.Page> goOn) {
+    var next = new AtomicReference<>("");
+    int[] restarts = {0};
+    while (true) {
+      ApiServer.Page page =
+          exchange.retrying(
+              () -> {
+                try {
+                  return server.list(
+                      area.kind(), area.namespace(), label, requireNonNull(next.get()));
+                } catch (RequestFailed failed) {
+                  if (failed.status() == 410 && restarts[0]++ < 3) {
+                    next.set(
+                        ""); // The token expired. What was seen stays valid: every write checks its
+                    // version.
+                  }
+                  throw failed;
+                }
+              });
+      boolean wanted = goOn.test(page);
+      if (page.next().isEmpty() || !wanted) {
+        return page.next().isEmpty();
+      }
+      next.set(page.next());
+    }
+  }
+
+  private void refresh(ObjectKey key, Supplier<Site> read) {
+    try {
+      sites.put(key, exchange.retrying(read));
+    } catch (RequestFailed failed) {
+      sites.remove(key);
+      unread.put(key, failed.failure());
+    }
+  }
+
+  private List<Area> areas(Predicate<Kind> kinds) {
+    var areas = new ArrayList<Area>();
+    for (Kind kind : Kind.values()) {
+      if (kinds.test(kind) && kind.isNamespaced()) {
+        scope
+            .namespaces()
+            .orElse(Set.of(""))
+            .forEach(namespace -> areas.add(new Area(kind, namespace)));
+      } else if (kinds.test(kind) && scope.includesClusterScoped()) {
+        areas.add(new Area(kind, ""));
+      }
+    }
+    return areas;
+  }
+}

@@ -1,0 +1,122 @@
+package io.github.rbacapply.client;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableBiMap;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonDeserializer;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
+import io.github.rbacapply.internal.adapter.ClientModels;
+import io.github.rbacapply.merge.Merged;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
+import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1ClusterRole;
+import io.kubernetes.client.openapi.models.V1ClusterRoleBinding;
+import io.kubernetes.client.openapi.models.V1Role;
+import io.kubernetes.client.openapi.models.V1RoleBinding;
+import io.kubernetes.client.openapi.models.V1ServiceAccount;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pure functions, on the official client's models. No method needs a cluster or modifies its
+ * arguments.
+ */
+public final class OfficialModels {
+  private static final ImmutableBiMap<Kind, Class<? extends KubernetesObject>> CLASSES =
+      ImmutableBiMap.of(
+          Kind.SERVICE_ACCOUNT, V1ServiceAccount.class,
+          Kind.CLUSTER_ROLE, V1ClusterRole.class,
+          Kind.ROLE, V1Role.class,
+          Kind.CLUSTER_ROLE_BINDING, V1ClusterRoleBinding.class,
+          Kind.ROLE_BINDING, V1RoleBinding.class);
+
+  // Not the client's own Gson, which is global, slow to load, and throws on incomplete models.
+  private static final Gson GSON =
+      new GsonBuilder()
+          .registerTypeAdapter(
+              OffsetDateTime.class,
+              (JsonSerializer<OffsetDateTime>)
+                  (time, type, context) ->
+                      new JsonPrimitive(DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time)))
+          .registerTypeAdapter(
+              OffsetDateTime.class,
+              (JsonDeserializer<OffsetDateTime>)
+                  (json, type, context) -> OffsetDateTime.parse(json.getAsString()))
+          .create();
+
+  static final ClientModels<KubernetesObject> MODELS =
+      new ClientModels<>() {
+        @Override
+        protected Optional<Kind> kindOf(KubernetesObject model) {
+          return CLASSES.entrySet().stream()
+              .filter(entry -> entry.getValue().isInstance(model))
+              .map(Map.Entry::getKey)
+              .findFirst();
+        }
+
+        @Override
+        protected JsonObject toJson(KubernetesObject model) {
+          return GSON.toJsonTree(model).getAsJsonObject();
+        }
+
+        @Override
+        protected KubernetesObject fromJson(Kind kind, JsonObject json) {
+          return GSON.fromJson(json, requireNonNull(CLASSES.get(kind)));
+        }
+      };
+
+  private OfficialModels() {}
+
+  /**
+   * Merges a desired role, binding or account into the actual one, under {@link Policy#defaults}.
+   *
+   * @param actual the object in the cluster, or null if there is none
+   * @throws InvalidInputException if {@code desired} is invalid, or {@code actual} is another
+   *     object
+   */
+  public static <T extends KubernetesObject> Merged<T> merge(T desired, @Nullable T actual) {
+    return merge(desired, actual, Policy.defaults());
+  }
+
+  /** Merges as {@link #merge(KubernetesObject, KubernetesObject)} does, under {@code policy}. */
+  public static <T extends KubernetesObject> Merged<T> merge(
+      T desired, @Nullable T actual, Policy policy) {
+    return MODELS.merge(desired, actual, policy);
+  }
+
+  /**
+   * Returns models as a desired state.
+   *
+   * @throws InvalidInputException if one is invalid or of another kind
+   */
+  public static Bundle toBundle(Collection<? extends KubernetesObject> models) {
+    return MODELS.bundle(models);
+  }
+
+  /**
+   * Returns a model that was read from a cluster as actual state.
+   *
+   * @throws InvalidInputException if no server would store it, or it is of another kind
+   */
+  public static Stored toStored(KubernetesObject model) {
+    return MODELS.stored(model);
+  }
+
+  /** Returns a new model, such as a {@code V1RoleBinding}, with the content of {@code object}. */
+  public static KubernetesObject toModel(RbacObject object) {
+    return MODELS.model(object);
+  }
+}

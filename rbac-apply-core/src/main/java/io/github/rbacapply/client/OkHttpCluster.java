@@ -1,0 +1,104 @@
+package io.github.rbacapply.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.github.rbacapply.apply.Cluster;
+import io.kubernetes.client.openapi.ApiClient;
+import io.kubernetes.client.openapi.ApiException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import okhttp3.Call;
+
+/**
+ * Sends raw requests through the client. Its typed and generic calls are avoided: they drop delete
+ * preconditions, reject unknown fields and have no timeout.
+ */
+final class OkHttpCluster implements Cluster {
+  private final ApiClient client;
+
+  // A blocked socket read ignores interrupts, so the caller waits for another thread instead.
+  private final ExecutorService senders =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          2,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("rbac-apply-http-%d").build());
+
+  OkHttpCluster(ApiClient client) {
+    this.client = client;
+  }
+
+  @Override
+  public Response send(Request request) throws IOException, InterruptedException {
+    Call call =
+        client
+            .getHttpClient()
+            .newBuilder()
+            .callTimeout(request.timeout())
+            .readTimeout(Duration.ZERO)
+            .writeTimeout(Duration.ZERO)
+            .followRedirects(false)
+            .build()
+            .newCall(authenticated(request));
+    try {
+      return senders
+          .submit(
+              () -> {
+                try (okhttp3.Response response = call.execute()) {
+                  return Response.of(
+                      response.code(),
+                      new String(requireNonNull(response.body()).bytes(), UTF_8),
+                      response.header("Retry-After"));
+                }
+              })
+          .get();
+    } catch (InterruptedException e) {
+      call.cancel();
+      throw e;
+    } catch (ExecutionException e) {
+      Throwable cause = requireNonNull(e.getCause());
+      Throwables.throwIfInstanceOf(cause, IOException.class);
+      Throwables.throwIfUnchecked(cause);
+      throw new IOException(e);
+    }
+  }
+
+  private okhttp3.Request authenticated(Request request) throws IOException {
+    var headers = new HashMap<>(Map.of("Accept", request.accept()));
+    request.body().ifPresent(body -> headers.put("Content-Type", request.contentType()));
+    byte[] body = request.body().map(text -> text.getBytes(UTF_8)).orElse(null);
+    try {
+      return client.buildRequest(
+          null,
+          request.path(),
+          request.method(),
+          new ArrayList<>(),
+          new ArrayList<>(),
+          body,
+          headers,
+          new HashMap<>(),
+          new HashMap<>(),
+          new String[] {"BearerToken"},
+          null);
+    } catch (ApiException e) {
+      throw new IOException(e);
+    } catch (IllegalArgumentException e) {
+      // No cause is kept: OkHttp quotes the offending header, which may be the token.
+      throw new IllegalStateException(
+          "The ApiClient's address or one of its headers is malformed. Check the base path, and the token for a line break.");
+    }
+  }
+}
