@@ -5,6 +5,8 @@ import com.google.gson.GsonBuilder;
 import io.github.rbacapply.access.AccessChange;
 import io.github.rbacapply.access.Finding;
 import io.github.rbacapply.manifest.Manifests;
+import io.github.rbacapply.merge.Change;
+import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Rule;
@@ -86,6 +88,25 @@ final class Json {
         .withEach("rules", change.rules(), Json::of)
         .withEach("unknownRoles", change.unknownRoles(), Json::of)
         .with("exceptIn", change.exceptIn());
+  }
+
+  static Json of(Change change) {
+    return new Json()
+        .with("object", of(change.key()))
+        .with("action", word(change.action()))
+        .with("adopts", change.adopts())
+        .withEach("addedSubjects", change.addedSubjects(), Json::of)
+        .withEach("removedSubjects", change.removedSubjects(), Json::of)
+        .withEach("addedRules", change.addedRules(), Json::of)
+        .withEach("removedRules", change.removedRules(), Json::of)
+        .with("notes", change.notes());
+  }
+
+  static Json of(Failure failure) {
+    return new Json()
+        .with("reason", word(failure.reason()))
+        .with("message", failure.message())
+        .with("retryable", failure.isRetryable());
   }
 
   static String word(Enum<?> constant) {

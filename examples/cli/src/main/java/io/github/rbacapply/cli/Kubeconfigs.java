@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.YAMLException;
 
@@ -73,6 +74,10 @@ final class Kubeconfigs {
     if (server == null || server.isBlank()) {
       throw new InvalidInputException(
           file + ": the context \"" + context + "\" has no server. Check its cluster entry.");
+    }
+    if (HttpUrl.parse(server.contains("://") ? server : "https://" + server) == null) {
+      throw new InvalidInputException(
+          file + ": the server of context \"" + context + "\" is not an HTTP URL. Correct it.");
     }
     Object user = entry(config.getContexts(), context, "context").get("user");
     if (entry(config.getUsers(), user, "user").keySet().stream()

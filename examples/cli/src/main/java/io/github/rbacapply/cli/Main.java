@@ -6,6 +6,7 @@ import io.github.rbacapply.model.InvalidInputException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -54,6 +55,9 @@ public final class Main {
   static int run(Terminal terminal, String... arguments) {
     var commands =
         new CommandLine(new Main())
+            .addSubcommand(new PlanCommand(terminal))
+            .addSubcommand(new ApplyCommand(terminal))
+            .addSubcommand(new DeleteCommand(terminal))
             .addSubcommand(new RenderCommand(terminal))
             .addSubcommand(new CheckCommand(terminal))
             .setOut(terminal.out())
@@ -93,6 +97,10 @@ public final class Main {
         terminal.note("error: and more.");
       }
       return ExitStatus.BAD_INPUT;
+    }
+    if (e instanceof UncheckedIOException) {
+      terminal.note("error: " + e.getMessage());
+      return ExitStatus.FAILED;
     }
     throw e;
   }

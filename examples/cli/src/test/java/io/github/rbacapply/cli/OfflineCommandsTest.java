@@ -81,6 +81,27 @@ class OfflineCommandsTest {
   }
 
   @Test
+  void plan_againstSavedState_showsWhoGainsAndLoses() throws IOException {
+    Path actual =
+        Files.writeString(
+            folder.resolve("actual.yaml"), Run.of(INSTALL, "render -f - -n old").out());
+    String plan = "plan -f - --actual " + actual;
+
+    assertThat(Run.of(INSTALL, plan + " -n old").exited(0).out())
+        .isEqualTo("Plan: 3 unchanged. No access changes.\n");
+    assertThat(Run.of(INSTALL, plan + " -n ops").exited(0).out())
+        .containsSubsequence(
+            "create ServiceAccount/ops/agent",
+            "ops/agent gains",
+            "+ list pods",
+            "old/agent loses",
+            "- list pods");
+    Run json = Run.of(INSTALL, plan + " -n ops -o json").exited(0);
+    assertThat(json.each("changes", "action")).containsExactly("create", "none", "update");
+    assertThat(json.json().get("lost").toString()).contains("\"namespace\":\"old\"", "widgets");
+  }
+
+  @Test
   void check_correctBundle_isQuiet() {
     assertThat(Run.of(INSTALL, "check -f - -n ops").exited(0).out())
         .isEqualTo("Checked 3 objects: 0 errors, 0 warnings.\n");
@@ -105,6 +126,9 @@ class OfflineCommandsTest {
       render                              | Missing required option
       'render -f '                        | name is empty
       render -f absent.yaml               | absent.yaml: no such file
+      plan -f - --actual -                | cannot both read
+      plan -f x --actual -                | no cluster holds it
+      plan -f - --actual x --within a     | --actual sends none
       render -f - -o xml                  | --output
       render -f - -n UP                   | not a namespace's name
       render -f - -n a --move a           | --move takes OLD=NEW

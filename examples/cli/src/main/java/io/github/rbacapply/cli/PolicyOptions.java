@@ -1,0 +1,52 @@
+package io.github.rbacapply.cli;
+
+import io.github.rbacapply.merge.Adoption;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.SubjectMode;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Owner;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say what may be changed and removed. */
+final class PolicyOptions {
+  static final String OWNER_LABEL = "MANAGER[/INSTANCE]";
+
+  @Option(
+      names = "--owner",
+      paramLabel = OWNER_LABEL,
+      description = "Record this owner on the objects, and prune those that it no longer wants.")
+  @Nullable String owner;
+
+  @Option(
+      names = "--subjects",
+      paramLabel = "MODE",
+      description =
+          "Which other subjects a binding loses: exact (all; the default), shared (those this owner added) or additive (none).")
+  SubjectMode subjects = SubjectMode.EXACT;
+
+  @Option(
+      names = "--adopt",
+      paramLabel = "POLICY",
+      description = "Which existing objects are taken on: never, unowned (the default) or force.")
+  Adoption adoption = Adoption.UNOWNED;
+
+  Policy policy() {
+    if (subjects == SubjectMode.SHARED && owner == null) {
+      throw new InvalidInputException(
+          "--subjects shared records who added each subject. Give --owner too.");
+    }
+    Policy policy = Policy.defaults().with(subjects).with(adoption);
+    return owner == null ? policy : policy.ownedBy(parseOwner(owner));
+  }
+
+  /** The instance may hold slashes of its own, as {@code namespace/name} does. */
+  static Owner parseOwner(String text) {
+    String[] parts = text.split("/", 2);
+    if (parts.length == 2 && parts[1].isBlank()) {
+      throw new InvalidInputException(
+          "--owner has nothing after its slash. Name the instance, or remove the slash.");
+    }
+    return Owner.of(parts[0], parts.length == 2 ? parts[1] : "");
+  }
+}

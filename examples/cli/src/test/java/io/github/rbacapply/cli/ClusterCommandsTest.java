@@ -1,0 +1,249 @@
+package io.github.rbacapply.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.testkit.RealCluster;
+import io.github.rbacapply.testkit.RequestRecorder;
+import io.github.rbacapply.testkit.TestCluster;
+import io.kubernetes.client.openapi.ApiClient;
+import io.kubernetes.client.openapi.ApiException;
+import io.kubernetes.client.openapi.apis.RbacAuthorizationV1Api;
+import io.kubernetes.client.openapi.models.RbacV1Subject;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@RealCluster
+class ClusterCommandsTest {
+  private static final String ROLE =
+      """
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: reader}
+      rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]
+      ---
+      """;
+  private static final String CLUSTER_ROLE = ROLE.replace("Role", "ClusterRole");
+
+  @TempDir Path folder;
+  private final RequestRecorder recorder = new RequestRecorder();
+  private TestCluster cluster;
+  private String namespace;
+  private Path kubeconfig;
+
+  @BeforeEach
+  void connect(TestCluster cluster) throws IOException {
+    this.cluster = cluster;
+    namespace = cluster.namespace();
+    actAs(cluster.admin());
+  }
+
+  private void actAs(ApiClient client) throws IOException {
+    kubeconfig =
+        Files.writeString(folder.resolve("kubeconfig"), cluster.kubeconfig(recorder.wrap(client)));
+  }
+
+  private static String binding(String user) {
+    return """
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {name: readers}
+        roleRef: {kind: Role, name: reader}
+        subjects: [{kind: User, name: %s}]
+        ---
+        """
+        .formatted(user);
+  }
+
+  /** Runs a command in which {@code NS} stands for this test's namespace. */
+  private Run run(String input, String command) {
+    recorder.clear();
+    String files = command.startsWith("delete") ? "" : " -f - -n NS";
+    return Run.of(
+        input, (command + files).replace("NS", namespace) + " --kubeconfig " + kubeconfig);
+  }
+
+  private List<String> holders() throws ApiException {
+    return new RbacAuthorizationV1Api(cluster.admin())
+        .listNamespacedRoleBinding(namespace).execute().getItems().stream()
+            .flatMap(binding -> binding.getSubjects().stream())
+            .map(RbacV1Subject::getName)
+            .toList();
+  }
+
+  @Test
+  void planApplyDelete_oneOwner_convergeAndLeaveNothing() throws ApiException {
+    String owner = " --owner cli/NS/a";
+    assertThat(run(ROLE + binding("ann"), "apply" + owner).exited(0).out())
+        .endsWith("Done: 2 created.\n");
+
+    assertThat(run(ROLE + binding("ann"), "apply" + owner).exited(0).out())
+        .isEqualTo("Done: 2 unchanged.\n");
+    assertThat(recorder.writes()).isEmpty();
+
+    assertThat(run(ROLE + binding("bo"), "plan" + owner).exited(0).out().replace(namespace, "NS"))
+        .endsWith(
+            """
+
+        User bo gains in NS:
+          + get pods
+        User ann loses in NS:
+          - get pods
+
+        Plan: 1 unchanged, 1 to update.
+        """);
+    assertThat(recorder.writes()).isEmpty();
+    assertThat(holders()).containsExactly("ann");
+
+    assertThat(run(ROLE, "apply -o json" + owner).exited(0).each("outcomes", "status"))
+        .containsExactly("unchanged", "deleted");
+    assertThat(run("", "delete" + owner).exited(0).out()).endsWith("Done: 1 deleted.\n");
+    assertThat(run(ROLE, "plan -o json").exited(0).each("changes", "action"))
+        .containsExactly("create");
+  }
+
+  @Test
+  void apply_anotherOwnersObjects_areRefusedUnlessForced() throws ApiException {
+    run(ROLE + binding("ann"), "apply --owner a/NS").exited(0);
+
+    assertThat(run(ROLE + binding("bo"), "plan --owner b/NS").exited(1).out())
+        .contains("a/" + namespace);
+    Run refused = run(ROLE + binding("bo"), "apply --owner b/NS -o json").exited(1);
+    assertThat(refused.each("outcomes", "status")).containsOnly("refused");
+    assertThat(refused.out()).contains("\"reason\": \"conflict\"");
+    assertThat(holders()).containsExactly("ann");
+
+    run(ROLE + binding("bo"), "apply --owner b/NS --adopt force").exited(0);
+    assertThat(holders()).containsExactly("bo");
+  }
+
+  @Test
+  void apply_subjectModes_decideWhoStays() throws ApiException {
+    run(ROLE + binding("ann"), "apply").exited(0);
+    run(ROLE + binding("bo"), "apply --subjects additive").exited(0);
+    run(ROLE + binding("cy"), "apply --subjects shared --owner a/NS --adopt never").exited(1);
+    run(ROLE + binding("cy"), "apply --subjects shared --owner a/NS").exited(0);
+    assertThat(holders()).containsExactly("ann", "bo", "cy");
+
+    run("", "delete --owner a/NS").exited(0);
+    assertThat(holders()).containsExactly("ann", "bo");
+  }
+
+  @Test
+  void apply_clusterRoleWithinANamespace_needsClusterScoped() {
+    String role = CLUSTER_ROLE.replace("reader", namespace);
+
+    assertThat(run(role, "apply --within NS").exited(1).err()).contains("--cluster-scoped");
+    assertThat(recorder.writes()).isEmpty();
+    run(role, "apply --within NS --cluster-scoped --owner a/NS").exited(0);
+    assertThat(run("", "delete --within NS --cluster-scoped --owner a/NS").exited(0).out())
+        .endsWith("1 deleted.\n");
+  }
+
+  @Test
+  void applyAndDelete_rightsInOneNamespace_needWithin() throws Exception {
+    run(
+            binding("deployer")
+                .replace("readers", "admins")
+                .replace("{kind: Role, name: reader}", "{kind: ClusterRole, name: cluster-admin}"),
+            "apply")
+        .exited(0);
+    awaitAccess("deployer");
+    actAs(cluster.asUser("deployer"));
+
+    run(ROLE + binding("ann"), "apply --owner a/NS --within NS").exited(0);
+    assertThat(holders()).containsExactly("deployer", "ann");
+    run("", "delete --owner a/NS --within NS").exited(0);
+    assertThat(holders()).containsExactly("deployer");
+    assertThat(run("", "delete --owner a/NS").exited(1).out()).contains("Incomplete");
+  }
+
+  private void awaitAccess(String user) throws InterruptedException {
+    for (int tries = 0;
+        tries < 100 && !cluster.allows(Identity.ofUser(user), "get", "pods", namespace);
+        tries++) {
+      Thread.sleep(50);
+    }
+  }
+
+  @Test
+  void plan_narrow_learnsScopesFromTheCluster() {
+    String input =
+        CLUSTER_ROLE.replace("reader", namespace).replace("[pods]", "[pods, nodes]")
+            + binding("ann").replace("Role", "ClusterRole").replace("reader}", namespace + "}");
+
+    assertThat(run(input, "plan --narrow readers=NS").exited(0).out())
+        .contains(
+            "User ann gains cluster-wide:\n  + get nodes\n",
+            "User ann gains in " + namespace + ":\n  + get pods\n");
+    assertThat(recorder.requests()).anyMatch(request -> request.path().equals("/apis"));
+  }
+
+  @Test
+  void apply_onATerminal_showsProgressAndTakesTheEnvironment() {
+    String command = "apply -f - -n " + namespace;
+    Map<String, String> environment = Map.of("KUBECONFIG", kubeconfig.toString());
+
+    assertThat(Run.of(ROLE + binding("ann"), command, environment, true).exited(0).err())
+        .contains("\r2/2 objects")
+        .endsWith(" \r");
+    assertThat(Run.of(ROLE + binding("bo"), command, environment, false).exited(0).err()).isEmpty();
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      apply --context other   | has no context "other"
+      apply --within=         | --within is empty
+      apply --within a,*      | is unclear
+      apply --subjects shared | Give --owner too
+      apply --owner a/        | nothing after its slash
+      apply --owner /a        | manager is blank
+      apply --adopt always    | --adopt
+      delete                  | --owner
+      """)
+  void run_badUsage_sendsNoRequest(String command, String message) {
+    assertThat(run(ROLE, command).exited(2).err()).contains(message);
+    assertThat(recorder.requests()).isEmpty();
+  }
+
+  @ParameterizedTest(name = "{2}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      'token: '                | 'as: ann\\n    token: ' | impersonates
+      'token: '                | 'token: [s3cret'       | not a kubeconfig
+      'server: http'           | 'server: ftp'          | not an HTTP URL
+      current-context: default | ''                     | has no current context
+      """)
+  void apply_unusableKubeconfig_isRefusedWithoutQuotingIt(String from, String to, String message)
+      throws IOException {
+    Files.writeString(
+        kubeconfig, Files.readString(kubeconfig).replace(from, to.replace("\\n", "\n")));
+
+    assertThat(run(ROLE, "apply").exited(2).err()).contains(message).doesNotContain("s3cret");
+    assertThat(recorder.requests()).isEmpty();
+  }
+
+  @Test
+  void choose_noneOrSeveralFiles_picksNone() {
+    assertThatThrownBy(() -> Kubeconfigs.choose(null, Map.of()))
+        .hasMessageContaining("no cluster is named");
+    assertThatThrownBy(
+            () -> Kubeconfigs.choose(null, Map.of("KUBECONFIG", "a" + File.pathSeparator + "b")))
+        .hasMessageContaining("several files");
+  }
+}
