@@ -120,18 +120,23 @@ public final class Checks {
     }
   }
 
-  /** Returns the subject, and those that may turn out to be the same once namespaces are given. */
+  /**
+   * Returns the bound subjects that are this one, or may turn out to be the same once namespaces
+   * are given.
+   */
   private Stream<Subject> spellings(Subject subject) {
-    return subject.type() != Subject.Type.SERVICE_ACCOUNT
-        ? Stream.of(subject)
-        : boundByName.getOrDefault(subject.name(), Map.of()).keySet().stream()
-            .filter(other -> mayBeSame(subject.namespace(), other.namespace()));
+    if (subject.type() != Subject.Type.SERVICE_ACCOUNT) {
+      return Stream.of(subject);
+    }
+    Set<Subject> namesakes = boundByName.getOrDefault(subject.name(), Map.of()).keySet();
+    return subject.namespace().isEmpty()
+        ? namesakes.stream()
+        : Stream.of(subject, Subject.account("", subject.name())).filter(namesakes::contains);
   }
 
   private void accountNamespace(Account account) {
     Map<Subject, ObjectKey> namesakes = boundByName.getOrDefault(account.key().name(), Map.of());
     if (namesakes.isEmpty()
-        || namesakes.containsKey(account.asSubject())
         || spellings(account.asSubject()).findAny().isPresent()
         || boundGroups.contains("system:serviceaccounts:" + account.key().namespace())) {
       return;
@@ -208,9 +213,5 @@ public final class Checks {
 
   private static ObjectKey nameOf(ObjectKey key) {
     return new ObjectKey(key.kind(), "", key.name());
-  }
-
-  private static boolean mayBeSame(String namespace, String other) {
-    return namespace.equals(other) || namespace.isEmpty() || other.isEmpty();
   }
 }

@@ -1,0 +1,74 @@
+package io.github.rbacapply.it.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.google.common.base.Splitter;
+import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.manifest.Manifests;
+import io.github.rbacapply.model.Bundle;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.yaml.snakeyaml.Yaml;
+
+/** Real manifests, from the folder in {@code rbacapply.corpus}. Without it a test is skipped. */
+final class Corpus {
+  static final String KEDA = "keda-2.16.0-cluster-wide.yaml";
+
+  private Corpus() {}
+
+  static List<String> files() throws IOException {
+    try (Stream<Path> paths = Files.list(folder())) {
+      List<String> files =
+          paths
+              .map(path -> path.getFileName().toString())
+              .filter(name -> name.endsWith(".yaml"))
+              .sorted()
+              .toList();
+      assertThat(files).isNotEmpty();
+      return files;
+    }
+  }
+
+  static Manifests read(String file) {
+    return Manifests.read(folder().resolve(file));
+  }
+
+  static Bundle bundle(String file) {
+    return read(file).bundle().withDefaultNamespace("default");
+  }
+
+  static ResourceCatalog catalog(String file) {
+    ResourceCatalog catalog = ResourceCatalog.builtIn();
+    for (var entry : read(file).customResourceScopes().entrySet()) {
+      List<String> name = Splitter.on('.').limit(2).splitToList(entry.getKey());
+      catalog =
+          catalog.with(name.get(1), name.get(0), ResourceScope.valueOf(entry.getValue().name()));
+    }
+    return catalog;
+  }
+
+  /** Returns the YAML of one of a file's CRDs. */
+  static String definition(String file, String name) throws IOException {
+    var yaml = new Yaml();
+    for (Object document : yaml.loadAll(Files.readString(folder().resolve(file)))) {
+      if (document instanceof Map<?, ?> object
+          && object.get("metadata") instanceof Map<?, ?> metadata
+          && name.equals(metadata.get("name"))) {
+        return yaml.dump(object);
+      }
+    }
+    throw new AssertionError(file + " does not define " + name);
+  }
+
+  private static Path folder() {
+    String folder = System.getProperty("rbacapply.corpus", "");
+    assumeTrue(!folder.isEmpty(), "rbacapply.corpus is not set");
+    return Path.of(folder);
+  }
+}

@@ -1,0 +1,227 @@
+package io.github.rbacapply.it.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.rbacapply.access.AccessRequest;
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.manifest.Manifests;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.testkit.TestCluster;
+import io.kubernetes.client.openapi.ApiClient;
+import io.kubernetes.client.openapi.ApiException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/** Reads and writes as an admin without the applier, and deletes what it made when closed. */
+final class Server implements AutoCloseable {
+  private final TestCluster cluster;
+  private final ApiClient admin;
+  private final Deque<String> made = new ArrayDeque<>();
+
+  record Reply(int status, String body) {}
+
+  Server(TestCluster cluster) {
+    this.cluster = cluster;
+    this.admin = cluster.admin();
+  }
+
+  static Reply send(ApiClient client, String method, String path, String yaml) {
+    var headers =
+        new HashMap<>(Map.of("Accept", "application/json", "Content-Type", "application/yaml"));
+    byte[] body = yaml == null ? null : yaml.getBytes(UTF_8);
+    try (var response =
+        client
+            .buildCall(
+                client.getBasePath(),
+                path,
+                method,
+                new ArrayList<>(),
+                new ArrayList<>(),
+                body,
+                headers,
+                new HashMap<>(),
+                new HashMap<>(),
+                new String[] {"BearerToken"},
+                null)
+            .execute()) {
+      return new Reply(response.code(), response.body().string());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (ApiException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  static void await(String what, BooleanSupplier condition) {
+    for (int attempt = 0; !condition.getAsBoolean(); attempt++) {
+      assertThat(attempt).as("attempts while waiting for %s", what).isLessThan(3000);
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+    }
+  }
+
+  void createNamespaces(Bundle bundle) {
+    namespacesOf(bundle).forEach(cluster::createNamespace);
+  }
+
+  static Set<String> namespacesOf(Bundle bundle) {
+    return bundle.objects().stream()
+        .map(object -> object.key().namespace())
+        .filter(name -> !name.isEmpty())
+        .collect(toSet());
+  }
+
+  void create(Bundle bundle) {
+    createNamespaces(bundle);
+    for (RbacObject object : bundle.objects()) {
+      create(
+          collection(object.key().kind(), object.key().namespace()),
+          object.key().name(),
+          Manifests.toYaml(Bundle.of(object)));
+    }
+    deleteAggregatedFirst(bundle);
+  }
+
+  void create(String collection, String name, String yaml) {
+    Reply reply = send(admin, "POST", collection, yaml);
+    assertThat(reply.status()).as(reply.body()).isEqualTo(201);
+    made.push(collection + "/" + admin.escapeString(name));
+  }
+
+  /** Deletes these objects too on closing, should a test fail before the applier has done so. */
+  void deleteOnClose(Bundle bundle) {
+    bundle.objects().forEach(object -> made.push(path(object.key())));
+    deleteAggregatedFirst(bundle);
+  }
+
+  /** If a part went first, the controller's server-side apply could bring a deleted role back. */
+  private void deleteAggregatedFirst(Bundle bundle) {
+    bundle.objects(Role.class).stream()
+        .filter(Role::isAggregated)
+        .forEach(role -> made.push(path(role.key())));
+  }
+
+  /** Returns those of the bundle's keys that exist. */
+  List<ObjectKey> existing(Bundle bundle) {
+    return bundle.objects().stream()
+        .map(RbacObject::key)
+        .filter(key -> send(admin, "GET", path(key), null).status() != 404)
+        .toList();
+  }
+
+  List<RbacObject> list(Kind... kinds) {
+    return Stream.of(kinds)
+        .map(kind -> send(admin, "GET", collection(kind, ""), null).body())
+        .flatMap(
+            json ->
+                Manifests.readActual(new ByteArrayInputStream(json.getBytes(UTF_8)), "server")
+                    .stream())
+        .map(Stored::object)
+        .toList();
+  }
+
+  List<RbacObject> rolesAndBindings() {
+    return list(Kind.CLUSTER_ROLE, Kind.ROLE, Kind.CLUSTER_ROLE_BINDING, Kind.ROLE_BINDING);
+  }
+
+  /** Waits until the authorizer has seen every earlier write: it watches each kind in order. */
+  void settle() {
+    String name = "marker-" + UUID.randomUUID();
+    String namespace = cluster.namespace();
+    try (var markers = new Server(cluster)) {
+      markers.create(
+          Bundle.of(
+              Role.of(ObjectKey.clusterRole(name), Rule.onResource("", "markers", "get")),
+              Role.of(ObjectKey.role(namespace, name), Rule.onResource("", "markers", "list")),
+              Binding.of(
+                  ObjectKey.clusterRoleBinding(name),
+                  RoleRef.clusterRole(name),
+                  Subject.user(name)),
+              Binding.of(
+                  ObjectKey.roleBinding(namespace, name), RoleRef.role(name), Subject.user(name))));
+      await(
+          "the authorizer",
+          () ->
+              Stream.of("get", "list")
+                  .allMatch(
+                      verb -> cluster.allows(Identity.ofUser(name), verb, "markers", namespace)));
+    }
+  }
+
+  /** Waits until each aggregated role holds just the rules of the roles that it selects. */
+  void awaitAggregation() {
+    await(
+        "aggregation",
+        () -> {
+          List<Role> roles = list(Kind.CLUSTER_ROLE).stream().map(Role.class::cast).toList();
+          return roles.stream()
+              .filter(role -> role.isAggregated() && roles.stream().anyMatch(role::aggregates))
+              .allMatch(
+                  role ->
+                      role.rules()
+                          .equals(
+                              roles.stream()
+                                  .filter(role::aggregates)
+                                  .flatMap(part -> part.rules().stream())
+                                  .collect(toSet())));
+        });
+    settle();
+  }
+
+  boolean allows(Identity identity, AccessRequest request) {
+    List<String> parts = Splitter.on('/').limit(2).splitToList(request.resource());
+    String resource =
+        parts.get(0)
+            + (request.apiGroup().isEmpty() ? "" : "." + request.apiGroup())
+            + (parts.size() > 1 ? "/" + parts.get(1) : "");
+    return cluster.allows(
+        identity,
+        request.verb(),
+        request.url().isEmpty() ? resource : request.url(),
+        request.namespace(),
+        request.name());
+  }
+
+  private String path(ObjectKey key) {
+    return collection(key.kind(), key.namespace()) + "/" + admin.escapeString(key.name());
+  }
+
+  private static String collection(Kind kind, String namespace) {
+    return (kind.apiGroup().isEmpty() ? "/api/" : "/apis/")
+        + kind.apiVersion()
+        + (namespace.isEmpty() ? "" : "/namespaces/" + namespace)
+        + "/"
+        + kind.resource();
+  }
+
+  @Override
+  public void close() {
+    while (!made.isEmpty()) {
+      send(admin, "DELETE", made.pop(), null);
+    }
+  }
+}

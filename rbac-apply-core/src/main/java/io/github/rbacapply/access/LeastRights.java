@@ -1,0 +1,221 @@
+package io.github.rbacapply.access;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ImmutableList;
+import io.github.rbacapply.internal.record.Marks;
+import io.github.rbacapply.internal.shipped.Shipped;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Subject;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The rights that an applier needs in order to plan, apply and delete a bundle within a scope.
+ *
+ * <p>Everything is limited by name except {@code list} and {@code create}, which cannot be. Still,
+ * whoever holds {@code escalate} and {@code bind} on one role can put any rule in it and bind it to
+ * themselves: on a ClusterRole, with a ClusterRoleBinding, that is cluster-admin. The names guard
+ * against mistakes, not against a hostile holder. Instances are immutable.
+ */
+public final class LeastRights {
+  private static final String CLUSTER_WIDE = "";
+
+  private final Bundle bundle;
+  private final Scope scope;
+  private final List<Bundle> earlier;
+
+  private LeastRights(Bundle bundle, Scope scope, List<Bundle> earlier) {
+    this.bundle = bundle;
+    this.scope = scope;
+    this.earlier = earlier;
+  }
+
+  /**
+   * Returns the rights for an applier that is confined to {@code scope}.
+   *
+   * @throws InvalidInputException if a namespace is missing, or an object is outside the scope
+   */
+  public static LeastRights toApply(Bundle bundle, Scope scope) {
+    return new LeastRights(requireWithin(scope, bundle), scope, List.of());
+  }
+
+  /**
+   * Returns these rights with those needed to prune, release or replace what an earlier bundle
+   * left. Call it for each version that may still be installed.
+   *
+   * @throws InvalidInputException if a namespace is missing, or an object is outside the scope
+   */
+  public LeastRights upgradingFrom(Bundle previous) {
+    return new LeastRights(
+        bundle,
+        scope,
+        ImmutableList.<Bundle>builder()
+            .addAll(earlier)
+            .add(requireWithin(scope, previous))
+            .build());
+  }
+
+  /**
+   * Returns the rights as roles and bindings called {@code name}, for an administrator to install:
+   * a Role in each namespace that needs one, and a ClusterRole if the scope has cluster-scoped
+   * objects.
+   *
+   * @throws InvalidInputException if the name or the subject is invalid, or a bundle uses that name
+   */
+  public Bundle grantedTo(Subject operator, String name) {
+    var objects = new ArrayList<RbacObject>();
+    Bundle.of(Binding.of(ObjectKey.clusterRoleBinding(name), RoleRef.clusterRole(name), operator))
+        .requireNamespaces();
+    needs()
+        .forEach(
+            (place, needs) -> {
+              boolean wide = place.equals(CLUSTER_WIDE);
+              var role = new ObjectKey(wide ? Kind.CLUSTER_ROLE : Kind.ROLE, place, name);
+              objects.add(Role.of(role).withRules(needs.rules()));
+              objects.add(
+                  Binding.of(
+                      new ObjectKey(
+                          wide ? Kind.CLUSTER_ROLE_BINDING : Kind.ROLE_BINDING, place, name),
+                      new RoleRef(role.kind(), name),
+                      operator));
+            });
+    Set<ObjectKey> used =
+        allObjects()
+            .flatMap(
+                object ->
+                    object instanceof Binding binding
+                        ? Stream.of(binding.key(), binding.roleKey())
+                        : Stream.of(object.key()))
+            .collect(toSet());
+    for (RbacObject object : objects) {
+      if (used.contains(object.key()) || Shipped.contains(object.key())) {
+        throw new InvalidInputException(
+            object.key()
+                + " cannot hold the applier's rights: the bundle or Kubernetes uses that name. Choose another.");
+      }
+    }
+    return Bundle.of(objects);
+  }
+
+  private Map<String, Needs> needs() {
+    var byPlace = new TreeMap<String, Needs>();
+    Function<String, Needs> at = place -> byPlace.computeIfAbsent(place, unused -> new Needs());
+    for (Kind kind : Kind.values()) {
+      if (kind.isNamespaced()) {
+        scope
+            .namespaces()
+            .orElse(Set.of(CLUSTER_WIDE))
+            .forEach(place -> at.apply(place).onAny(kind, "list"));
+      } else if (scope.includesClusterScoped()) {
+        at.apply(CLUSTER_WIDE).onAny(kind, "list");
+      }
+    }
+    bundle
+        .objects()
+        .forEach(object -> at.apply(object.key().namespace()).onAny(object.key().kind(), "create"));
+    allObjects()
+        .forEach(
+            object -> {
+              ObjectKey key = object.key();
+              Needs here = at.apply(key.namespace());
+              here.onNamed(key.kind(), key.name(), "get", "patch", "delete");
+              if (object instanceof Role role && (role.isAggregated() || !role.rules().isEmpty())) {
+                here.onNamed(key.kind(), key.name(), "escalate");
+              } else if (object instanceof Binding binding) {
+                ObjectKey role = binding.roleKey();
+                // An interrupted replace is finished or undone even if its binding is no longer
+                // desired.
+                here.onAny(key.kind(), "create");
+                Marks.temporaryNames(key)
+                    .forEach(name -> here.onNamed(key.kind(), name, "get", "delete"));
+                // The server asks for bind in the binding's namespace, also on a ClusterRole.
+                here.onNamed(role.kind(), role.name(), "bind");
+                if (scope.contains(role)) {
+                  at.apply(role.namespace()).onNamed(role.kind(), role.name(), "get");
+                }
+              }
+            });
+    return byPlace;
+  }
+
+  private Stream<RbacObject> allObjects() {
+    return Stream.concat(Stream.of(bundle), earlier.stream())
+        .flatMap(each -> each.objects().stream());
+  }
+
+  private static Bundle requireWithin(Scope scope, Bundle bundle) {
+    List<String> problems =
+        bundle.requireNamespaces().objects().stream()
+            .map(RbacObject::key)
+            .filter(key -> !scope.contains(key))
+            .map(
+                key ->
+                    "%s is outside the scope (%s), so no rights would let it be applied or pruned. %s"
+                        .formatted(
+                            key,
+                            scope,
+                            key.kind().isNamespaced()
+                                ? "Add its namespace to the scope."
+                                : "Use Scope.withClusterScoped()."))
+            .toList();
+    if (!problems.isEmpty()) {
+      throw new InvalidInputException(problems);
+    }
+    return bundle;
+  }
+
+  /** The verbs needed in one namespace, or cluster-wide. */
+  private static final class Needs {
+    private final Map<Kind, Set<String>> onAny = new EnumMap<>(Kind.class);
+    private final Map<Kind, Map<String, Set<String>>> byName = new EnumMap<>(Kind.class);
+
+    void onAny(Kind kind, String verb) {
+      onAny.computeIfAbsent(kind, unused -> new TreeSet<>()).add(verb);
+    }
+
+    void onNamed(Kind kind, String name, String... verbs) {
+      Collections.addAll(
+          byName
+              .computeIfAbsent(kind, unused -> new TreeMap<>())
+              .computeIfAbsent(name, unused -> new TreeSet<>()),
+          verbs);
+    }
+
+    List<Rule> rules() {
+      var rules = new ArrayList<Rule>();
+      onAny.forEach((kind, verbs) -> rules.add(rule(kind, verbs, Set.of())));
+      byName.forEach(
+          (kind, verbsByName) -> {
+            var namesByVerbs = new LinkedHashMap<Set<String>, Set<String>>();
+            verbsByName.forEach(
+                (name, verbs) ->
+                    namesByVerbs.computeIfAbsent(verbs, unused -> new TreeSet<>()).add(name));
+            namesByVerbs.forEach((verbs, names) -> rules.add(rule(kind, verbs, names)));
+          });
+      return rules;
+    }
+
+    private static Rule rule(Kind kind, Set<String> verbs, Set<String> names) {
+      return new Rule(verbs, Set.of(kind.apiGroup()), Set.of(kind.resource()), names, Set.of());
+    }
+  }
+}

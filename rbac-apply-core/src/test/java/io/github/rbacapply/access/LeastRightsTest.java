@@ -1,0 +1,81 @@
+package io.github.rbacapply.access;
+
+import static io.github.rbacapply.access.AccessRequest.onResource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Subject;
+import org.junit.jupiter.api.Test;
+
+class LeastRightsTest {
+  private static final Subject OPERATOR = Subject.account("ops", "operator");
+  private static final Role ROLE =
+      Role.of(ObjectKey.role("a", "r"), Rule.onResource("", "pods", "get"));
+  private static final Binding VIEW =
+      Binding.of(ObjectKey.roleBinding("a", "b"), RoleRef.clusterRole("view"), Subject.user("ann"));
+  private static final Bundle BUNDLE = Bundle.of(ROLE, VIEW);
+
+  private static boolean allows(
+      LeastRights rights, String verb, String resource, String namespace, String name) {
+    return Authorizer.of(rights.grantedTo(OPERATOR, "rights").objects())
+        .allows(
+            Identity.of(OPERATOR),
+            onResource(verb, Kind.RBAC_GROUP, resource).in(namespace).named(name));
+  }
+
+  @Test
+  void namespacedScope_needsNothingClusterWide() {
+    Bundle rights = LeastRights.toApply(BUNDLE, Scope.of("a", "b")).grantedTo(OPERATOR, "rights");
+    assertThat(rights.objects())
+        .map(object -> object.key().toString())
+        .containsExactly(
+            "Role/a/rights", "Role/b/rights", "RoleBinding/a/rights", "RoleBinding/b/rights");
+    assertThat(rights.objects(Role.class).get(1).rules()).flatMap(Rule::verbs).containsOnly("list");
+    assertThat(Checks.run(rights.plus(Bundle.of(Account.of("ops", "operator"))))).isEmpty();
+  }
+
+  @Test
+  void allNamespaces_listsEverywhereAndWritesOnlyWhereTheObjectsAre() {
+    LeastRights rights = LeastRights.toApply(BUNDLE, Scope.all());
+    assertThat(allows(rights, "list", "rolebindings", "", "")).isTrue();
+    assertThat(allows(rights, "bind", "clusterroles", "a", "view")).isTrue();
+    assertThat(allows(rights, "bind", "clusterroles", "b", "view")).isFalse();
+    assertThat(allows(rights, "create", "rolebindings", "b", "")).isFalse();
+    assertThat(allows(rights, "create", "clusterrolebindings", "", "")).isFalse();
+    assertThat(rights.grantedTo(OPERATOR, "rights").objects(Role.class))
+        .flatMap(Role::rules)
+        .filteredOn(rule -> rule.resourceNames().isEmpty())
+        .flatMap(Rule::verbs)
+        .containsOnly("list", "create");
+  }
+
+  @Test
+  void upgrade_mayDeleteAnEarlierRoleButNotCreateOne() {
+    LeastRights fresh = LeastRights.toApply(Bundle.of(VIEW), Scope.of("a"));
+    assertThat(allows(fresh, "delete", "roles", "a", "r")).isFalse();
+    assertThat(allows(fresh.upgradingFrom(BUNDLE), "delete", "roles", "a", "r")).isTrue();
+    assertThat(allows(fresh.upgradingFrom(BUNDLE), "create", "roles", "a", "")).isFalse();
+  }
+
+  @Test
+  void badInput_isRefused() {
+    LeastRights rights = LeastRights.toApply(BUNDLE, Scope.of("a"));
+    assertThatThrownBy(() -> LeastRights.toApply(BUNDLE, Scope.of("b")))
+        .hasMessageContaining("Role/a/r is outside the scope");
+    assertThatThrownBy(() -> rights.upgradingFrom(Bundle.of(Account.of("c", "x"))))
+        .hasMessageContaining("outside the scope");
+    assertThatThrownBy(() -> rights.grantedTo(OPERATOR, "r"))
+        .hasMessageContaining("uses that name");
+    assertThatThrownBy(() -> rights.grantedTo(Subject.account("", "x"), "rights"))
+        .hasMessageContaining("no namespace");
+  }
+}
