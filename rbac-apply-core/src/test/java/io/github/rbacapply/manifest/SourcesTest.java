@@ -18,6 +18,8 @@ import io.github.rbacapply.model.Subject;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -79,6 +81,22 @@ class SourcesTest {
       assertThatThrownBy(() -> Manifests.read(loader.getResource("rbac/")))
           .hasMessageContaining("a directory in a jar");
     }
+  }
+
+  @Test
+  void read_remoteUrl_isRefusedUnopened() throws IOException {
+    var neverConnects =
+        new URLStreamHandler() {
+          @Override
+          protected URLConnection openConnection(URL url) {
+            throw new AssertionError("opened " + url);
+          }
+        };
+    var url = new URL(null, "https://manifests.invalid/rbac.yaml", neverConnects);
+
+    assertThatThrownBy(() -> Manifests.read(url))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("not fetched");
   }
 
   @Test

@@ -10,7 +10,6 @@ import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Plan;
-import io.github.rbacapply.merge.Reason;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -99,11 +98,7 @@ record Results(Terminal terminal, OutputOptions output, List<Finding> findings) 
     notes.forEach(note -> terminal.print("note: " + note));
   }
 
-  private int status(List<Failure> failures) {
-    terminal.out().flush();
-    if (failures.stream().anyMatch(failure -> failure.reason() == Reason.OUT_OF_SCOPE)) {
-      terminal.note("To widen the scope, add namespaces to --within, or add --cluster-scoped.");
-    }
+  private static int status(List<Failure> failures) {
     return failures.isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 

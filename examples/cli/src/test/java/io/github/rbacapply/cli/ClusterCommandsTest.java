@@ -143,7 +143,7 @@ class ClusterCommandsTest {
   void apply_clusterRoleWithinANamespace_needsClusterScoped() {
     String role = CLUSTER_ROLE.replace("reader", namespace);
 
-    assertThat(run(role, "apply --within NS").exited(1).err()).contains("--cluster-scoped");
+    assertThat(run(role, "apply --within NS").exited(1).out()).contains("--cluster-scoped");
     assertThat(recorder.writes()).isEmpty();
     run(role, "apply --within NS --cluster-scoped --owner a/NS").exited(0);
     assertThat(run("", "delete --within NS --cluster-scoped --owner a/NS").exited(0).out())
@@ -187,6 +187,15 @@ class ClusterCommandsTest {
             "User ann gains cluster-wide:\n  + get nodes\n",
             "User ann gains in " + namespace + ":\n  + get pods\n");
     assertThat(recorder.requests()).anyMatch(request -> request.path().equals("/apis"));
+  }
+
+  @Test
+  void apply_narrowWithoutDiscovery_failsBeforeWriting() throws IOException {
+    actAs(cluster.withToken("wrong"));
+
+    assertThat(run(ROLE, "apply --narrow readers=NS").exited(1).err())
+        .contains("needs discovery", "401");
+    assertThat(recorder.writes()).isEmpty();
   }
 
   @Test
