@@ -2,15 +2,18 @@ package io.github.rbacapply.manifest;
 
 /** The limits on one input, which together keep reading it within a 256 MB heap. */
 final class Limits {
-  static final int BYTES = 32 << 20;
+  static final int BYTES = 24 << 20;
 
   /** SnakeYAML takes time quadratic in the length of a line. A full Secret needs 1.4 MiB. */
   static final int YAML_LINE = 2 << 20;
 
   static final int DEPTH = 200;
 
-  /** Keys and values in the document being read and in the objects kept from earlier ones. */
-  static final int VALUES = 2_000_000;
+  /**
+   * Keys and values in the document being read. Those of objects kept from earlier ones count half,
+   * since the model is smaller than the tree.
+   */
+  static final int VALUES = 1_000_000;
 
   /** Keys and values in one object; more than fit in etcd. */
   static final int OBJECT_VALUES = 400_000;
@@ -30,7 +33,7 @@ final class Limits {
   /** Counts keys and values of the current document. */
   void hold(int values, int line) {
     held += values;
-    if (held + kept > VALUES) {
+    if (held + kept / 2 > VALUES) {
       throw exceeded(line, VALUES + " keys and values", "Split it into several files.");
     }
   }

@@ -45,12 +45,19 @@ class LimitsTest {
             .collect(joining());
   }
 
+  private static String manyLargeRoles() {
+    String names = "[" + numbered(10_000, "\"€-", "\",") + "\"tls\"]";
+    return IntStream.range(0, 200)
+        .mapToObj(i -> Samples.ROLE_JSON.replace("reader", "r" + i).replace("[\"tls\"]", names))
+        .collect(joining());
+  }
+
   @Test
   void read_hugeInputInASmallHeap_isReadOrRefused(@TempDir Path folder) throws Exception {
     String thousands = "[" + numbered(5_000, "x", ",") + "]";
     List<Case> cases =
         List.of(
-            new Case("limit of 32 MiB", () -> "#\n".repeat(17 << 20)),
+            new Case("limit of 24 MiB", () -> "#\n".repeat(13 << 20)),
             new Case("2 MiB for a line", () -> "a: " + "x".repeat(3 << 20)),
             new Case("200 levels", () -> "[".repeat(100_000)),
             new Case("200 levels", () -> "{\"a\":".repeat(100_000)),
@@ -70,10 +77,11 @@ class LimitsTest {
                 "100000 objects",
                 () -> "[" + "{\"apiVersion\":\"a.b/v1\",\"kind\":\"A\"},".repeat(100_000) + "{}]"),
             new Case(
-                "2000000 keys and values",
-                () -> "{\"€\":0," + numbered(1_100_000, "\"some-key-", "\":\"its-value\",")),
+                "1000000 keys and values",
+                () -> "{" + numbered(501_000, "\"é€-some-key-", "\":\"€-and-then-its-value\",")),
+            new Case("1000000 keys and values", LimitsTest::manyLargeRoles),
             new Case(
-                "2000000 keys and values", () -> "{\"€\":[" + "{\"a\":\"b\"},".repeat(3_000_000)),
+                "1000000 keys and values", () -> "{\"€\":[" + "{\"a\":\"b\"},".repeat(2_000_000)),
             new Case(
                 "in one object",
                 () -> Samples.ROLE_JSON.replace("[\"tls\"", "[" + "0,".repeat(400_000) + "0")),
