@@ -1,0 +1,184 @@
+package io.github.rbacapply.it.applier;
+
+import static io.github.rbacapply.fixtures.Rbac.binding;
+import static io.github.rbacapply.fixtures.Rbac.reader;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.apply.Outcome;
+import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.merge.Adoption;
+import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.Removal;
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.OwnerReference;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.testkit.Controller;
+import io.github.rbacapply.testkit.Fault;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+class CleanupTest extends ServerTest {
+  private Bundle ownRights() {
+    return Bundle.of(
+        Account.of(ns, "me"),
+        Role.of(ObjectKey.role(ns, "manage"), MANAGE_RBAC),
+        Binding.of(
+            ObjectKey.roleBinding(ns, "manage"),
+            RoleRef.role("manage"),
+            Subject.account(ns, "me")));
+  }
+
+  private RbacApplier selfManaged() {
+    succeeds(
+        admin()
+            .ownedBy(owner)
+            .apply(
+                ownRights()
+                    .plus(
+                        Bundle.of(
+                            Account.of(ns, "app"),
+                            reader(ns, "r", "pods"),
+                            binding(ns, "z", "r", "ann")))));
+    settle();
+    return confined(cluster.withToken(cluster.token(ns, "me")), ns).ownedBy(owner);
+  }
+
+  @Test
+  void deleteAll_retainsTheCallersOwnRights() {
+    RbacApplier mine = selfManaged();
+    Report report = succeeds(mine.deleteAll());
+    assertThat(names(ns)).containsExactly("me", "manage", "manage");
+    ownRights()
+        .objects()
+        .forEach(object -> assertThat(status(report, object)).isEqualTo(Outcome.Status.RETAINED));
+    assertThat(succeeds(mine.deleteAll()).written()).isEmpty();
+  }
+
+  @Test
+  void deleteAll_onRequest_removesTheCallersOwnRightsLast() {
+    selfManaged().withPolicy(policy -> policy.allowing(Removal.OF_OWN_ACCESS)).deleteAll();
+    assertThat(names(ns)).doesNotContain("app", "r", "z");
+    assertThat(list(Kind.ROLE_BINDING, ns)).isEmpty();
+  }
+
+  @Test
+  void deleteAll_withoutKnowingTheCaller_deletesNothing() {
+    var unused = selfManaged();
+    RbacApplier mine = as(cluster.admin()).attempts(1).build().ownedBy(owner);
+    faults
+        .on(request -> request.resource().equals("selfsubjectreviews"))
+        .always()
+        .inject(Fault.serverError(500));
+    recorder.clear();
+    assertThat(mine.deleteAll().isSuccess()).isFalse();
+    assertThat(recorder.writes()).isEmpty();
+  }
+
+  @Test
+  void adoptedDefaultAccount_survivesPruneAndDeleteAll() {
+    Account plain = Account.of(ns, "default");
+    if (find(plain.key()).isEmpty()) {
+      create(plain);
+    }
+    String uid = find(plain.key()).orElseThrow().uid();
+    Bundle withSecret =
+        Bundle.of(new Account(plain.key(), Metadata.NONE, null, Set.of(), Set.of("registry")));
+    RbacApplier mine = admin().ownedBy(owner);
+    for (Supplier<Report> removal :
+        List.<Supplier<Report>>of(() -> mine.apply(Bundle.of(reader(ns, "r"))), mine::deleteAll)) {
+      assertThat(status(mine.apply(withSecret), plain)).isEqualTo(Outcome.Status.ADOPTED);
+      assertThat(status(removal.get(), plain)).isEqualTo(Outcome.Status.RELEASED);
+      assertThat(find(plain.key()).orElseThrow())
+          .extracting(Stored::object, Stored::uid)
+          .containsExactly(plain, uid);
+    }
+  }
+
+  @Test
+  void bindingHeldByAFinalizer_isEmptiedAndNeverReportedGone() {
+    Binding binding = binding(ns, "b", "r", "ann");
+    create(reader(ns, "r", "pods"));
+    RbacApplier mine = admin().ownedBy(owner);
+    succeeds(mine.apply(Bundle.of(binding)));
+    assertAccess(Identity.ofUser("ann"), "pods", ns, true);
+    patch(binding.key(), "{\"metadata\":{\"finalizers\":[\"example.com/hold\"]}}");
+
+    assertThat(failure(mine.deleteAll(), binding).reason()).isEqualTo(Reason.TERMINATING);
+    assertAccess(Identity.ofUser("ann"), "pods", ns, false);
+    assertThat(failure(mine.deleteAll(), binding).isRetryable()).isTrue();
+    assertThat(failure(mine.apply(Bundle.of(binding)), binding).reason())
+        .isEqualTo(Reason.TERMINATING);
+  }
+
+  @Test
+  void copyOfOurObject_isNotDeleted() {
+    RbacApplier mine = admin().ownedBy(owner);
+    succeeds(mine.apply(Bundle.of(binding(ns, "b", "r", "ann"))));
+    create(stored(binding(ns, "b", "r", "")).withKey(ObjectKey.roleBinding(ns, "copy")));
+    succeeds(mine.deleteAll());
+    assertThat(names(ns)).containsExactly("copy");
+  }
+
+  @Test
+  void objectMadeAgainByAnotherAfterWeReadIt_isNotDeleted() {
+    Binding binding = binding(ns, "b", "r", "ann");
+    RbacApplier mine = admin().ownedBy(owner);
+    succeeds(mine.apply(Bundle.of(binding)));
+    recorder.afterEach(
+        request -> {
+          if (request.resource().equals("selfsubjectreviews")) {
+            delete(binding.key());
+            create(binding);
+          }
+        });
+    assertThat(succeeds(mine.deleteAll()).written()).isEmpty();
+    assertThat(stored(binding)).isEqualTo(binding);
+  }
+
+  @Test
+  void builtIn_isLeftAloneEvenByForce() {
+    Role view = Role.of(ObjectKey.clusterRole("view"));
+    assertThat(
+            failure(
+                    admin()
+                        .ownedBy(owner)
+                        .withPolicy(policy -> policy.with(Adoption.FORCE))
+                        .apply(Bundle.of(view)),
+                    view)
+                .reason())
+        .isEqualTo(Reason.PROTECTED);
+    assertThat(recorder.writes()).isEmpty();
+  }
+
+  @Test
+  void ownerReference_letsTheGarbageCollectorTakeOnlyWhatLiesBesideTheOwner() {
+    cluster.startControllers(Controller.GARBAGE_COLLECTION);
+    String far = cluster.newNamespace();
+    create(Account.of(ns, "parent"));
+    ObjectKey parent = ObjectKey.account(ns, "parent");
+    var reference =
+        OwnerReference.toController(
+            "v1", "ServiceAccount", "parent", find(parent).orElseThrow().uid());
+    RbacApplier mine =
+        admin().ownedBy(owner).withPolicy(policy -> policy.withOwnerReference(reference, ns));
+    Bundle bundle = Bundle.of(reader(ns, "near"), reader(far, "far"));
+    succeeds(mine.apply(bundle));
+    assertIdempotent(mine, bundle);
+
+    delete(parent);
+    await(() -> names(ns).isEmpty(), "the garbage collector");
+    assertThat(names(far)).containsExactly("far");
+  }
+}

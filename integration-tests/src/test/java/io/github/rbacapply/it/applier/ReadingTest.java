@@ -1,0 +1,130 @@
+package io.github.rbacapply.it.applier;
+
+import static io.github.rbacapply.fixtures.Rbac.binding;
+import static io.github.rbacapply.fixtures.Rbac.reader;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.rbacapply.access.AccessDiff;
+import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.merge.Plan;
+import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.Removal;
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.testkit.Fault;
+import io.github.rbacapply.testkit.RecordedRequest;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReadingTest extends ServerTest {
+  private Bundle bindings(List<String> namespaces, int count) {
+    return Bundle.of(
+        IntStream.range(0, count)
+            .mapToObj(i -> binding(namespaces.get(i % namespaces.size()), "b" + i, "r", "ann"))
+            .toList());
+  }
+
+  @Test
+  void thousandsOfObjects_costAFewLists_andASmallBundleDoesNotDownloadThem() {
+    Bundle many =
+        bindings(
+            List.of(ns, cluster.newNamespace(), cluster.newNamespace(), cluster.newNamespace()),
+            2_000);
+    RbacApplier mine = admin().ownedBy(owner);
+    succeeds(mine.apply(many));
+    assertThat(recorder.requests()).hasSizeLessThan(2_000 + 20);
+
+    for (RbacApplier applier : List.of(mine, admin())) {
+      assertIdempotent(applier, many);
+      assertThat(recorder.requests())
+          .hasSizeLessThan(15)
+          .allMatch(request -> request.verb().equals("list"));
+    }
+
+    faults
+        .on(request -> !request.continueToken().isEmpty())
+        .skip(1)
+        .inject(Fault.expiredContinueToken());
+    assertIdempotent(mine, many);
+    assertThat(faults.faulted()).hasSize(1);
+
+    recorder.clear();
+    succeeds(
+        admin().ownedBy(Owner.of(ns, "small")).apply(Bundle.of(binding(ns, "small", "r", "ann"))));
+    assertThat(recorder.requests().stream().mapToLong(RecordedRequest::responseBytes).sum())
+        .isLessThan(10_000);
+    assertThat(succeeds(mine.deleteAll()).written()).hasSize(2_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 30})
+  void callerWithoutTheRightToList_stillConverges(int count) {
+    create(reader(ns, "r"));
+    RbacApplier applier =
+        as(userWith(List.of(Rule.onResource(Kind.RBAC_GROUP, "rolebindings", "get", "create")), ns))
+            .build();
+    assertThat(succeeds(applier.apply(bindings(List.of(ns), count))).written()).hasSize(count);
+    assertIdempotent(applier, bindings(List.of(ns), count));
+  }
+
+  @Test
+  void forbiddenRead_isNeverTakenForAbsent() {
+    Account account = Account.of(ns, "a");
+    Report report =
+        confined(userWith(List.of(Rule.onResource("", "serviceaccounts", "create")), ns), ns)
+            .apply(Bundle.of(account));
+    assertThat(failure(report, account).reason()).isEqualTo(Reason.FORBIDDEN);
+    assertThat(recorder.writes()).isEmpty();
+  }
+
+  @Test
+  void plan_onlyReads_andShowsWhoGains() {
+    create(reader(ns, "r", "pods"));
+    Plan plan = admin().plan(Bundle.of(binding(ns, "b", "r", "ann")));
+    assertThat(plan).hasToString("create RoleBinding/" + ns + "/b");
+    assertThat(AccessDiff.between(plan.before(), plan.after()).toString()).contains("ann", "pods");
+    assertThat(recorder.requests()).allMatch(request -> request.method().equals("GET"));
+  }
+
+  @Test
+  void oddNames_staySeparateObjects() {
+    Bundle odd =
+        Bundle.of(
+            Stream.of(
+                    "a b",
+                    " a",
+                    "a?x=1",
+                    "a#b",
+                    "a+b",
+                    "a;b",
+                    "a\\b",
+                    "é☃",
+                    "a\nb",
+                    "*",
+                    "...",
+                    "A",
+                    "a",
+                    "system:x")
+                .map(name -> reader(ns, name, "pods"))
+                .toList());
+    RbacApplier applier = confined(cluster.admin(), ns);
+    succeeds(applier.apply(odd));
+    assertIdempotent(applier, odd);
+    assertThat(state(ns)).containsExactlyInAnyOrderElementsOf(odd.objects());
+    succeeds(applier.ownedBy(owner).apply(odd));
+    succeeds(
+        applier
+            .ownedBy(owner)
+            .withPolicy(policy -> policy.allowing(Removal.OF_ADOPTED_OBJECTS))
+            .apply(Bundle.of(reader(ns, "a", "pods"))));
+    assertThat(names(ns)).containsExactly("a");
+  }
+}
