@@ -100,7 +100,12 @@ public final class Schedule {
     addWave(work, task -> !task.key().kind().isBinding(), firstStage);
     addWave(work, task -> task.key().kind().isBinding(), firstStage);
     addWave(later, task -> task.key().kind().isBinding(), task -> Steps.Stage.FINISH);
-    addWave(later, task -> !task.key().kind().isBinding(), task -> Steps.Stage.FINISH);
+    // If a part goes first, the aggregation controller's update can create its aggregate again.
+    addWave(later, Schedule::deletesAggregate, task -> Steps.Stage.FINISH);
+    addWave(
+        later,
+        task -> !task.key().kind().isBinding() && !deletesAggregate(task),
+        task -> Steps.Stage.FINISH);
 
     Comparator<Task> order =
         own.map(OwnAccess::leastNeededFirst).orElse(Comparator.comparing(Task::key));
@@ -171,6 +176,12 @@ public final class Schedule {
       }
     }
     return false;
+  }
+
+  private static boolean deletesAggregate(Task task) {
+    return task.decision().action() == Action.DELETE
+        && task.decision().before().orElse(null) instanceof Role role
+        && role.isAggregated();
   }
 
   private static boolean mayNeedKeeper(Task task) {

@@ -11,11 +11,13 @@ import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Subject;
 import java.util.List;
 import java.util.Set;
@@ -97,6 +99,19 @@ class ScheduleTest {
             "Delete pods",
             "Delete a-mine",
             "Delete both");
+  }
+
+  @Test
+  void prune_deletesAnAggregateBeforeItsParts() {
+    apply(
+        Role.of(ObjectKey.clusterRole("a-part"))
+            .withMetadata(Metadata.NONE.withLabel("part", "yes")),
+        new Role(
+            ObjectKey.clusterRole("whole"),
+            Metadata.NONE,
+            Set.of(),
+            Set.of(Selector.of("part", "yes"))));
+    assertThat(apply(PODS)).containsExactly("Create pods", "Delete whole", "Delete a-part");
   }
 
   @Test
