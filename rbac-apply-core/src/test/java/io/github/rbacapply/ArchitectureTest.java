@@ -1,10 +1,9 @@
 package io.github.rbacapply;
 
-import com.tngtech.archunit.base.DescribedPredicate;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -21,8 +20,15 @@ class ArchitectureTest {
   @Test
   void packagesFormNoCycle() {
     // A package and its own internal one are a unit. The shared internal ones each stand alone.
-slices().matching("io.github.rbacapply.(*)..").that(DescribedPredicate.describe("are not shared internals", slice -> !slice.getNamePart(1).equals("internal"))).should().beFreeOfCycles().check(CORE);
-slices().matching("io.github.rbacapply.internal.(*)..").should().beFreeOfCycles().check(CORE);
+    slices()
+        .matching("io.github.rbacapply.(*)..")
+        .that(
+            DescribedPredicate.describe(
+                "are not shared internals", slice -> !slice.getNamePart(1).equals("internal")))
+        .should()
+        .beFreeOfCycles()
+        .check(CORE);
+    slices().matching("io.github.rbacapply.internal.(*)..").should().beFreeOfCycles().check(CORE);
   }
 
   @Test

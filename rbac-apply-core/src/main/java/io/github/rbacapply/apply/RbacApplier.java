@@ -19,10 +19,12 @@ import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a cluster's RBAC equal to a bundle, however often it is called.
@@ -38,9 +40,16 @@ public final class RbacApplier {
   private final Policy policy;
   private final Limits limits;
   private final Listener listener;
+  private final @Nullable RbacCache cache;
 
   private RbacApplier(
-      Cluster cluster, Scope scope, Policy policy, Limits limits, Listener listener) {
+      Cluster cluster,
+      Scope scope,
+      Policy policy,
+      Limits limits,
+      Listener listener,
+      @Nullable RbacCache cache) {
+    this.cache = cache;
     this.cluster = cluster;
     this.scope = scope;
     this.policy = policy;
@@ -66,7 +75,7 @@ public final class RbacApplier {
    */
   public RbacApplier withPolicy(UnaryOperator<Policy> change) {
     return new RbacApplier(
-        cluster, scope, requireNonNull(change.apply(policy), "policy"), limits, listener);
+        cluster, scope, requireNonNull(change.apply(policy), "policy"), limits, listener, cache);
   }
 
   /**
@@ -128,9 +137,16 @@ public final class RbacApplier {
     var caller = new Caller(exchange, server);
     var workers = new Workers(limits.concurrency());
     TaskPlan plan =
-        Planner.plan(
-            goal,
-            new Survey(goal, scope, exchange, workers).read().awaitStrangers().snapshot(List.of()));
+        Optional.ofNullable(cache)
+            .flatMap(known -> known.convergedPlan(goal, scope))
+            .orElseGet(
+                () ->
+                    Planner.plan(
+                        goal,
+                        new Survey(goal, scope, exchange, workers)
+                            .read()
+                            .awaitStrangers()
+                            .snapshot(List.of())));
     if (goal.retainsOwnAccess() && plan.tasks().stream().anyMatch(Task::hasWork)) {
       plan = caller.identity().map(plan::retaining).orElse(plan);
     }
@@ -166,6 +182,7 @@ public final class RbacApplier {
     private int attempts = 8;
     private int concurrency = 8;
     private Listener listener = new Listener() {};
+    private @Nullable RbacCache cache;
 
     private Builder(Cluster cluster) {
       this.cluster = cluster;
@@ -228,6 +245,15 @@ public final class RbacApplier {
       return this;
     }
 
+    /**
+     * Lets an apply with an owner send no request at all when {@code cache} shows that nothing
+     * needs doing.
+     */
+    public Builder cache(RbacCache cache) {
+      this.cache = requireNonNull(cache, "cache");
+      return this;
+    }
+
     /** Sets who is told of progress. */
     public Builder listener(Listener listener) {
       this.listener = requireNonNull(listener, "listener");
@@ -241,7 +267,8 @@ public final class RbacApplier {
           scope,
           policy,
           new Limits(requestTimeout, deadline, attempts, concurrency),
-          new LoggingListener(listener));
+          new LoggingListener(listener),
+          cache);
     }
 
     private static Duration checked(String name, Duration duration) {

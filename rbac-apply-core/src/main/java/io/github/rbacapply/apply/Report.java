@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.ObjectKey;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -67,6 +68,39 @@ public final class Report {
   /** Returns warnings about the call as a whole. */
   public List<String> notes() {
     return notes;
+  }
+
+  /**
+   * Returns the result as a status condition. Its text is the same for every successful call, and
+   * for every call that fails in the same way, so writing it to a status starts no reconcile loop.
+   */
+  public Condition condition() {
+    return Condition.of(failures());
+  }
+
+  /**
+   * Returns an event for each object that was written and for each failure. A converged call has
+   * none.
+   */
+  public List<Event> events() {
+    return Stream.concat(written().stream().map(Event::of), failures().stream().map(Event::of))
+        .toList();
+  }
+
+  /**
+   * Returns when to call again: never after a success, in five seconds if a retry can help, and in
+   * five minutes if someone has to fix something first, since no watch of ours would notice the
+   * fix.
+   */
+  public Optional<Duration> requeueAfter() {
+    List<Failure> failures = failures();
+    if (failures.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        failures.stream().anyMatch(Failure::isRetryable)
+            ? Duration.ofSeconds(5)
+            : Duration.ofMinutes(5));
   }
 
   /** Returns a line for each object, search failure and note. */

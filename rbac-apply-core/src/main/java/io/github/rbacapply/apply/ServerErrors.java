@@ -93,7 +93,7 @@ final class ServerErrors {
           status == 401
               ? "Check the client's credentials."
               : said.contains(" cannot ")
-                  ? "Grant the caller that right, or narrow the scope with within (--within on the command line)."
+                  ? "Grant the caller that right, or confine the applier to a smaller scope."
                   : "Lift that restriction, or change the object.";
       case ESCALATION -> "Give the caller those rights, or bind or escalate on that role by name.";
       case ROLE_MISSING ->

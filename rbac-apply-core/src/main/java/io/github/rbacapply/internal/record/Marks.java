@@ -66,7 +66,8 @@ public final class Marks {
     return Map.of(ownerLabel(owner), "", managerLabel(owner), "");
   }
 
-  private static boolean isReserved(String key) {
+  /** Returns whether a label or annotation key is ours. */
+  public static boolean isReserved(String key) {
     return key.startsWith(DOMAIN) || key.contains("." + DOMAIN);
   }
 }

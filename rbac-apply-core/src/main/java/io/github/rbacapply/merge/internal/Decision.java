@@ -147,7 +147,9 @@ public record Decision(
   @Override
   public String toString() {
     String verb =
-        adopts && action == Action.UPDATE ? "adopt" : action.name().toLowerCase(Locale.ROOT);
+        action == Action.NONE
+            ? "keep"
+            : adopts && action == Action.UPDATE ? "adopt" : action.name().toLowerCase(Locale.ROOT);
     return verb
         + " "
         + (failure != null ? failure.message() : key + details())

@@ -1,0 +1,85 @@
+package io.github.rbacapply.apply;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CaseFormat;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Reason;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A report as the fields of a Kubernetes status condition. The caller chooses the {@code type}. */
+public final class Condition {
+  private static final int FAILURES_SHOWN = 3;
+
+  private final String status;
+  private final String reason;
+  private final String message;
+
+  private Condition(String status, String reason, String message) {
+    this.status = status;
+    this.reason = reason;
+    this.message = message;
+  }
+
+  static Condition of(List<Failure> failures) {
+    if (failures.isEmpty()) {
+      return new Condition("True", "Converged", "RBAC is as desired.");
+    }
+    // A cause says more than what it held back.
+    List<Failure> causesFirst =
+        failures.stream()
+            .sorted(Comparator.comparing(failure -> failure.reason() == Reason.HELD_BACK))
+            .toList();
+    int hidden = failures.size() - FAILURES_SHOWN;
+    return new Condition(
+        "False",
+        camelCase(causesFirst.get(0).reason()),
+        causesFirst.stream()
+                .limit(FAILURES_SHOWN)
+                .map(failure -> Event.of(failure).message())
+                .collect(joining(" "))
+            + (hidden > 0 ? " And " + hidden + " more." : ""));
+  }
+
+  static String camelCase(Enum<?> constant) {
+    return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, constant.name());
+  }
+
+  /** Returns {@code True} or {@code False}. */
+  public String status() {
+    return status;
+  }
+
+  /**
+   * Returns {@code Converged}, or the first failure's {@link Reason} in camel case, such as {@code
+   * RoleMissing}.
+   */
+  public String reason() {
+    return reason;
+  }
+
+  /** Returns the first few failures, in one line. */
+  public String message() {
+    return message;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Condition condition
+        && reason.equals(condition.reason)
+        && message.equals(condition.message);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(reason, message);
+  }
+
+  @Override
+  public String toString() {
+    return status + " " + reason + ": " + message;
+  }
+}

@@ -1,0 +1,164 @@
+package io.github.rbacapply.apply;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import io.github.rbacapply.internal.record.Marks;
+import io.github.rbacapply.internal.record.OwnershipRecord;
+import io.github.rbacapply.internal.record.Temporary;
+import io.github.rbacapply.merge.internal.Goal;
+import io.github.rbacapply.merge.internal.Planner;
+import io.github.rbacapply.merge.internal.Snapshot;
+import io.github.rbacapply.merge.internal.TaskPlan;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Stored;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a client's informers have seen, so that a converged apply needs no request.
+ *
+ * <p>The cache only ever answers "nothing to do". For anything else the applier reads the server,
+ * so a stale entry cannot cause a write. A stale "nothing to do" corrects itself: when the missing
+ * event arrives, the cache takes it in and then names the owner to reconcile.
+ */
+public final class RbacCache {
+  private record Source(Kind kind, String namespace, BooleanSupplier synced) {}
+
+  private final Consumer<Owner> onChange;
+  private final List<Source> sources = new CopyOnWriteArrayList<>();
+  private final Map<ObjectKey, Stored> objects = new HashMap<>();
+  private final SetMultimap<String, ObjectKey> keysByLabel = HashMultimap.create();
+
+  private RbacCache(Consumer<Owner> onChange) {
+    this.onChange = onChange;
+  }
+
+  /**
+   * Returns an empty cache.
+   *
+   * @param onChange told, on an informer's thread, of each owner whose object was created, changed
+   *     or deleted. It should queue a reconcile for the owners of its own manager, and not block.
+   */
+  public static RbacCache create(Consumer<Owner> onChange) {
+    return new RbacCache(requireNonNull(onChange, "onChange"));
+  }
+
+  /**
+   * Declares an informer, for an adapter to a client. The cache is used only while synced informers
+   * cover every kind in the applier's whole scope.
+   *
+   * @param namespace the namespace that it watches, with no selector; empty for all
+   * @param synced whether it has listed once and is still running
+   */
+  public Feed feed(Kind kind, String namespace, BooleanSupplier synced) {
+    sources.add(new Source(kind, namespace, synced));
+    return new Feed();
+  }
+
+  /** Takes one informer's events. */
+  public final class Feed {
+    private Feed() {}
+
+    /** Takes an object that was added or updated. */
+    public void put(Stored stored) {
+      update(stored.key(), stored).forEach(onChange);
+    }
+
+    /** Takes the key of an object that was deleted. */
+    public void remove(ObjectKey key) {
+      update(key, null).forEach(onChange);
+    }
+  }
+
+  /** Returns the plan for {@code goal} if, by what has been seen, it has nothing to do. */
+  Optional<TaskPlan> convergedPlan(Goal goal, Scope scope) {
+    // Without an owner no event could correct a stale answer, and nothing follows a cleanup.
+    if (goal.operation() != Goal.Operation.APPLY
+        || goal.policy().owner().isEmpty()
+        || !covers(scope)) {
+      return Optional.empty();
+    }
+    return Optional.of(Planner.plan(goal, Snapshot.of(goal, relevant(goal, scope))))
+        .filter(TaskPlan::isConverged);
+  }
+
+  private boolean covers(Scope scope) {
+    for (Kind kind : Kind.values()) {
+      Set<String> watched =
+          sources.stream()
+              .filter(source -> source.kind() == kind && source.synced().getAsBoolean())
+              .map(Source::namespace)
+              .collect(toSet());
+      boolean covered =
+          watched.contains("")
+              || (kind.isNamespaced()
+                  ? scope.namespaces().filter(watched::containsAll).isPresent()
+                  : !scope.includesClusterScoped());
+      if (!covered) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private synchronized List<Stored> relevant(Goal goal, Scope scope) {
+    var keys = new HashSet<>(keysByLabel.get(Marks.TEMPORARY));
+    goal.searchLabel().ifPresent(label -> keys.addAll(keysByLabel.get(label)));
+    goal.desired().objects().forEach(object -> keys.add(object.key()));
+    return keys.stream()
+        .filter(scope::contains)
+        .flatMap(key -> Stream.ofNullable(objects.get(key)))
+        .toList();
+  }
+
+  /**
+   * Returns the owners concerned: those before the change too, since it may have removed their
+   * record.
+   */
+  private synchronized Set<Owner> update(ObjectKey key, @Nullable Stored now) {
+    Stored before = now == null ? objects.remove(key) : objects.put(key, now);
+    if (Objects.equals(before, now)) {
+      return Set.of();
+    }
+    var owners = new LinkedHashSet<Owner>();
+    if (before != null) {
+      ourLabels(before).forEach(label -> keysByLabel.remove(label, key));
+      addOwners(before, owners);
+    }
+    if (now != null) {
+      ourLabels(now).forEach(label -> keysByLabel.put(label, key));
+      addOwners(now, owners);
+    }
+    return owners;
+  }
+
+  private void addOwners(Stored stored, Set<Owner> owners) {
+    Optional<Temporary> temporary = Temporary.read(stored).value();
+    temporary.map(Temporary::owner).ifPresent(owners::add);
+    Stored owned = temporary.map(found -> objects.get(found.target())).orElse(stored);
+    OwnershipRecord.read(owned.object())
+        .value()
+        .ifPresent(record -> record.claims().forEach(claim -> owners.add(claim.owner())));
+  }
+
+  private static Stream<String> ourLabels(Stored stored) {
+    return stored.object().metadata().labels().keySet().stream().filter(Marks::isReserved);
+  }
+}
