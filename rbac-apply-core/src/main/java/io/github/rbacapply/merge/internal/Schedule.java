@@ -9,6 +9,7 @@ import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Role;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
