@@ -2,7 +2,7 @@ package io.github.rbacapply.testkit;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.rbacapply.internal.testkit.http.Json;
+import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.internal.testkit.http.RequestInfo;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -53,7 +53,7 @@ public sealed class ApiRequest permits RecordedRequest {
   /** Returns the object's name, which for a create comes from the JSON body. */
   public final String name() {
     return info.name().isEmpty() && verb().equals("create")
-        ? Json.string(Json.parseOrEmpty(body()), "metadata", "name")
+        ? JsonTree.string(JsonTree.parseOrEmpty(body()), "metadata", "name")
         : info.name();
   }
 

@@ -2,7 +2,8 @@ package io.github.rbacapply.testkit;
 
 /**
  * A controller of the control plane that a test can ask for. The local back ends run none unless
- * asked; k3s and existing clusters always run them all.
+ * asked; k3s and existing clusters always run them all. The in-memory cluster always aggregates,
+ * and has no garbage collector.
  */
 public enum Controller {
   /** Fills in aggregated ClusterRoles. What it wrote, as into {@code view}, stays when it stops. */

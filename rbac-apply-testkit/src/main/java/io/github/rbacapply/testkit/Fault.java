@@ -3,7 +3,7 @@ package io.github.rbacapply.testkit;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.gson.JsonObject;
-import io.github.rbacapply.internal.testkit.http.Json;
+import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.internal.testkit.http.Replies;
 import java.io.IOException;
 import java.time.Duration;
@@ -52,7 +52,7 @@ public final class Fault {
                       + "\": the object has been modified; please apply your changes to the latest version and try again");
           status.add(
               "details",
-              Json.of(
+              JsonTree.of(
                   "name", request.name(), "group", request.group(), "kind", request.resource()));
           return Replies.json(chain.request(), 409, status);
         });

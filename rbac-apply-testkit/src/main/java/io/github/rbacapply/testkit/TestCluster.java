@@ -7,9 +7,10 @@ import com.google.common.collect.Iterables;
 import com.google.gson.JsonObject;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.testkit.http.Clients;
-import io.github.rbacapply.internal.testkit.http.Json;
+import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.internal.testkit.http.Kubeconfigs;
 import io.github.rbacapply.internal.testkit.http.LoopbackProxy;
+import io.github.rbacapply.internal.testkit.memory.MemoryServer;
 import io.github.rbacapply.internal.testkit.server.BackEnds;
 import io.github.rbacapply.internal.testkit.server.Server;
 import io.github.rbacapply.internal.testkit.server.Settings;
@@ -70,7 +71,19 @@ public final class TestCluster implements AutoCloseable {
     return owning(BackEnds.choose(Settings.current()).start());
   }
 
-  static TestCluster owning(Server server) {
+  /**
+   * Returns a new cluster that lives in this JVM and treats RBAC objects, accounts and namespaces
+   * as kube-apiserver 1.34 does. Roles are always aggregated. What it does not model, such as other
+   * resources and server-side apply, gets a 400 that says so. It needs closing only after {@link
+   * #kubeconfig}.
+   *
+   * <p>It answers as the last OkHttp interceptor of its clients, so add any of your own in front.
+   */
+  public static TestCluster inMemory() {
+    return owning(new MemoryServer());
+  }
+
+  private static TestCluster owning(Server server) {
     var cluster = new TestCluster(server);
     cluster.onClose(server::close);
     return cluster;
@@ -141,18 +154,14 @@ public final class TestCluster implements AutoCloseable {
             + admin.escapeString(name)
             + "/token";
     JsonObject reply =
-        Clients.send(admin, "POST", path, Json.of("spec", Json.of()))
+        Clients.send(admin, "POST", path, JsonTree.of("spec", JsonTree.of()))
             .orThrow("get a token for ServiceAccount " + namespace + "/" + name);
-    return Json.string(reply, "status", "token");
+    return JsonTree.string(reply, "status", "token");
   }
 
   /** Returns a client whose only credential is this bearer token. */
   public ApiClient withToken(String token) {
-    return Clients.intercept(
-        server.anonymous(),
-        chain ->
-            chain.proceed(
-                chain.request().newBuilder().header("Authorization", "Bearer " + token).build()));
+    return Clients.withToken(server.anonymous(), token);
   }
 
   /**
@@ -189,15 +198,15 @@ public final class TestCluster implements AutoCloseable {
   /** As {@link #allows(Identity, String, String, String)}, for the one object of this name. */
   public boolean allows(
       Identity identity, String verb, String resource, String namespace, String name) {
-    JsonObject spec = Json.of("user", identity.user(), "groups", identity.groups());
+    JsonObject spec = JsonTree.of("user", identity.user(), "groups", identity.groups());
     if (resource.startsWith("/")) {
-      spec.add("nonResourceAttributes", Json.of("verb", verb, "path", resource));
+      spec.add("nonResourceAttributes", JsonTree.of("verb", verb, "path", resource));
     } else {
       List<String> path = Splitter.on('/').limit(2).splitToList(resource);
       List<String> type = Splitter.on('.').limit(2).splitToList(path.get(0));
       spec.add(
           "resourceAttributes",
-          Json.of(
+          JsonTree.of(
               "verb",
               verb,
               "namespace",
@@ -216,9 +225,9 @@ public final class TestCluster implements AutoCloseable {
                 server.admin(),
                 "POST",
                 "/apis/authorization.k8s.io/v1/subjectaccessreviews",
-                Json.of("spec", spec))
+                JsonTree.of("spec", spec))
             .orThrow("review access for " + identity.user());
-    return Json.string(review, "status", "allowed").equals("true");
+    return JsonTree.string(review, "status", "allowed").equals("true");
   }
 
   /** Runs these controllers until this cluster is closed; in JUnit, until the test ends. */
@@ -256,7 +265,7 @@ public final class TestCluster implements AutoCloseable {
 
   private Clients.Reply create(String collection, String name) {
     return Clients.send(
-        server.admin(), "POST", collection, Json.of("metadata", Json.of("name", name)));
+        server.admin(), "POST", collection, JsonTree.of("metadata", JsonTree.of("name", name)));
   }
 
   private ApiClient impersonate(Identity identity) {

@@ -1,7 +1,8 @@
 /**
  * Clusters and tools for testing code that reads and writes Kubernetes RBAC.
  *
- * <p>Annotate a test with {@link io.github.rbacapply.testkit.RealCluster} and take a {@link
+ * <p>Annotate a test with {@link io.github.rbacapply.testkit.RealCluster} or {@link
+ * io.github.rbacapply.testkit.InMemoryCluster} and take a {@link
  * io.github.rbacapply.testkit.TestCluster} parameter. Wrap its clients in a {@link
  * io.github.rbacapply.testkit.RequestRecorder} to see what was sent, and in a {@link
  * io.github.rbacapply.testkit.FaultInjector} to make requests fail.

@@ -4,6 +4,8 @@ import static io.github.rbacapply.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.github.rbacapply.access.Identity;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
@@ -22,6 +24,7 @@ import io.kubernetes.client.openapi.models.V1UserInfo;
 import io.kubernetes.client.util.Config;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -149,6 +152,45 @@ abstract class TestClusterCases {
     assertThat(cluster.allows(ann, "get", "apps.a.example/scale", "", "web")).isFalse();
     assertThat(cluster.allows(ann, "get", "/version", "")).isTrue();
     assertThat(cluster.allows(ann, "get", "/metrics", "")).isFalse();
+  }
+
+  @Test
+  void fabric8_watchesAndIsRecordedAndFaultedThroughTheKubeconfig() throws Exception {
+    var faults = new FaultInjector();
+    var recorder = new RequestRecorder();
+    faults.on(request -> request.verb().equals("create")).inject(Fault.serverError(503));
+    String kubeconfig = cluster.kubeconfig(recorder.wrap(faults.wrap(cluster.admin())));
+    var config = io.fabric8.kubernetes.client.Config.fromKubeconfig(kubeconfig);
+
+    try (var fabric8 = new KubernetesClientBuilder().withConfig(config).build();
+        var informer = fabric8.rbac().roles().inNamespace(cluster.namespace()).inform()) {
+      var roles = fabric8.rbac().roles().inNamespace(cluster.namespace());
+      roles
+          .resource(new RoleBuilder().withNewMetadata().withName("r").endMetadata().build())
+          .create();
+      // Messages of each size that a WebSocket frames differently.
+      for (String note : List.of("small", "x".repeat(70_000))) {
+        roles
+            .withName("r")
+            .edit(
+                role ->
+                    new RoleBuilder(role)
+                        .editMetadata()
+                        .addToAnnotations("note", note)
+                        .endMetadata()
+                        .build());
+        eventually(
+            () ->
+                assertThat(informer.getStore().list())
+                    .extracting(role -> role.getMetadata().getAnnotations().get("note"))
+                    .containsExactly(note));
+      }
+    }
+
+    assertThat(recorder.writes())
+        .extracting(request -> request.verb() + " " + request.status())
+        .containsExactly("create 503", "create 201", "patch 200", "patch 200");
+    assertThat(recorder.requests()).extracting(ApiRequest::verb).containsOnlyOnce("list", "watch");
   }
 
   @Test

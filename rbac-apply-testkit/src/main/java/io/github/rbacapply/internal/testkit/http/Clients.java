@@ -8,6 +8,7 @@ import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.openapi.Pair;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Type;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,6 +31,15 @@ public final class Clients {
     OkHttpClient.Builder http = original.getHttpClient().newBuilder();
     http.interceptors().add(0, interceptor);
     return new Copy(original, http.build());
+  }
+
+  /** Returns a copy that sends this bearer token. */
+  public static ApiClient withToken(ApiClient original, String token) {
+    return intercept(
+        original,
+        chain ->
+            chain.proceed(
+                chain.request().newBuilder().header("Authorization", "Bearer " + token).build()));
   }
 
   /** Returns a copy that can be reconfigured without affecting the original. */
@@ -64,7 +74,7 @@ public final class Clients {
     /** Returns the body of a success, and throws for anything else. */
     public JsonObject orThrow(String attempt) {
       checkState(code / 100 == 2, "Could not %s: the server answered %s %s", attempt, code, text);
-      return Json.parseOrEmpty(text);
+      return JsonTree.parseOrEmpty(text);
     }
   }
 
@@ -85,13 +95,24 @@ public final class Clients {
   }
 
   /** Asks the original for headers and credentials, which the official client does not expose. */
-  private static final class Copy extends ApiClient {
+  private static final class Copy extends LeanClient {
     private final ApiClient original;
 
     Copy(ApiClient original, OkHttpClient http) {
       super(http);
       this.original = original;
       setBasePath(original.getBasePath());
+    }
+
+    @Override
+    public RequestBody serialize(Object body, String contentType) throws ApiException {
+      return original.serialize(body, contentType);
+    }
+
+    @Override
+    @SuppressWarnings("TypeParameterUnusedInFormals") // The signature is the official client's.
+    public <T> T deserialize(Response response, Type type) throws ApiException {
+      return original.deserialize(response, type);
     }
 
     @Override

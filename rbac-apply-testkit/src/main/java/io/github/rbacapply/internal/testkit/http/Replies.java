@@ -33,13 +33,13 @@ public final class Replies {
 
   /** Returns the {@code Status} object of a failure. */
   public static JsonObject failure(int code, String reason, String message) {
-    return Json.of(
+    return JsonTree.of(
         "kind",
         "Status",
         "apiVersion",
         "v1",
         "metadata",
-        Json.of(),
+        JsonTree.of(),
         "status",
         "Failure",
         "message",

@@ -85,7 +85,7 @@ public record RequestInfo(
    */
   public boolean isDryRun() {
     if (http.method().equals("DELETE") && !body.isEmpty()) {
-      return !Json.items(Json.parseOrEmpty(body), "dryRun").isEmpty();
+      return !JsonTree.items(JsonTree.parseOrEmpty(body), "dryRun").isEmpty();
     }
     return !query("dryRun").isEmpty();
   }

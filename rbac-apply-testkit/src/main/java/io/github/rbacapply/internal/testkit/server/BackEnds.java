@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.gson.JsonObject;
 import io.github.rbacapply.internal.testkit.http.Clients;
-import io.github.rbacapply.internal.testkit.http.Json;
+import io.github.rbacapply.internal.testkit.http.JsonTree;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -88,7 +88,7 @@ public final class BackEnds {
   private static void requireVersion(Server server, BackEnd backEnd, String version) {
     JsonObject reply =
         Clients.send(server.admin(), "GET", "/version", null).orThrow("read the version");
-    String actual = Json.string(reply, "gitVersion");
+    String actual = JsonTree.string(reply, "gitVersion");
     checkState(
         actual.matches("v?" + Pattern.quote(version) + "(\\D.*)?"),
         "-D%s asks for %s, but the %s back end runs %s. Add -D%s=conda, or drop the version.",

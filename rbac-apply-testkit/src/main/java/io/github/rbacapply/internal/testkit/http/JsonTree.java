@@ -12,8 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and builds JSON trees in which, as in Kubernetes, absent, null and empty are alike. */
-public final class Json {
-  private Json() {}
+public final class JsonTree {
+  private JsonTree() {}
 
   /** Builds an object from alternating names and values. Null values are left out. */
   public static JsonObject of(@Nullable Object... namesAndValues) {

@@ -1,0 +1,42 @@
+name: test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  k3s:
+    name: Kubernetes ${{ matrix.kubernetes }} on k3s
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        kubernetes: ["1.34.3", "1.29.4"]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: "17"
+          cache: maven
+      - run: mvn -B verify -Drbacapply.cluster=k3s -Drbacapply.kubernetes.version=${{ matrix.kubernetes }}
+
+  # Restarts and the comparison with the in-memory cluster need a bare API server.
+  conda:
+    name: kube-apiserver from conda-forge
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: "17"
+          cache: maven
+      - uses: mamba-org/setup-micromamba@v2
+      - run: mvn -B verify -Drbacapply.cluster=conda

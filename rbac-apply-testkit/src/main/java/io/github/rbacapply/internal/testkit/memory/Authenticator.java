@@ -1,0 +1,94 @@
+package io.github.rbacapply.internal.testkit.memory;
+
+import com.google.gson.JsonObject;
+import io.github.rbacapply.internal.testkit.http.JsonTree;
+import io.github.rbacapply.internal.testkit.http.RequestInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import okhttp3.Request;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out who is calling, from a bearer token and impersonation headers. */
+final class Authenticator {
+  static final String ADMIN_TOKEN = "in-memory-admin";
+
+  private final Store store;
+  private final RbacAuthorizer authorizer;
+  private final Map<String, JsonObject> accountsByToken = new HashMap<>();
+
+  Authenticator(Store store, RbacAuthorizer authorizer) {
+    this.store = store;
+    this.authorizer = authorizer;
+  }
+
+  JsonObject issueToken(RequestInfo request) {
+    String token = Writes.newUid();
+    accountsByToken.put(
+        token, store.get(ResourceType.ACCOUNT, request.namespace(), request.name()));
+    return JsonTree.of(
+        "kind",
+        "TokenRequest",
+        "apiVersion",
+        "authentication.k8s.io/v1",
+        "metadata",
+        JsonTree.of("name", request.name(), "namespace", request.namespace()),
+        "spec",
+        JsonTree.of("audiences", List.of("https://kubernetes.default.svc")),
+        "status",
+        JsonTree.of("token", token, "expirationTimestamp", "9999-12-31T00:00:00Z"));
+  }
+
+  Caller identify(Request request) {
+    Caller caller = holderOf(request.header("Authorization"));
+    String user = request.header("Impersonate-User");
+    if (user == null || user.isEmpty()) {
+      return caller;
+    }
+    var groups = new ArrayList<>(request.headers("Impersonate-Group"));
+    String[] parts = user.split(":", -1);
+    boolean account = parts.length == 4 && user.startsWith("system:serviceaccount:");
+    authorizer.require(
+        caller,
+        account
+            ? Access.toObject("impersonate", ResourceType.ACCOUNT, parts[2], parts[3])
+            : new Access("impersonate", "", "users", "", "", user, ""));
+    groups.forEach(
+        group ->
+            authorizer.require(caller, new Access("impersonate", "", "groups", "", "", group, "")));
+    if (account && groups.isEmpty()) {
+      return account(parts[2], parts[3]);
+    }
+    if (!groups.contains(Caller.AUTHENTICATED) && !groups.contains("system:unauthenticated")) {
+      groups.add(Caller.AUTHENTICATED);
+    }
+    return new Caller(user, groups);
+  }
+
+  private Caller holderOf(@Nullable String authorization) {
+    if (authorization == null) {
+      return new Caller("system:anonymous", List.of("system:unauthenticated"));
+    }
+    String token = authorization.substring(authorization.indexOf(' ') + 1);
+    if (token.equals(ADMIN_TOKEN)) {
+      return new Caller("system:admin", List.of(Caller.MASTERS, Caller.AUTHENTICATED));
+    }
+    JsonObject issuedFor = accountsByToken.get(token);
+    if (issuedFor != null) {
+      JsonObject current =
+          store.find(ResourceType.ACCOUNT, Meta.namespace(issuedFor), Meta.name(issuedFor));
+      if (current != null && Meta.uid(current).equals(Meta.uid(issuedFor))) {
+        return account(Meta.namespace(current), Meta.name(current));
+      }
+    }
+    throw new ApiError(401, "Unauthorized", "Unauthorized");
+  }
+
+  private static Caller account(String namespace, String name) {
+    return new Caller(
+        Caller.accountName(namespace, name),
+        List.of(
+            "system:serviceaccounts", "system:serviceaccounts:" + namespace, Caller.AUTHENTICATED));
+  }
+}

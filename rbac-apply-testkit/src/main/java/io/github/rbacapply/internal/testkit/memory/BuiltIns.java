@@ -1,0 +1,38 @@
+package io.github.rbacapply.internal.testkit.memory;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParser;
+import io.github.rbacapply.internal.testkit.http.JsonTree;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/** The namespaces, and the roles meant for users, that Kubernetes 1.34 starts with. */
+final class BuiltIns {
+  private static final String FILE = "built-ins.json";
+
+  private BuiltIns() {}
+
+  static void install(Store store) {
+    for (String name : List.of("default", "kube-node-lease", "kube-public", "kube-system")) {
+      store.put(
+          ResourceType.NAMESPACE,
+          Writes.initialize(
+              ResourceType.NAMESPACE, JsonTree.of("metadata", JsonTree.of("name", name))));
+    }
+    try (InputStream file = requireNonNull(BuiltIns.class.getResourceAsStream(FILE), FILE)) {
+      JsonElement byPlural = JsonParser.parseString(new String(file.readAllBytes(), UTF_8));
+      for (ResourceType type : ResourceType.values()) {
+        for (JsonElement object : JsonTree.items(byPlural, type.plural)) {
+          store.put(type, Writes.initialize(type, JsonTree.object(object)));
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

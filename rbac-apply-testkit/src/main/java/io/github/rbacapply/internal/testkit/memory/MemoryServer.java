@@ -1,0 +1,230 @@
+package io.github.rbacapply.internal.testkit.memory;
+
+import com.google.gson.JsonObject;
+import io.github.rbacapply.internal.testkit.http.Clients;
+import io.github.rbacapply.internal.testkit.http.LeanClient;
+import io.github.rbacapply.internal.testkit.http.Replies;
+import io.github.rbacapply.internal.testkit.http.RequestInfo;
+import io.github.rbacapply.internal.testkit.server.Server;
+import io.kubernetes.client.openapi.ApiClient;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import okhttp3.ConnectionSpec;
+import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okhttp3.ResponseBody;
+import okio.Okio;
+
+/** Serves requests one at a time, as the last interceptor of its clients. It opens no socket. */
+public final class MemoryServer implements Server {
+  private static final String URL = "http://in-memory.invalid";
+  private static final int BODY_BYTES = 3_145_728;
+
+  private final Store store = new Store();
+  private final RbacAuthorizer authorizer = new RbacAuthorizer(store);
+  private final Authenticator authenticator = new Authenticator(store, authorizer);
+  private final Writes writes = new Writes(store, authorizer);
+  private final Deletes deletes = new Deletes(store);
+  private final ControlLoops controllers = new ControlLoops(store, deletes);
+  private final AtomicInteger restarts = new AtomicInteger();
+  private final ApiClient anonymous;
+  private final ApiClient admin;
+  private volatile boolean closed;
+
+  /** Creates a cluster that holds only what is built in. */
+  public MemoryServer() {
+    BuiltIns.install(store);
+    controllers.afterWrite(ResourceType.CLUSTER_ROLE);
+    // Without TLS among its connection specs, OkHttp does not load the trust store.
+    OkHttpClient http =
+        new OkHttpClient.Builder()
+            .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
+            .readTimeout(Duration.ZERO)
+            .addInterceptor(this::serve)
+            .build();
+    anonymous = new LeanClient(http).setBasePath(URL);
+    admin = Clients.withToken(anonymous, Authenticator.ADMIN_TOKEN);
+  }
+
+  @Override
+  public ApiClient admin() {
+    return admin;
+  }
+
+  @Override
+  public ApiClient anonymous() {
+    return anonymous;
+  }
+
+  @Override
+  public Runnable startControllers(List<String> names) {
+    synchronized (store) {
+      controllers.start(names);
+    }
+    // They end with the server, which no other test shares.
+    return () -> {};
+  }
+
+  @Override
+  public void restart() {
+    restarts.incrementAndGet();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+  }
+
+  private Response serve(Interceptor.Chain chain) throws IOException {
+    if (closed || chain.call().isCanceled()) {
+      throw new IOException(closed ? "The in-memory cluster has been closed" : "Canceled");
+    } else if (Thread.currentThread().isInterrupted()) {
+      throw new InterruptedIOException("interrupted");
+    }
+    RequestInfo request = RequestInfo.parse(chain.request(), HttpUrl.get(URL));
+    var warnings = new ArrayList<String>();
+    Response response;
+    synchronized (store) {
+      try {
+        var exchange = new Exchange(authenticator.identify(request.http()), request, warnings);
+        authorizer.require(exchange.caller(), Access.of(request));
+        response = route(exchange, chain);
+      } catch (ApiError refusal) {
+        response = Replies.json(request.http(), refusal.code, refusal.status());
+      }
+      store.notifyAll();
+    }
+    var headers = response.headers().newBuilder();
+    warnings.forEach(
+        warning -> headers.addUnsafeNonAscii("Warning", "299 - " + ApiError.quote(warning)));
+    return response.newBuilder().headers(headers.build()).build();
+  }
+
+  private Response route(Exchange exchange, Interceptor.Chain chain) throws IOException {
+    RequestInfo request = exchange.request();
+    Request http = request.http();
+    if (Set.of("/healthz", "/livez", "/readyz").contains(http.url().encodedPath())) {
+      return Replies.of(http, 200, ResponseBody.create("ok", MediaType.get("text/plain")));
+    } else if (request.resource().isEmpty()) {
+      Response response = Replies.json(http, 200, Discovery.describe(request));
+      return Discovery.isAggregated(request)
+          ? response.newBuilder().header("Content-Type", Discovery.AGGREGATED).build()
+          : response;
+    }
+    requireReadableBody(request);
+    if (request.group().equals(Reviews.AUTHORIZATION)
+        || request.group().equals(Reviews.AUTHENTICATION)) {
+      return Replies.json(http, 201, Reviews.answer(authorizer, exchange));
+    }
+    ResourceType type =
+        ResourceType.of(request.group(), request.resource())
+            .orElseThrow(
+                () ->
+                    ApiError.notModelled(
+                        "the resource "
+                            + ResourceType.qualify(request.resource(), request.group())));
+    if (type == ResourceType.ACCOUNT
+        && request.subresource().equals("token")
+        && request.verb().equals("create")) {
+      return Replies.json(http, 201, authenticator.issueToken(request));
+    }
+    requireRoute(request, type);
+    return switch (request.verb()) {
+      case "get" ->
+          Replies.json(
+              http, 200, type.present(store.get(type, exchange.namespaceOf(type), request.name())));
+      case "list" -> Replies.json(http, 200, Reads.list(store, exchange, type));
+      case "watch" -> {
+        int started = restarts.get();
+        var events =
+            new WatchStream(
+                store,
+                exchange,
+                type,
+                () -> closed || restarts.get() != started || chain.call().isCanceled());
+        yield Replies.of(http, 200, ResponseBody.create(Okio.buffer(events), Replies.JSON, -1));
+      }
+      default -> write(exchange, type);
+    };
+  }
+
+  private Response write(Exchange exchange, ResourceType type) {
+    RequestInfo request = exchange.request();
+    boolean missing = store.find(type, exchange.namespaceOf(type), request.name()) == null;
+    if (!request.http().method().equals("DELETE")) {
+      String options =
+          Character.toUpperCase(request.verb().charAt(0)) + request.verb().substring(1) + "Options";
+      Deletes.requireKnownDryRun(options, request.http().url().queryParameterValues("dryRun"));
+    }
+    JsonObject reply =
+        switch (request.verb()) {
+          case "create" -> type.present(writes.create(exchange, type));
+          case "update" -> type.present(writes.update(exchange, type));
+          case "patch" -> type.present(writes.patch(exchange, type, mediaType(request)));
+          case "delete" -> deletes.delete(exchange, type);
+          case "deletecollection" -> deletes.deleteCollection(exchange, type);
+          default -> throw ApiError.methodNotAllowed();
+        };
+    controllers.afterWrite(type);
+    return Replies.json(
+        request.http(), missing && !request.verb().equals("deletecollection") ? 201 : 200, reply);
+  }
+
+  private static void requireRoute(RequestInfo request, ResourceType type) {
+    String verb = request.verb();
+    boolean named = !request.name().isEmpty();
+    boolean acrossNamespaces = type.isNamespaced() && request.namespace().isEmpty();
+    if (!request.subresource().isEmpty()) {
+      throw ApiError.notModelled("the subresource " + type.plural + "/" + request.subresource());
+    } else if (!request.version().equals("v1")
+        || (acrossNamespaces && named)
+        || (!type.isNamespaced()
+            && type != ResourceType.NAMESPACE
+            && !request.namespace().isEmpty())) {
+      throw ApiError.noSuchPath();
+    } else if ((acrossNamespaces && !verb.equals("list") && !verb.equals("watch"))
+        || (named ? verb.equals("create") : verb.equals("update") || verb.equals("patch"))
+        || (type == ResourceType.NAMESPACE && verb.equals("deletecollection"))) {
+      throw ApiError.methodNotAllowed();
+    }
+    Optional<String> problem = Names.pathSegment(request.name());
+    if (problem.isPresent()) {
+      throw ApiError.badRequest(
+          "Name parameter invalid: " + ApiError.quote(request.name()) + ": " + problem.get());
+    }
+  }
+
+  private static void requireReadableBody(RequestInfo request) throws IOException {
+    RequestBody body = request.http().body();
+    if (body != null && body.contentLength() > BODY_BYTES) {
+      throw new ApiError(
+          413, "RequestEntityTooLarge", "Request entity too large: limit is " + BODY_BYTES);
+    } else if (!request.body().isEmpty()
+        && !request.verb().equals("patch")
+        && !Set.of("", "application/json").contains(mediaType(request))) {
+      throw ApiError.notModelled("bodies of type " + mediaType(request));
+    }
+  }
+
+  /** As on the wire, the body's own type overrules the header. */
+  private static String mediaType(RequestInfo request) {
+    RequestBody body = request.http().body();
+    Object type =
+        body == null || body.contentType() == null
+            ? request.http().header("Content-Type")
+            : body.contentType();
+    return Objects.toString(type, "").split(";", -1)[0].trim();
+  }
+}

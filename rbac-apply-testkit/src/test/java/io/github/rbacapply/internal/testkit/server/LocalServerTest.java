@@ -1,0 +1,165 @@
+package io.github.rbacapply.internal.testkit.server;
+
+import static io.github.rbacapply.testkit.Eventually.eventually;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
+
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.internal.testkit.http.Clients;
+import io.github.rbacapply.internal.testkit.http.JsonTree;
+import io.github.rbacapply.internal.testkit.http.Kubeconfigs;
+import io.kubernetes.client.openapi.ApiClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.interfaces.ECPrivateKey;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.bouncycastle.asn1.sec.SECObjectIdentifiers;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.testcontainers.k3s.K3sContainer;
+
+/** Tests that need a local server of their own, whichever back end the run uses. */
+class LocalServerTest {
+  private static final String WHO_AM_I = "/apis/authentication.k8s.io/v1/selfsubjectreviews";
+
+  private static Set<ProcessHandle> processesBefore;
+  private static LocalServer server;
+
+  @BeforeAll
+  static void start() throws IOException {
+    Settings settings = Settings.current();
+    var backEnds =
+        new BackEnds(settings, List.of(new BinariesBackEnd(settings), new CondaBackEnd(settings)));
+    assumeTrue(
+        backEnds.reasonToSkip().isEmpty()
+            && settings
+                .property(Settings.BACK_END)
+                .filter(Set.of("k3s", "existing")::contains)
+                .isEmpty(),
+        "Needs local binaries");
+    processesBefore = processes();
+    server = (LocalServer) backEnds.start();
+  }
+
+  @AfterAll
+  static void close_endsEveryProcess() {
+    if (server != null) {
+      server.close();
+      assertThat(processes()).isSubsetOf(processesBefore);
+    }
+  }
+
+  private static Set<ProcessHandle> processes() {
+    return ProcessHandle.current().descendants().collect(toSet());
+  }
+
+  private static String userOf(ApiClient client) {
+    return JsonTree.string(
+        Clients.send(client, "POST", WHO_AM_I, JsonTree.of()).orThrow("ask"),
+        "status",
+        "userInfo",
+        "username");
+  }
+
+  @Test
+  void k3sBackEnd_connectsWithAnEcKeyInTheFormatOfK3s() throws IOException {
+    KeyPair keys = CertificateAuthority.newKeys("EC", 256);
+    byte[] sec1 =
+        new org.bouncycastle.asn1.sec.ECPrivateKey(
+                256,
+                ((ECPrivateKey) keys.getPrivate()).getS(),
+                SubjectPublicKeyInfo.getInstance(keys.getPublic().getEncoded()).getPublicKeyData(),
+                SECObjectIdentifiers.secp256r1)
+            .getEncoded();
+    CertificateAuthority authority = server.authority();
+    String chain =
+        authority.issueFor(Identity.ofUser("k3s-admin", "system:masters"), keys.getPublic())
+            + authority.certificate();
+    K3sContainer container = mock(K3sContainer.class);
+    when(container.getKubeConfigYaml())
+        .thenReturn(
+            Kubeconfigs.withCertificate(
+                server.admin().getBasePath(),
+                authority.certificate(),
+                chain,
+                CertificateAuthority.pem("EC PRIVATE KEY", sec1)));
+
+    try (Server k3s =
+        new K3sBackEnd(new Settings(Map.of(), Map.of()), () -> true, image -> container).start()) {
+      assertThat(userOf(k3s.admin())).isEqualTo("k3s-admin");
+      assertThat(
+              Clients.send(Clients.withToken(k3s.anonymous(), "wrong"), "GET", "/api", null).code())
+          .as("a client with a token does not also show the admin's certificate")
+          .isEqualTo(401);
+    }
+  }
+
+  @Test
+  void existingBackEnd_connectsAndLeavesTheClusterRunning(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("config"), server.adminKubeconfig().orElseThrow());
+    try (Server existing =
+        new ExistingBackEnd(new Settings(Map.of(Settings.KUBECONFIG, file.toString()), Map.of()))
+            .start()) {
+      assertThat(userOf(existing.admin())).isEqualTo("system:admin");
+    }
+    assertThat(userOf(server.admin())).isEqualTo("system:admin");
+  }
+
+  @Test
+  void restart_replacesTheProcessAndKeepsDataAndClients() {
+    Clients.send(
+            server.admin(),
+            "POST",
+            "/api/v1/namespaces",
+            JsonTree.of("metadata", JsonTree.of("name", "kept")))
+        .orThrow("create");
+    Set<ProcessHandle> before = processes();
+
+    server.restart();
+
+    assertThat(processes()).hasSameSizeAs(before).isNotEqualTo(before);
+    assertThat(Clients.send(server.admin(), "GET", "/api/v1/namespaces/kept", null).code())
+        .isEqualTo(200);
+  }
+
+  @Test
+  void controllers_runUntilStopped() throws Exception {
+    Set<ProcessHandle> before = processes();
+    var admin = server.admin();
+    Clients.send(
+            admin,
+            "POST",
+            "/api/v1/namespaces/default/serviceaccounts",
+            JsonTree.parseOrEmpty(
+                "{metadata: {name: orphan, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: gone, uid: u}]}}"))
+        .orThrow("create");
+    Clients.send(
+            admin,
+            "POST",
+            "/api/v1/namespaces",
+            JsonTree.of("metadata", JsonTree.of("name", "doomed")))
+        .orThrow("create");
+    Clients.send(admin, "DELETE", "/api/v1/namespaces/doomed", null).orThrow("delete");
+
+    Runnable stop = server.startControllers(List.of("garbagecollector", "namespace"));
+    for (String path : List.of("default/serviceaccounts/orphan", "doomed")) {
+      eventually(
+          () ->
+              assertThat(Clients.send(admin, "GET", "/api/v1/namespaces/" + path, null).code())
+                  .isEqualTo(404));
+    }
+    stop.run();
+
+    assertThat(processes()).isEqualTo(before);
+  }
+}

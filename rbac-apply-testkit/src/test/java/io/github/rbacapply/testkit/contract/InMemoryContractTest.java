@@ -1,0 +1,6 @@
+package io.github.rbacapply.testkit.contract;
+
+import io.github.rbacapply.testkit.InMemoryCluster;
+
+@InMemoryCluster
+class InMemoryContractTest implements ClusterContract {}
