@@ -33,6 +33,9 @@ class AgreementTest {
     assumeTrue(
         Api.admin(cluster).get("/api/v1/nodes").names().isEmpty(),
         "The controllers of a whole cluster would race with the operations");
+    assumeTrue(
+        Api.admin(cluster).get("/version").text("minor").startsWith("34"),
+        "The in-memory cluster follows 1.34");
     var real = new Side(cluster);
     var fake = new Side(TestCluster.inMemory());
     var operations = new Operations(seed, cluster.namespace());
