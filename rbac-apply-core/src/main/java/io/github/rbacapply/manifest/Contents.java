@@ -1,5 +1,6 @@
 package io.github.rbacapply.manifest;
 
+import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
@@ -16,7 +17,7 @@ final class Contents {
   record Placed<T>(T value, String place) {}
 
   final Map<ObjectKey, Placed<Stored>> objects = new LinkedHashMap<>();
-  final Map<String, Placed<CustomResourceScope>> scopes = new TreeMap<>();
+  final Map<String, Placed<ResourceScope>> scopes = new TreeMap<>();
   final Map<String, Integer> passedOver = new TreeMap<>();
   final List<String> warnings = new ArrayList<>();
   final List<String> problems = new ArrayList<>();
@@ -35,8 +36,8 @@ final class Contents {
     }
   }
 
-  void addScope(String resource, Placed<CustomResourceScope> scope) {
-    Placed<CustomResourceScope> earlier = scopes.putIfAbsent(resource, scope);
+  void addScope(String resource, Placed<ResourceScope> scope) {
+    Placed<ResourceScope> earlier = scopes.putIfAbsent(resource, scope);
     if (earlier != null && earlier.value() != scope.value()) {
       refuse(
           scope.place()

@@ -1,7 +1,8 @@
 package io.github.rbacapply.manifest;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
+import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
@@ -118,9 +119,15 @@ public final class Manifests {
     return ImmutableMap.copyOf(contents.passedOver);
   }
 
-  /** Returns the scope of each custom resource that the input defines, by {@code plural.group}. */
-  public Map<String, CustomResourceScope> customResourceScopes() {
-    return ImmutableMap.copyOf(Maps.transformValues(contents.scopes, Contents.Placed::value));
+  /** Returns the scope of each custom resource that the input defines, for narrowing and checks. */
+  public ResourceCatalog catalog() {
+    ResourceCatalog catalog = ResourceCatalog.empty();
+    for (var definition : contents.scopes.entrySet()) {
+      List<String> pluralAndGroup = Splitter.on('.').limit(2).splitToList(definition.getKey());
+      catalog =
+          catalog.with(pluralAndGroup.get(1), pluralAndGroup.get(0), definition.getValue().value());
+    }
+    return catalog;
   }
 
   /**

@@ -2,6 +2,7 @@ package io.github.rbacapply.manifest;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
@@ -171,10 +172,10 @@ final class TextReader {
       throw spec.fault("names", "and spec.group do not make a resource's name.");
     }
     boolean defaulted = !spec.has("scope") && type.apiVersion().endsWith("/v1beta1");
-    CustomResourceScope scope =
+    ResourceScope scope =
         switch (defaulted ? "Namespaced" : spec.requiredText("scope")) {
-          case "Namespaced" -> CustomResourceScope.NAMESPACED;
-          case "Cluster" -> CustomResourceScope.CLUSTER;
+          case "Namespaced" -> ResourceScope.NAMESPACED;
+          case "Cluster" -> ResourceScope.CLUSTER;
           default -> throw spec.fault("scope", "must be Namespaced or Cluster.");
         };
     contents.addScope(resource, new Contents.Placed<>(scope, place(definition.node().line())));

@@ -3,6 +3,7 @@ package io.github.rbacapply.manifest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.rbacapply.access.ResourceScope;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,10 +49,10 @@ class CorpusTest {
   }
 
   @Test
-  void customResourceScopes_keda_comeFromItsDefinitions() {
-    assertThat(read("keda-2.16.0-cluster-wide").customResourceScopes())
-        .hasSize(6)
-        .containsEntry("clustercloudeventsources.eventing.keda.sh", CustomResourceScope.CLUSTER)
-        .containsEntry("scaledobjects.keda.sh", CustomResourceScope.NAMESPACED);
+  void catalog_keda_comesFromItsDefinitions() {
+    var catalog = read("keda-2.16.0-cluster-wide").catalog();
+    assertThat(catalog.scopeOf("eventing.keda.sh", "clustercloudeventsources"))
+        .isEqualTo(ResourceScope.CLUSTER);
+    assertThat(catalog.scopeOf("keda.sh", "scaledobjects")).isEqualTo(ResourceScope.NAMESPACED);
   }
 }

@@ -13,6 +13,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
 import java.io.ByteArrayInputStream;
@@ -160,13 +162,11 @@ class SavedFormsTest {
     Manifests manifests = Manifests.parse(YAML + big + definition("gadgets", "Namespaced"));
 
     assertThat(manifests.bundle()).isEqualTo(BUNDLE);
-    assertThat(manifests.customResourceScopes())
+    assertThat(manifests.catalog())
         .isEqualTo(
-            Map.of(
-                "widgets.example.com",
-                CustomResourceScope.CLUSTER,
-                "gadgets.example.com",
-                CustomResourceScope.NAMESPACED));
+            ResourceCatalog.empty()
+                .with("example.com", "widgets", ResourceScope.CLUSTER)
+                .with("example.com", "gadgets", ResourceScope.NAMESPACED));
   }
 
   @Test
@@ -182,7 +182,7 @@ class SavedFormsTest {
   void parse_definitionWithUnclearScope_leavesItUnknown() {
     Manifests manifests = Manifests.parse(definition("widgets", "cluster"));
 
-    assertThat(manifests.customResourceScopes()).isEmpty();
+    assertThat(manifests.catalog()).isEqualTo(ResourceCatalog.empty());
     assertThat(manifests.warnings()).singleElement().asString().contains("spec.scope must be");
   }
 

@@ -28,7 +28,7 @@ final class ApplyCommand implements Callable<Integer> {
   public Integer call() {
     Policy policy = choices.policy();
     Supplier<ApiClient> client = cluster.connect(terminal);
-    Desired desired = input.load(terminal, () -> Discovery.catalog(client.get(), terminal));
+    Desired desired = input.load(terminal, () -> LiveCatalog.read(client.get(), terminal));
     desired.findings().forEach(terminal::note);
     RbacApplier applier =
         cluster.applier(client.get()).policy(policy).listener(new Progress(terminal)).build();

@@ -3,8 +3,6 @@ package io.github.rbacapply.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.github.rbacapply.access.ResourceCatalog;
-import io.github.rbacapply.access.ResourceScope;
-import io.github.rbacapply.manifest.CustomResourceScope;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
@@ -63,7 +61,7 @@ final class InputOptions {
         narrowings.isEmpty()
             ? ResourceCatalog.builtIn()
             : ResourceCatalog.builtIn().plus(discovery.get());
-    var desired = new Desired(bundle, withDefinitions(known, manifests), List.of());
+    var desired = new Desired(bundle, known.plus(manifests.catalog()), List.of());
     Move move = null;
     for (String pair : moves) {
       Assignment parts = Assignment.parse(pair, "--move takes OLD=NEW");
@@ -104,21 +102,6 @@ final class InputOptions {
               .collect(joining(", ", "Passed over: ", ".")));
     }
     return manifests;
-  }
-
-  private static ResourceCatalog withDefinitions(ResourceCatalog known, Manifests manifests) {
-    ResourceCatalog catalog = known;
-    for (var definition : manifests.customResourceScopes().entrySet()) {
-      String[] pluralAndGroup = definition.getKey().split("\\.", 2);
-      catalog =
-          catalog.with(
-              pluralAndGroup[1],
-              pluralAndGroup[0],
-              definition.getValue() == CustomResourceScope.CLUSTER
-                  ? ResourceScope.CLUSTER
-                  : ResourceScope.NAMESPACED);
-    }
-    return catalog;
   }
 
   /** An unset shell variable must not come to mean the working directory. */

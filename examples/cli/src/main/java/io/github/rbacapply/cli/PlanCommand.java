@@ -46,7 +46,7 @@ final class PlanCommand implements Callable<Integer> {
     Plan plan;
     if (actual == null) {
       Supplier<ApiClient> client = cluster.connect(terminal);
-      desired = input.load(terminal, () -> Discovery.catalog(client.get(), terminal));
+      desired = input.load(terminal, () -> LiveCatalog.read(client.get(), terminal));
       plan = cluster.applier(client.get()).policy(policy).build().plan(desired.bundle());
     } else {
       List<Stored> stored = readActual(actual);

@@ -3,9 +3,7 @@ package io.github.rbacapply.it.access;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.google.common.base.Splitter;
 import io.github.rbacapply.access.ResourceCatalog;
-import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.Bundle;
 import java.io.IOException;
@@ -44,13 +42,7 @@ final class Corpus {
   }
 
   static ResourceCatalog catalog(String file) {
-    ResourceCatalog catalog = ResourceCatalog.builtIn();
-    for (var entry : read(file).customResourceScopes().entrySet()) {
-      List<String> name = Splitter.on('.').limit(2).splitToList(entry.getKey());
-      catalog =
-          catalog.with(name.get(1), name.get(0), ResourceScope.valueOf(entry.getValue().name()));
-    }
-    return catalog;
+    return ResourceCatalog.builtIn().plus(read(file).catalog());
   }
 
   /** Returns the YAML of one of a file's CRDs. */

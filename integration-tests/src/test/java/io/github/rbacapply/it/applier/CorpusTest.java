@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
@@ -67,7 +68,12 @@ class CorpusTest extends ServerTest {
     Bundle bundle = Manifests.read(file).bundle().withDefaultNamespace("default");
     assertThat(bundle.objects()).hasSameSizeAs(written);
     assertIdempotent(admin(), bundle);
-    written.forEach(stored -> delete(stored.key()));
+    // Aggregates first, or the controller may create them again as their parts go.
+    written.stream()
+        .sorted(
+            Comparator.comparing(
+                stored -> !(stored.object() instanceof Role role && role.isAggregated())))
+        .forEach(stored -> delete(stored.key()));
 
     RbacApplier applier = admin().ownedBy(owner);
     try {
