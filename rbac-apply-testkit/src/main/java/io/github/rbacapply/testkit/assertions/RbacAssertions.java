@@ -1,0 +1,45 @@
+package io.github.rbacapply.testkit.assertions;
+
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.merge.Plan;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.testkit.RequestRecorder;
+import io.github.rbacapply.testkit.TestCluster;
+import io.kubernetes.client.openapi.ApiClient;
+
+/** Entry points of the assertions. A failure says what happened instead, and why. */
+public final class RbacAssertions {
+  private RbacAssertions() {}
+
+  /**
+   * Asserts what someone may do in a cluster. The server decides, and is given a moment to catch up
+   * with a write.
+   */
+  public static AccessAssert assertThatAccess(TestCluster cluster, Identity who) {
+    return AccessAssert.in(cluster, who);
+  }
+
+  /** Asserts what someone may do under a bundle alone, with no cluster. */
+  public static AccessAssert assertThatAccess(Bundle bundle, Identity who) {
+    return AccessAssert.under(bundle, who);
+  }
+
+  /**
+   * Asserts how {@code reconcile} behaves. Each assertion runs it, with a recorded copy of {@code
+   * client}.
+   */
+  public static ReconcileAssert assertThatReconcile(
+      ApiClient client, ReconcileAssert.Reconcile reconcile) {
+    return new ReconcileAssert(client, reconcile);
+  }
+
+  /** Asserts something about the requests that have been recorded. */
+  public static RequestsAssert assertThatRequests(RequestRecorder recorder) {
+    return new RequestsAssert(recorder.requests());
+  }
+
+  /** Asserts what a plan would do. */
+  public static PlanAssert assertThatPlan(Plan plan) {
+    return new PlanAssert(plan);
+  }
+}

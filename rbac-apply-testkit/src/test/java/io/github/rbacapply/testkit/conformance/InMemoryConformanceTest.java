@@ -1,0 +1,6 @@
+package io.github.rbacapply.testkit.conformance;
+
+import io.github.rbacapply.testkit.InMemoryCluster;
+
+@InMemoryCluster
+class InMemoryConformanceTest extends LibraryConformance {}
