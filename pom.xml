@@ -23,6 +23,7 @@
     <module>rbac-apply-core</module>
     <module>rbac-apply-testkit</module>
     <module>integration-tests</module>
+    <module>examples/quickstart</module>
     <module>examples/cli</module>
   </modules>
 
