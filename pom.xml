@@ -22,6 +22,7 @@
   <modules>
     <module>rbac-apply-core</module>
     <module>rbac-apply-testkit</module>
+    <module>rbac-apply-fabric8</module>
     <module>integration-tests</module>
     <module>examples/quickstart</module>
     <module>examples/cli</module>
@@ -31,6 +32,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <official-client.version>27.0.1</official-client.version>
+    <fabric8.version>7.5.2</fabric8.version>
   </properties>
 
   <dependencyManagement>
@@ -61,6 +63,21 @@
         <groupId>io.kubernetes</groupId>
         <artifactId>client-java-api</artifactId>
         <version>${official-client.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.rbacapply</groupId>
+        <artifactId>rbac-apply-fabric8</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-client-api</artifactId>
+        <version>${fabric8.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-client</artifactId>
+        <version>${fabric8.version}</version>
       </dependency>
       <dependency>
         <groupId>com.google.guava</groupId>

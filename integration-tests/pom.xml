@@ -31,6 +31,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.github.rbacapply</groupId>
+      <artifactId>rbac-apply-fabric8</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
@@ -42,6 +52,26 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>fabric8</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/it/applier/*Test.java</include>
+              </includes>
+              <reportNameSuffix>fabric8</reportNameSuffix>
+              <systemPropertyVariables>
+                <rbacapply.transport>fabric8</rbacapply.transport>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

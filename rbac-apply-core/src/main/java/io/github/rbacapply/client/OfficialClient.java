@@ -19,6 +19,10 @@ public final class OfficialClient {
    * @throws IllegalStateException if the client is a {@code -legacy} build
    */
   public static Cluster cluster(ApiClient client) {
+    return connect(client);
+  }
+
+  static OkHttpCluster connect(ApiClient client) {
     try {
       ApiClient.class.getMethod(
           "buildRequest",

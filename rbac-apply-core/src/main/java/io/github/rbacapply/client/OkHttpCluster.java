@@ -19,6 +19,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends raw requests through the client. Its typed and generic calls are avoided: they drop delete
@@ -43,16 +44,11 @@ final class OkHttpCluster implements Cluster {
 
   @Override
   public Response send(Request request) throws IOException, InterruptedException {
+    var headers = new HashMap<>(Map.of("Accept", request.accept()));
+    request.body().ifPresent(text -> headers.put("Content-Type", request.contentType()));
+    byte[] body = request.body().map(text -> text.getBytes(UTF_8)).orElse(null);
     Call call =
-        client
-            .getHttpClient()
-            .newBuilder()
-            .callTimeout(request.timeout())
-            .readTimeout(Duration.ZERO)
-            .writeTimeout(Duration.ZERO)
-            .followRedirects(false)
-            .build()
-            .newCall(authenticated(request));
+        call(authenticated(request.method(), request.path(), headers, body), request.timeout());
     try {
       return senders
           .submit(
@@ -76,15 +72,33 @@ final class OkHttpCluster implements Cluster {
     }
   }
 
-  private okhttp3.Request authenticated(Request request) throws IOException {
-    var headers = new HashMap<>(Map.of("Accept", request.accept()));
-    request.body().ifPresent(body -> headers.put("Content-Type", request.contentType()));
-    byte[] body = request.body().map(text -> text.getBytes(UTF_8)).orElse(null);
+  /** Returns a GET whose answer the caller reads as it arrives. */
+  Call get(String path, Duration timeout) throws IOException {
+    return call(
+        authenticated("GET", path, new HashMap<>(Map.of("Accept", "application/json")), null),
+        timeout);
+  }
+
+  private Call call(okhttp3.Request request, Duration timeout) {
+    return client
+        .getHttpClient()
+        .newBuilder()
+        .callTimeout(timeout)
+        .readTimeout(Duration.ZERO)
+        .writeTimeout(Duration.ZERO)
+        .followRedirects(false)
+        .build()
+        .newCall(request);
+  }
+
+  private okhttp3.Request authenticated(
+      String method, String path, Map<String, String> headers, byte @Nullable [] body)
+      throws IOException {
     try {
       return client.buildRequest(
           null,
-          request.path(),
-          request.method(),
+          path,
+          method,
           new ArrayList<>(),
           new ArrayList<>(),
           body,

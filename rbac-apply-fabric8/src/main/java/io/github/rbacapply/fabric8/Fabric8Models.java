@@ -1,0 +1,115 @@
+package io.github.rbacapply.fabric8;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableBiMap;
+import com.google.gson.JsonObject;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.github.rbacapply.internal.adapter.ClientModels;
+import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.merge.Merged;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The pure functions, on fabric8's models. No method needs a cluster or modifies its arguments. */
+public final class Fabric8Models {
+  private static final ImmutableBiMap<Kind, Class<? extends HasMetadata>> CLASSES =
+      ImmutableBiMap.of(
+          Kind.SERVICE_ACCOUNT, ServiceAccount.class,
+          Kind.CLUSTER_ROLE, ClusterRole.class,
+          Kind.ROLE, Role.class,
+          Kind.CLUSTER_ROLE_BINDING, ClusterRoleBinding.class,
+          Kind.ROLE_BINDING, RoleBinding.class);
+
+  // Only its methods on text are used: fabric8 7 has Jackson 2, and fabric8 8 has Jackson 3.
+  private static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
+
+  private static final ClientModels<HasMetadata> MODELS =
+      new ClientModels<>() {
+        @Override
+        protected Optional<Kind> kindOf(HasMetadata model) {
+          return CLASSES.entrySet().stream()
+              .filter(entry -> entry.getValue().isInstance(model))
+              .map(Map.Entry::getKey)
+              .findFirst();
+        }
+
+        @Override
+        protected JsonObject toJson(HasMetadata model) {
+          JsonObject json = Json.parseObject(SERIALIZATION.asJson(model));
+          kindOf(model).ifPresent(kind -> json.addProperty("kind", kind.toString()));
+          return json;
+        }
+
+        @Override
+        protected HasMetadata fromJson(Kind kind, JsonObject json) {
+          return SERIALIZATION.unmarshal(json.toString(), modelClass(kind));
+        }
+
+        @Override
+        protected void checkDesired(JsonObject json) {
+          KnownFields.check(json);
+        }
+      };
+
+  private Fabric8Models() {}
+
+  /**
+   * Merges a desired role, binding or account into the actual one, under {@link Policy#defaults}.
+   *
+   * @param actual the object in the cluster, or null if there is none
+   * @throws InvalidInputException if {@code desired} is invalid or has additional properties, or
+   *     {@code actual} is another object
+   */
+  public static <T extends HasMetadata> Merged<T> merge(T desired, @Nullable T actual) {
+    return merge(desired, actual, Policy.defaults());
+  }
+
+  /** Merges as {@link #merge(HasMetadata, HasMetadata)} does, under {@code policy}. */
+  public static <T extends HasMetadata> Merged<T> merge(
+      T desired, @Nullable T actual, Policy policy) {
+    return MODELS.merge(desired, actual, policy);
+  }
+
+  /**
+   * Returns models as a desired state.
+   *
+   * @throws InvalidInputException if one is invalid, has additional properties or is of another
+   *     kind
+   */
+  public static Bundle toBundle(Collection<? extends HasMetadata> models) {
+    return MODELS.bundle(models);
+  }
+
+  /**
+   * Returns a model that was read from a cluster as actual state.
+   *
+   * @throws InvalidInputException if no server would store it, or it is of another kind
+   */
+  public static Stored toStored(HasMetadata model) {
+    return MODELS.stored(model);
+  }
+
+  /** Returns a new model, such as a {@code RoleBinding}, with the content of {@code object}. */
+  public static HasMetadata toModel(RbacObject object) {
+    return MODELS.model(object);
+  }
+
+  static Class<? extends HasMetadata> modelClass(Kind kind) {
+    return requireNonNull(CLASSES.get(kind));
+  }
+}

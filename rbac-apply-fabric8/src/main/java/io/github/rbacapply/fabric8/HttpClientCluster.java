@@ -1,0 +1,121 @@
+package io.github.rbacapply.fabric8;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.RequestConfig;
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import io.github.rbacapply.apply.Cluster;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Sends raw requests through the client's HTTP layer, once each. */
+final class HttpClientCluster implements Cluster {
+  private final KubernetesClient client;
+
+  HttpClientCluster(KubernetesClient client) {
+    this.client = client;
+  }
+
+  @Override
+  public Response send(Request request) throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + request.timeout().toNanos();
+    var body = new ByteArrayOutputStream();
+    CompletableFuture<HttpResponse<AsyncBody>> head = start(request, body);
+    boolean whole = false;
+    try {
+      HttpResponse<AsyncBody> response =
+          head.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      response.body().done().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      whole = true;
+      return Response.of(response.code(), body.toString(UTF_8), retryAfter(response));
+    } catch (ExecutionException e) {
+      throw failure(requireNonNull(e.getCause()));
+    } catch (TimeoutException | CancellationException e) {
+      throw new IOException(e);
+    } finally {
+      if (!whole && !head.cancel(true) && !head.isCompletedExceptionally()) {
+        head.join().body().cancel();
+      }
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The caller sees a failure on the future returned.
+  private CompletableFuture<HttpResponse<AsyncBody>> start(
+      Request request, ByteArrayOutputStream body) throws IOException {
+    try {
+      HttpClient http = withoutRetries();
+      String server = CharMatcher.is('/').trimTrailingFrom(client.getMasterUrl().toString());
+      HttpRequest.Builder builder =
+          http.newHttpRequestBuilder()
+              .uri(URI.create(server + request.path()))
+              .header("Accept", request.accept())
+              .timeout(request.timeout().toMillis(), TimeUnit.MILLISECONDS);
+      if (!request.method().equals("GET")) {
+        builder.method(request.method(), request.contentType(), request.body().orElse(null));
+      }
+      CompletableFuture<HttpResponse<AsyncBody>> head =
+          http.consumeBytes(
+              builder.build(),
+              (buffers, rest) -> {
+                for (ByteBuffer buffer : buffers) {
+                  byte[] bytes = new byte[buffer.remaining()];
+                  buffer.get(bytes);
+                  body.writeBytes(bytes);
+                }
+                rest.consume();
+              });
+      head.thenAccept(response -> response.body().consume());
+      return head;
+    } catch (RuntimeException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Returns a view of the client's connections. It is not closed, since that would close them. */
+  private HttpClient withoutRetries() {
+    HttpClient http = client.getHttpClient();
+    // The settings in force also say whom to impersonate. Losing them would widen the caller's
+    // rights.
+    RequestConfig tagged =
+        http instanceof Interceptor.RequestTags tags ? tags.getTag(RequestConfig.class) : null;
+    RequestConfig settings = tagged == null ? client.getConfiguration().getRequestConfig() : tagged;
+    return http.newBuilder()
+        .tag(new RequestConfigBuilder(settings).withRequestRetryBackoffLimit(0).build())
+        .build();
+  }
+
+  private static @Nullable String retryAfter(HttpResponse<?> response) {
+    // HTTP/2 spells header names in lower case.
+    return response.headers().entrySet().stream()
+        .filter(header -> header.getKey().equalsIgnoreCase("Retry-After"))
+        .flatMap(header -> header.getValue().stream())
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static IOException failure(Throwable cause) {
+    if (cause instanceof IllegalArgumentException) {
+      // No cause is kept: it quotes the offending header, which may be the token.
+      throw new IllegalStateException(
+          "The KubernetesClient's address or one of its headers is malformed. Check the master URL, and the token for a line break.");
+    }
+    // Vert.x reports a dropped connection as an unchecked exception.
+    return new IOException(cause);
+  }
+}

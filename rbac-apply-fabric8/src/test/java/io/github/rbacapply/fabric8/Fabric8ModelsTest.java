@@ -1,0 +1,126 @@
+package io.github.rbacapply.fabric8;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.github.rbacapply.manifest.Manifests;
+import io.github.rbacapply.merge.Action;
+import io.github.rbacapply.merge.Merged;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Kind;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class Fabric8ModelsTest {
+  private static final KubernetesSerialization YAML = new KubernetesSerialization();
+
+  private static RoleBinding binding(String role, String subjects, String metadata) {
+    return YAML.unmarshal(
+        "metadata: {namespace: a, name: b, %s}\nroleRef: {kind: Role, name: %s}\nsubjects: [%s]"
+            .formatted(metadata, role, subjects),
+        RoleBinding.class);
+  }
+
+  @Test
+  void merge_healsRepeats_keepsWhatIsForeign_andModifiesNothing() {
+    String ann = "{kind: User, name: ann, namespace: a}";
+    RoleBinding desired = binding("r", ann, "");
+    RoleBinding actual = binding("r", ann + "," + ann, "resourceVersion: '7', labels: {theirs: x}");
+    actual.setAdditionalProperty("future", "kept");
+    String before = YAML.asJson(List.of(desired, actual));
+
+    Merged<RoleBinding> merged = Fabric8Models.merge(desired, actual);
+
+    assertThat(merged.action()).isEqualTo(Action.UPDATE);
+    RoleBinding written = merged.toWrite().orElseThrow();
+    assertThat(written.getSubjects()).hasSize(1);
+    assertThat(written.getMetadata().getResourceVersion()).isEqualTo("7");
+    assertThat(written.getMetadata().getLabels()).containsEntry("theirs", "x");
+    assertThat(written.getAdditionalProperties()).containsEntry("future", "kept");
+    assertThat(Fabric8Models.merge(desired, written).action()).isEqualTo(Action.NONE);
+    assertThat(YAML.asJson(List.of(desired, actual))).isEqualTo(before);
+  }
+
+  @Test
+  void merge_createsAndReplaces() {
+    assertThat(Fabric8Models.merge(binding("r", "", ""), null).action()).isEqualTo(Action.CREATE);
+    assertThat(Fabric8Models.merge(binding("r", "", ""), binding("old", "", "")).action())
+        .isEqualTo(Action.REPLACE);
+  }
+
+  @Test
+  void everyKind_survivesTheRoundTrip() {
+    Bundle bundle =
+        Manifests.parse(
+                """
+        apiVersion: v1
+        kind: ServiceAccount
+        metadata: {namespace: a, name: s, labels: {rules: x}, annotations: {metadata: é}}
+        automountServiceAccountToken: false
+        imagePullSecrets: [{name: pull}]
+        secrets: [{name: token}]
+        ---
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: Role
+        metadata: {namespace: a, name: "0123"}
+        rules: [{apiGroups: [""], resources: [pods], resourceNames: ["yes"], verbs: [get]}]
+        ---
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata: {name: c}
+        aggregationRule:
+          clusterRoleSelectors: [{}, {matchLabels: {a: b}, matchExpressions: [{key: k, operator: Exists}]}]
+        ---
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {namespace: a, name: b}
+        roleRef: {kind: ClusterRole, name: c}
+        subjects: [{kind: Group, name: g}]
+        ---
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: b}
+        roleRef: {kind: ClusterRole, name: c}
+        subjects: [{kind: ServiceAccount, namespace: a, name: s}]
+        """)
+            .bundle();
+    List<HasMetadata> models = bundle.objects().stream().map(Fabric8Models::toModel).toList();
+    assertThat(models).hasSize(5);
+    assertThat(Fabric8Models.toBundle(models)).isEqualTo(bundle);
+  }
+
+  @ParameterizedTest(name = "{2}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      RoleBinding | roleRef: {kind: Role, name: r, namespace: x}              | roleRef.namespace cannot exist
+      RoleBinding | subjects: [{kind: User, name: u, nameSpace: x}]           | "subjects[0].nameSpace"
+      Role        | rules: [{resources: [secrets], resourceName: [one]}]      | "rules[0].resourceName"
+      Role        | subjects: [{kind: User, name: u}]                         | "subjects"
+      ClusterRole | aggregationRule: {clusterRoleSelectors: [{matchLabel: x}]} | "aggregationRule.clusterRoleSelectors[0].matchLabel"
+      """)
+  void additionalProperty_isRefused(String kind, String field, String message) {
+    HasMetadata model =
+        YAML.unmarshal(
+            "metadata: {namespace: a, name: b}\n" + field,
+            Fabric8Models.modelClass(Kind.parse(kind).orElseThrow()));
+    assertThatThrownBy(() -> Fabric8Models.toBundle(List.of(model)))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContainingAll(kind + "/", message);
+  }
+
+  @Test
+  void otherKind_isRefused() {
+    assertThatThrownBy(() -> Fabric8Models.toStored(new ConfigMap()))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("ConfigMap");
+  }
+}
