@@ -175,7 +175,7 @@ final class RawListerWatcher
   }
 
   /** An object as an informer needs it. A bookmark, which reaches no handler, has no content. */
-  record Item(Kind kind, V1ObjectMeta metadata, @Nullable Stored stored)
+  public record Item(Kind kind, V1ObjectMeta metadata, @Nullable Stored stored)
       implements KubernetesObject {
     @Override
     public V1ObjectMeta getMetadata() {
@@ -191,6 +191,12 @@ final class RawListerWatcher
     public String getKind() {
       return kind.toString();
     }
+
+    /** Does nothing. The informer calls this by reflection, and warns if it cannot. */
+    public void setKind(String unused) {}
+
+    /** Does nothing, as {@link #setKind} does. */
+    public void setApiVersion(String unused) {}
   }
 
   record Items(Kind kind, String resourceVersion, List<Item> items)

@@ -22,6 +22,7 @@ import io.kubernetes.client.openapi.ApiClient;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.io.IOException;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -79,10 +80,11 @@ final class Transport {
     Cluster fabric8 =
         Fabric8Client.cluster(fabric8(cluster, Clients.copy(client).setHttpClient(http.build())));
     return request -> {
+      StoppedException earlier = stop.get();
       try {
         return fabric8.send(request);
       } catch (IOException e) {
-        if (stop.get() != null) {
+        if (!Objects.equals(stop.get(), earlier)) {
           throw stop.get();
         }
         throw e;
