@@ -26,6 +26,8 @@
     <module>integration-tests</module>
     <module>examples/quickstart</module>
     <module>examples/cli</module>
+    <module>examples/operator</module>
+    <module>examples/josdk-operator</module>
   </modules>
 
   <properties>

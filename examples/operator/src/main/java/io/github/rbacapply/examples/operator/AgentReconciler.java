@@ -1,0 +1,148 @@
+package io.github.rbacapply.examples.operator;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.gson.Gson;
+import io.github.rbacapply.apply.Condition;
+import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.Report;
+import io.kubernetes.client.extended.controller.reconciler.Reconciler;
+import io.kubernetes.client.extended.controller.reconciler.Request;
+import io.kubernetes.client.extended.controller.reconciler.Result;
+import io.kubernetes.client.openapi.ApiClient;
+import io.kubernetes.client.openapi.ApiException;
+import io.kubernetes.client.openapi.JSON;
+import io.kubernetes.client.openapi.apis.CustomObjectsApi;
+import io.kubernetes.client.openapi.models.V1Condition;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Applies an Agent's RBAC, reports on it, and removes it when the Agent goes. */
+final class AgentReconciler implements Reconciler {
+  private static final Logger LOG = LoggerFactory.getLogger(AgentReconciler.class);
+  private static final String FINALIZER = "agents.example.com/finalizer";
+  private static final String CONDITION = "RbacReady";
+
+  private final CustomObjectsApi api;
+  private final RbacApplier rbac;
+
+  AgentReconciler(ApiClient client, RbacApplier rbac) {
+    this.api = new CustomObjectsApi(client);
+    this.rbac = rbac;
+  }
+
+  @Override
+  public Result reconcile(Request request) {
+    try {
+      return reconcile(request.getNamespace())
+          .requeueAfter()
+          .map(delay -> new Result(true, delay))
+          .orElse(new Result(false));
+    } catch (ApiException e) {
+      LOG.warn(
+          "The Agent in {} could not be read or written (HTTP {}). Trying again.",
+          request.getNamespace(),
+          e.getCode());
+      return new Result(true);
+    }
+  }
+
+  private Report reconcile(String namespace) throws ApiException {
+    RbacApplier mine = rbac.ownedBy(AgentRbac.owner(namespace));
+    Agent agent = read(namespace);
+    if (agent == null) {
+      // Someone may have removed the finalizer by hand.
+      return mine.deleteAll();
+    }
+    var finalizers = new ArrayList<>(requireNonNullElse(agent.metadata.getFinalizers(), List.of()));
+    if (agent.metadata.getDeletionTimestamp() != null) {
+      Report report = mine.deleteAll();
+      if (!report.isSuccess()) {
+        writeCondition(agent, report.condition());
+      } else if (finalizers.remove(FINALIZER)) {
+        writeFinalizers(agent, finalizers);
+      }
+      return report;
+    }
+    // The finalizer comes first, so that nothing is granted that a delete would leave behind.
+    if (!finalizers.contains(FINALIZER)) {
+      finalizers.add(FINALIZER);
+      agent = writeFinalizers(agent, finalizers);
+    }
+    Report report = mine.apply(AgentRbac.desired(namespace, agent.spec.access));
+    writeCondition(agent, report.condition());
+    return report;
+  }
+
+  /** Asks the server: a cache's word that an Agent is gone is no ground for revoking its access. */
+  private @Nullable Agent read(String namespace) throws ApiException {
+    try {
+      return toAgent(
+          api.getNamespacedCustomObject(
+                  Agent.GROUP, Agent.VERSION, namespace, Agent.PLURAL, Agent.NAME)
+              .execute());
+    } catch (ApiException e) {
+      if (e.getCode() == 404) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  private Agent writeFinalizers(Agent agent, List<String> finalizers) throws ApiException {
+    agent.metadata.setFinalizers(finalizers);
+    return toAgent(
+        api.replaceNamespacedCustomObject(
+                Agent.GROUP,
+                Agent.VERSION,
+                agent.metadata.getNamespace(),
+                Agent.PLURAL,
+                Agent.NAME,
+                agent)
+            .execute());
+  }
+
+  private void writeCondition(Agent agent, Condition condition) throws ApiException {
+    Agent.Status status = requireNonNullElse(agent.status, new Agent.Status());
+    OffsetDateTime since =
+        status.conditions.stream()
+            .filter(
+                old ->
+                    old.getType().equals(CONDITION) && old.getStatus().equals(condition.status()))
+            .map(V1Condition::getLastTransitionTime)
+            .findFirst()
+            .orElse(OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.SECONDS));
+    var conditions =
+        List.of(
+            new V1Condition()
+                .type(CONDITION)
+                .status(condition.status())
+                .reason(condition.reason())
+                .message(condition.message())
+                .observedGeneration(agent.metadata.getGeneration())
+                .lastTransitionTime(since));
+    if (!conditions.equals(status.conditions)) {
+      status.conditions = conditions;
+      agent.status = status;
+      api.replaceNamespacedCustomObjectStatus(
+              Agent.GROUP,
+              Agent.VERSION,
+              agent.metadata.getNamespace(),
+              Agent.PLURAL,
+              Agent.NAME,
+              agent)
+          .execute();
+    }
+  }
+
+  private static Agent toAgent(Object json) {
+    Gson gson = JSON.getGson();
+    return gson.fromJson(gson.toJsonTree(json), Agent.class);
+  }
+}

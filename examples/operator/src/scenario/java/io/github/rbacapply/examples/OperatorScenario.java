@@ -1,0 +1,393 @@
+package io.github.rbacapply.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.gson.Gson;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.access.LeastRights;
+import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.client.OfficialClient;
+import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.internal.testkit.http.Clients;
+import io.github.rbacapply.manifest.Manifests;
+import io.github.rbacapply.merge.Action;
+import io.github.rbacapply.merge.Merge;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.testkit.Fault;
+import io.github.rbacapply.testkit.FaultInjector;
+import io.github.rbacapply.testkit.RealCluster;
+import io.github.rbacapply.testkit.RecordedRequest;
+import io.github.rbacapply.testkit.RequestRecorder;
+import io.github.rbacapply.testkit.TestCluster;
+import io.kubernetes.client.openapi.ApiClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.yaml.snakeyaml.Yaml;
+
+/**
+ * What both example operators must do, each as a process with its own account's token and only the
+ * rights in its {@code deploy} folder.
+ */
+@RealCluster
+public abstract class OperatorScenario {
+  private static final String OPERATOR = "agent-operator";
+  private static final String AGENT = "example-agent";
+  private static final String RBAC = "/apis/rbac.authorization.k8s.io/v1";
+
+  private final Class<?> main;
+  private final BiFunction<String, String, Bundle> desired;
+  private final String writeVerb;
+  private final RequestRecorder recorder = new RequestRecorder();
+  private final FaultInjector faults = new FaultInjector();
+  @TempDir Path folder;
+  private TestCluster cluster;
+  private Process operator;
+
+  protected OperatorScenario(
+      Class<?> main, BiFunction<String, String, Bundle> desired, String writeVerb) {
+    this.main = main;
+    this.desired = desired;
+    this.writeVerb = writeVerb;
+  }
+
+  @Test
+  void shippedRights_areLeastRightsAndTheOperatorsOwn() {
+    var needed = new ArrayList<Rule>();
+    needed.add(Rule.onResource("example.com", "agents", "get", "list", "watch", writeVerb));
+    needed.add(Rule.onResource("example.com", "agents/status", writeVerb));
+    Arrays.stream(Kind.values())
+        .forEach(kind -> needed.add(Rule.onResource(kind.apiGroup(), kind.resource(), "watch")));
+    // The names of temporary bindings differ by namespace, and the shipped role serves any.
+    needed.add(Rule.onResource(Kind.RBAC_GROUP, "rolebindings", "get", "delete"));
+    LeastRights.toApply(desired.apply("any", "Pods"), Scope.all())
+        .upgradingFrom(desired.apply("any", "PodsAndLogs"))
+        .grantedTo(Subject.user("operator"), "least")
+        .objects(Role.class)
+        .forEach(role -> needed.addAll(role.rules()));
+
+    Role shipped =
+        (Role) shipped("rights.yaml").find(ObjectKey.clusterRole(OPERATOR)).orElseThrow();
+    assertThat(
+            Merge.object(shipped.withRules(needed), Stored.of(shipped), Policy.defaults()).action())
+        .isEqualTo(Action.NONE);
+  }
+
+  @Test
+  void inWatchedNamespaces_grantsHealsSwapsMovesAndCleansUp(TestCluster injected) throws Exception {
+    install(injected);
+    String from = cluster.namespace();
+    String to = cluster.newNamespace();
+    String unwatched = cluster.newNamespace();
+    create(shipped("watched-namespace.yaml").withDefaultNamespace(from));
+    create(shipped("watched-namespace.yaml").withDefaultNamespace(to));
+    assertThat(createAgent(from, "cluster-admin").code()).isEqualTo(422);
+    createAgent(unwatched, "Pods").orThrow("create an Agent");
+    start(from + ", " + to);
+
+    grant(from);
+    heal(from);
+    swap(from);
+    idle(from);
+
+    stop();
+    send("DELETE", agent(from), null);
+    createAgent(to, "Pods").orThrow("create an Agent");
+    assertThat(reads(from, "pods")).isTrue();
+    start(from + ", " + to);
+    await("access in the new namespace", () -> reads(to, "pods"));
+    awaitNothingLeft(from);
+
+    deleteDespiteAnOutage(to);
+    assertThat(objects(unwatched)).isEmpty();
+    send("DELETE", agent(unwatched), null);
+    assertThat(recorder.requests())
+        .noneMatch(request -> request.status() == 403)
+        .filteredOn(request -> !request.namespace().isEmpty())
+        .allMatch(request -> Set.of(from, to).contains(request.namespace()));
+  }
+
+  @Test
+  void inAllNamespaces_followsAMoveThatSkippedTheFinalizer(TestCluster injected) throws Exception {
+    install(injected);
+    String from = cluster.namespace();
+    String to = cluster.newNamespace();
+    create(shipped("all-namespaces.yaml"));
+    try {
+      start("*");
+      grant(from);
+      idle(from);
+
+      stop();
+      send("DELETE", agent(from), null);
+      JsonObject terminating = send("GET", agent(from), null);
+      terminating.getAsJsonObject("metadata").remove("finalizers");
+      send("PUT", agent(from), terminating);
+      createAgent(to, "Pods").orThrow("create an Agent");
+      start("*");
+      await("access in the new namespace", () -> reads(to, "pods"));
+      awaitNothingLeft(from);
+
+      send("DELETE", agent(to), null);
+      awaitNothingLeft(to);
+      assertThat(recorder.requests()).noneMatch(request -> request.status() == 403);
+    } finally {
+      send("DELETE", RBAC + "/clusterrolebindings/" + OPERATOR, null);
+    }
+  }
+
+  private void grant(String namespace) {
+    createAgent(namespace, "Pods").orThrow("create an Agent");
+    await("access", () -> reads(namespace, "pods") && isReady(namespace));
+    assertThat(reads(namespace, "pods/log")).isFalse();
+  }
+
+  private void heal(String namespace) {
+    JsonElement subjects = send("GET", binding(namespace), null).get("subjects");
+    JsonObject edited = send("GET", binding(namespace), null);
+    edited.add("subjects", JsonParser.parseString("[{kind: User, name: intruder}]"));
+    send("PUT", binding(namespace), edited);
+    await(
+        "the edit to be undone",
+        () -> subjects.equals(send("GET", binding(namespace), null).get("subjects")));
+
+    send("DELETE", binding(namespace), null);
+    await("the binding to return", () -> exists(binding(namespace)) && reads(namespace, "pods"));
+  }
+
+  private void swap(String namespace) {
+    var swapping = new AtomicBoolean(true);
+    var answers = new ConcurrentLinkedQueue<Boolean>();
+    recorder.afterEach(
+        request -> {
+          if (swapping.get() && request.resource().equals("rolebindings")) {
+            answers.add(reads(namespace, "pods"));
+          }
+        });
+    editSpec(namespace, "access", "PodsAndLogs");
+    await(
+        "the new role",
+        () -> {
+          answers.add(reads(namespace, "pods"));
+          return isReady(namespace) && reads(namespace, "pods/log");
+        });
+    swapping.set(false);
+    assertThat(answers).hasSizeGreaterThan(4).containsOnly(true);
+    assertThat(objects(namespace)).containsExactly(AGENT, AGENT);
+  }
+
+  private void idle(String namespace) {
+    await("the informers to catch up", () -> rbacRequestsOfOneReconcile(namespace).isEmpty());
+    int before = recorder.requests().size();
+    Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(1));
+    assertThat(rbacRequestsSince(before)).isEmpty();
+    assertThat(rbacRequestsOfOneReconcile(namespace)).isEmpty();
+  }
+
+  private void deleteDespiteAnOutage(String namespace) {
+    await("the status", () -> isReady(namespace));
+    faults
+        .on(request -> request.verb().equals("delete"))
+        .always()
+        .inject(Fault.tooManyRequests(Duration.ofHours(1)));
+    send("DELETE", agent(namespace), null);
+    await(
+        "a second attempt at cleaning up",
+        () ->
+            faults.faulted().stream()
+                    .filter(request -> request.resource().equals("rolebindings"))
+                    .count()
+                >= 2);
+    assertThat(exists(agent(namespace))).as("the finalizer holds").isTrue();
+    faults.clear();
+    awaitNothingLeft(namespace);
+  }
+
+  private List<RecordedRequest> rbacRequestsOfOneReconcile(String namespace) {
+    int before = recorder.requests().size();
+    editSpec(namespace, "description", "edit " + UUID.randomUUID());
+    await("a reconcile", () -> isReady(namespace));
+    return rbacRequestsSince(before);
+  }
+
+  private List<RecordedRequest> rbacRequestsSince(int count) {
+    return recorder.requests().stream()
+        .skip(count)
+        .filter(request -> !request.resource().equals("agents") && !request.verb().equals("watch"))
+        .toList();
+  }
+
+  private void awaitNothingLeft(String namespace) {
+    await(
+        "the cleanup",
+        () ->
+            !exists(agent(namespace)) && objects(namespace).isEmpty() && !reads(namespace, "pods"));
+  }
+
+  private void install(TestCluster injected) throws IOException {
+    cluster = injected;
+    if (exists(agents("default"))) {
+      return;
+    }
+    cluster.createNamespace(OPERATOR);
+    create(shipped("rights.yaml"));
+    Object crd = new Yaml().load(Files.readString(Path.of("deploy", "crd.yaml")));
+    send(
+        "POST",
+        "/apis/apiextensions.k8s.io/v1/customresourcedefinitions",
+        new Gson().toJsonTree(crd).getAsJsonObject());
+    await("the CRD", () -> exists(agents("default")));
+  }
+
+  private void start(String watchNamespace) throws IOException {
+    ApiClient client =
+        recorder.wrap(faults.wrap(cluster.withToken(cluster.token(OPERATOR, OPERATOR))));
+    Path kubeconfig = Files.writeString(folder.resolve("kubeconfig"), cluster.kubeconfig(client));
+    var builder =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-cp",
+            System.getProperty("java.class.path"),
+            main.getName());
+    builder.environment().clear();
+    builder
+        .environment()
+        .putAll(Map.of("KUBECONFIG", kubeconfig.toString(), "WATCH_NAMESPACE", watchNamespace));
+    operator =
+        builder.redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
+  }
+
+  @AfterEach
+  void stop() throws InterruptedException {
+    if (operator != null) {
+      operator.destroyForcibly().waitFor();
+    }
+  }
+
+  private static Bundle shipped(String file) {
+    return Manifests.read(Path.of("deploy", file)).bundle();
+  }
+
+  private void create(Bundle bundle) {
+    assertThat(
+            RbacApplier.on(OfficialClient.cluster(cluster.admin()))
+                .build()
+                .apply(bundle)
+                .failures())
+        .isEmpty();
+  }
+
+  private Clients.Reply createAgent(String namespace, String access) {
+    String agent =
+        "{apiVersion: 'example.com/v1', kind: Agent, metadata: {name: default}, spec: {access: '%s'}}"
+            .formatted(access);
+    return Clients.send(
+        cluster.admin(),
+        "POST",
+        agents(namespace),
+        JsonParser.parseString(agent).getAsJsonObject());
+  }
+
+  private void editSpec(String namespace, String field, String value) {
+    await(
+        "an edit without a conflict",
+        () -> {
+          JsonObject agent = send("GET", agent(namespace), null);
+          agent.getAsJsonObject("spec").addProperty(field, value);
+          return Clients.send(cluster.admin(), "PUT", agent(namespace), agent).code() == 200;
+        });
+  }
+
+  private boolean isReady(String namespace) {
+    JsonObject agent = send("GET", agent(namespace), null);
+    return Json.objects(Json.object(agent, "status"), "conditions").stream()
+        .anyMatch(
+            condition ->
+                Json.string(condition, "status").equals("True")
+                    && Json.integer(condition, "observedGeneration")
+                        == Json.integer(Json.object(agent, "metadata"), "generation"));
+  }
+
+  private boolean reads(String namespace, String resource) {
+    return cluster.allows(Identity.ofAccount(namespace, AGENT), "get", resource, namespace);
+  }
+
+  /** Returns the names of the accounts and bindings that neither the test nor Kubernetes made. */
+  private List<String> objects(String namespace) {
+    return Stream.of("/api/v1/namespaces/%s/serviceaccounts", RBAC + "/namespaces/%s/rolebindings")
+        .flatMap(
+            path ->
+                Json.objects(send("GET", path.replace("%s", namespace), null), "items").stream())
+        .map(item -> Json.string(Json.object(item, "metadata"), "name"))
+        .filter(name -> !Set.of(OPERATOR, "default").contains(name))
+        .toList();
+  }
+
+  private static String agents(String namespace) {
+    return "/apis/example.com/v1/namespaces/" + namespace + "/agents";
+  }
+
+  private static String agent(String namespace) {
+    return agents(namespace) + "/default";
+  }
+
+  private static String binding(String namespace) {
+    return RBAC + "/namespaces/" + namespace + "/rolebindings/" + AGENT;
+  }
+
+  private boolean exists(String path) {
+    return Clients.send(cluster.admin(), "GET", path, null).code() != 404;
+  }
+
+  private JsonObject send(String method, String path, JsonObject body) {
+    return Clients.send(cluster.admin(), method, path, body).orThrow(method + " " + path);
+  }
+
+  private void await(String what, BooleanSupplier condition) {
+    long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - deadline > 0 || (operator != null && !operator.isAlive())) {
+        fail("Gave up waiting for %s. The operator's log:%n%s", what, log());
+      }
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+    }
+  }
+
+  private String log() {
+    try {
+      return Files.readString(folder.resolve("log"));
+    } catch (IOException e) {
+      return e.toString();
+    }
+  }
+}
