@@ -36,7 +36,11 @@ public final class Coverage {
   private final List<Rule> held;
   private final Set<Rule> heldAsWritten;
   private final Map<Field, Map<String, List<Integer>>> rulesByValue = new EnumMap<>(Field.class);
-  private final List<Integer> rulesForEveryName = new ArrayList<>();
+  private final BitSet rulesForEveryName = new BitSet();
+
+  // Only for values that many rules share, such as "get": a set for every value could take
+  // gigabytes.
+  private final Map<Field, Map<String, BitSet>> rulesByCommonValue = new EnumMap<>(Field.class);
 
   private enum Field {
     GROUP,
@@ -60,7 +64,7 @@ public final class Coverage {
         }
       }
       if (held.get(i).resourceNames().isEmpty()) {
-        rulesForEveryName.add(i);
+        rulesForEveryName.set(i);
       }
     }
   }
@@ -126,21 +130,36 @@ public final class Coverage {
   private Map<BitSet, Set<String>> matches(Rule rule, Field field) {
     var groups = new LinkedHashMap<BitSet, Set<String>>();
     if (field == Field.NAME && rule.resourceNames().isEmpty()) {
-      var matching = new BitSet();
-      rulesForEveryName.forEach(matching::set);
-      return Map.of(matching, Set.of());
+      return Map.of(rulesForEveryName, Set.of());
     }
-    Map<String, List<Integer>> byValue = rulesByValue.getOrDefault(field, Map.of());
+
     for (String value : values(rule, field)) {
       var matching = new BitSet();
       if (field == Field.NAME) {
-        rulesForEveryName.forEach(matching::set);
+        matching.or(rulesForEveryName);
       }
-      patternsFor(field, value)
-          .forEach(pattern -> byValue.getOrDefault(pattern, List.of()).forEach(matching::set));
+      patternsFor(field, value).forEach(pattern -> addRulesWith(field, pattern, matching));
       groups.computeIfAbsent(matching, unused -> new TreeSet<>()).add(value);
     }
     return groups;
+  }
+
+  private void addRulesWith(Field field, String value, BitSet matching) {
+    List<Integer> rules = rulesByValue.getOrDefault(field, Map.of()).getOrDefault(value, List.of());
+    if (rules.size() <= held.size() / Long.SIZE) {
+      rules.forEach(matching::set);
+      return;
+    }
+    matching.or(
+        rulesByCommonValue
+            .computeIfAbsent(field, unused -> new HashMap<>())
+            .computeIfAbsent(
+                value,
+                unused -> {
+                  var common = new BitSet();
+                  rules.forEach(common::set);
+                  return common;
+                }));
   }
 
   private static void collect(

@@ -31,7 +31,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class ApiServer {
   private static final String JSON = "application/json";
-  private static final int PAGE_SIZE = 500;
+  private static final int PAGE_SIZE = 2_500;
+
+  /** The first page of a list with no selector may show that the rest is not worth reading. */
+  private static final int TRIAL_PAGE_SIZE = 500;
+
   private static final PercentEscaper ESCAPER = new PercentEscaper("-._~", false);
 
   /** One page of a list; {@code remaining} is 0 if the server does not say. */
@@ -67,7 +71,7 @@ final class ApiServer {
     String path =
         collectionPath(new ObjectKey(kind, namespace, ""))
             + "?limit="
-            + PAGE_SIZE
+            + (label.isEmpty() && next.isEmpty() ? TRIAL_PAGE_SIZE : PAGE_SIZE)
             + (label.isEmpty() ? "" : "&labelSelector=" + ESCAPER.escape(label))
             + (next.isEmpty() ? "" : "&continue=" + ESCAPER.escape(next));
     return parse(

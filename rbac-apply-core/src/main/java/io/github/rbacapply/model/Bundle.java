@@ -1,7 +1,7 @@
 package io.github.rbacapply.model;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Namespaces may still be missing; {@link #withDefaultNamespace} fills them in.
  */
 public final class Bundle {
-  private final ImmutableSortedMap<ObjectKey, RbacObject> objects;
+  private final ImmutableMap<ObjectKey, RbacObject> objects;
 
-  private Bundle(ImmutableSortedMap<ObjectKey, RbacObject> objects) {
+  private Bundle(ImmutableMap<ObjectKey, RbacObject> objects) {
     this.objects = objects;
   }
 
@@ -41,7 +41,7 @@ public final class Bundle {
     if (!problems.isEmpty()) {
       throw new InvalidInputException(problems);
     }
-    return new Bundle(ImmutableSortedMap.copyOfSorted(byKey));
+    return new Bundle(ImmutableMap.copyOf(byKey));
   }
 
   /** Returns a bundle of these objects, as {@link #of(Collection)} does. */

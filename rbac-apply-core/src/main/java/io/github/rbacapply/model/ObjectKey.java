@@ -2,8 +2,8 @@ package io.github.rbacapply.model;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ComparisonChain;
 import io.github.rbacapply.internal.text.Text;
-import java.util.Comparator;
 
 /**
  * The identity of an object. Keys sort by kind, in creation order, then by namespace and name.
@@ -13,10 +13,6 @@ import java.util.Comparator;
  * @param name the name, exactly as typed
  */
 public record ObjectKey(Kind kind, String namespace, String name) implements Comparable<ObjectKey> {
-  private static final Comparator<ObjectKey> ORDER =
-      Comparator.comparing(ObjectKey::kind)
-          .thenComparing(ObjectKey::namespace)
-          .thenComparing(ObjectKey::name);
 
   /** Creates the key. */
   public ObjectKey {
@@ -53,7 +49,11 @@ public record ObjectKey(Kind kind, String namespace, String name) implements Com
 
   @Override
   public int compareTo(ObjectKey other) {
-    return ORDER.compare(this, other);
+    return ComparisonChain.start()
+        .compare(kind, other.kind)
+        .compare(namespace, other.namespace)
+        .compare(name, other.name)
+        .result();
   }
 
   /** Returns {@code Kind/namespace/name}, with control characters escaped. */

@@ -2,9 +2,9 @@ package io.github.rbacapply.model;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ComparisonChain;
 import io.github.rbacapply.internal.text.Text;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Optional;
 
 /**
@@ -16,10 +16,6 @@ import java.util.Optional;
  * @param name the name, which is case-sensitive and never a wildcard
  */
 public record Subject(Type type, String namespace, String name) implements Comparable<Subject> {
-  private static final Comparator<Subject> ORDER =
-      Comparator.comparing(Subject::type)
-          .thenComparing(Subject::namespace)
-          .thenComparing(Subject::name);
 
   /** What a manifest calls the subject's {@code kind}. */
   public enum Type {
@@ -86,7 +82,11 @@ public record Subject(Type type, String namespace, String name) implements Compa
 
   @Override
   public int compareTo(Subject other) {
-    return ORDER.compare(this, other);
+    return ComparisonChain.start()
+        .compare(type, other.type)
+        .compare(namespace, other.namespace)
+        .compare(name, other.name)
+        .result();
   }
 
   /** Returns text such as {@code ServiceAccount ops/agent}, with control characters escaped. */

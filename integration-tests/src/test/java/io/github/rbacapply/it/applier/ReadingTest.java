@@ -49,11 +49,8 @@ class ReadingTest extends ServerTest {
           .allMatch(request -> request.verb().equals("list"));
     }
 
-    faults
-        .on(request -> !request.continueToken().isEmpty())
-        .skip(1)
-        .inject(Fault.expiredContinueToken());
-    assertIdempotent(mine, many);
+    faults.on(request -> !request.continueToken().isEmpty()).inject(Fault.expiredContinueToken());
+    assertIdempotent(admin(), many);
     assertThat(faults.faulted()).hasSize(1);
 
     recorder.clear();
