@@ -32,6 +32,11 @@ final class ApplyCommand implements Callable<Integer> {
     desired.findings().forEach(terminal::note);
     RbacApplier applier =
         cluster.applier(client.get()).policy(policy).listener(new Progress(terminal)).build();
-    return new Results(terminal, output, desired.findings()).print(applier.apply(desired.bundle()));
+    int status =
+        new Results(terminal, output, desired.findings()).print(applier.apply(desired.bundle()));
+    return Math.max(
+        status,
+        WideBindings.report(
+            input.narrowedAway(desired), cluster.applier(client.get()).build(), terminal));
   }
 }

@@ -37,7 +37,7 @@ final class CheckCommand implements Callable<Integer> {
               .formatted(
                   count(desired.bundle().objects().size(), "object"),
                   count(errors, "error"),
-                  count(findings.size() - errors, "warning")));
+                  count(findings.size() - errors + desired.inputWarnings(), "warning")));
     }
     return errors == 0 ? ExitStatus.DONE : ExitStatus.FAILED;
   }

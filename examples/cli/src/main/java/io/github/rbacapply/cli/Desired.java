@@ -9,12 +9,13 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The bundle after {@code -n}, {@code --move} and {@code --narrow}, and what those found. */
-record Desired(Bundle bundle, ResourceCatalog catalog, List<Finding> findings) {
+record Desired(Bundle bundle, ResourceCatalog catalog, List<Finding> findings, int inputWarnings) {
   Desired rewritten(Function<Bundle, Rewritten> rewrite) {
     Rewritten result = rewrite.apply(bundle);
     return new Desired(
         result.bundle(),
         catalog,
-        Stream.concat(findings.stream(), result.findings().stream()).toList());
+        Stream.concat(findings.stream(), result.findings().stream()).toList(),
+        inputWarnings);
   }
 }

@@ -6,6 +6,7 @@ import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.rewrite.Move;
 import io.github.rbacapply.rewrite.Narrow;
 import java.nio.file.Path;
@@ -61,7 +62,9 @@ final class InputOptions {
         narrowings.isEmpty()
             ? ResourceCatalog.builtIn()
             : ResourceCatalog.builtIn().plus(discovery.get());
-    var desired = new Desired(bundle, known.plus(manifests.catalog()), List.of());
+    var desired =
+        new Desired(
+            bundle, known.plus(manifests.catalog()), List.of(), manifests.warnings().size());
     Move move = null;
     for (String pair : moves) {
       Assignment parts = Assignment.parse(pair, "--move takes OLD=NEW");
@@ -81,6 +84,17 @@ final class InputOptions {
               Narrow.of(parts.left(), namespaces).knowing(desired.catalog())::applyTo);
     }
     return desired;
+  }
+
+  /** Returns the ClusterRoleBindings that {@code --narrow} took out of the bundle. */
+  List<ObjectKey> narrowedAway(Desired desired) {
+    return narrowings.stream()
+        .map(
+            narrowing ->
+                ObjectKey.clusterRoleBinding(
+                    Assignment.parse(narrowing, "--narrow takes BINDING=NS,NS").left()))
+        .filter(key -> desired.bundle().find(key).isEmpty())
+        .toList();
   }
 
   private Manifests read(Terminal terminal) {

@@ -65,6 +65,20 @@ class ClusterCommandsTest {
         .formatted(user);
   }
 
+  @Test
+  void narrow_wideBindingThatIsNotOurs_isAnErrorUntilItIsGone() {
+    String wide =
+        (CLUSTER_ROLE + binding("ann").replace("Role", "ClusterRole")).replace("reader", namespace);
+    assertThat(run(wide, "apply").status()).isZero();
+    for (String command : List.of("plan", "apply")) {
+      Run run = run(wide, command + " --owner NS --narrow NSs=NS");
+      assertThat(run.status()).isEqualTo(1);
+      assertThat(run.err()).contains("ClusterRoleBinding/" + namespace + "s still grants");
+    }
+    assertThat(run(wide, "apply --owner NS --adopt force").status()).isZero();
+    assertThat(run(wide, "apply --owner NS --narrow NSs=NS").err()).doesNotContain("still grants");
+  }
+
   /** Runs a command in which {@code NS} stands for this test's namespace. */
   private Run run(String input, String command) {
     recorder.clear();
