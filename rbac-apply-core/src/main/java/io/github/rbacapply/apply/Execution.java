@@ -2,6 +2,7 @@ package io.github.rbacapply.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.rbacapply.internal.record.Temporary;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
@@ -107,7 +108,16 @@ final class Execution {
             .allMatch(temporary -> temporary.owner() == null)) {
       return Outcome.leftBehind(run.task().decision(), failure.get());
     }
-    return Outcome.of(run.decision(), failure.orElse(null));
+    Decision decision = run.decision();
+    for (Temporary left : run.task().site().temporaries()) {
+      decision =
+          decision.noting(
+              left.stored().key()
+                  + " grants "
+                  + left.binding().roleRef()
+                  + " until a later call can finish or undo the replace.");
+    }
+    return Outcome.of(decision, failure.orElse(null));
   }
 
   private void finish(Outcome outcome) {

@@ -2,13 +2,11 @@ package io.github.rbacapply.apply;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.internal.Decision;
 import io.github.rbacapply.model.ObjectKey;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -88,19 +86,10 @@ public final class Outcome {
   }
 
   static Outcome leftBehind(Decision decision, Failure cause) {
-    List<String> notes =
-        List.of(
-            "Another process left its replace unfinished, and this caller cannot tidy up. "
-                + cause.message());
-    return of(
-        new Decision(
-            decision.key(),
-            Action.RETAIN,
-            decision.actual(),
-            decision.result(),
-            false,
-            null,
-            notes),
+    return new Outcome(
+        decision.noting(
+            "Another process began it, and this caller cannot tidy up. " + cause.message()),
+        Status.RETAINED,
         null);
   }
 

@@ -95,7 +95,10 @@ public final class RbacApplier {
             .read();
     TaskPlan plan = Planner.plan(goal, survey.snapshot(List.of()));
     return new TaskPlan(
-        plan.tasks(), plan.searchFailures(), plan.notes(), survey.readRoles(unmanagedRoles(plan)));
+        plan.tasks(),
+        plan.searchFailures(),
+        plan.warnings(),
+        survey.readRoles(unmanagedRoles(plan)));
   }
 
   /**
@@ -130,8 +133,10 @@ public final class RbacApplier {
     return run(Goal.sweep(policy, exists));
   }
 
-  private Report run(Goal goal) {
+  private Report run(Goal given) {
     long started = System.nanoTime();
+    var liveness = new Liveness();
+    Goal goal = liveness.guard(given);
     var exchange = new Exchange(cluster, limits, listener);
     var server = new ApiServer(exchange, scope);
     var caller = new Caller(exchange, server);
@@ -139,25 +144,31 @@ public final class RbacApplier {
     TaskPlan plan =
         Optional.ofNullable(cache)
             .flatMap(known -> known.convergedPlan(goal, scope))
-            .orElseGet(
-                () ->
-                    Planner.plan(
-                        goal,
-                        new Survey(goal, scope, exchange, workers)
-                            .read()
-                            .awaitStrangers()
-                            .snapshot(List.of())));
-    if (goal.retainsOwnAccess() && plan.tasks().stream().anyMatch(Task::hasWork)) {
-      plan = caller.identity().map(plan::retaining).orElse(plan);
-    }
+            .orElseGet(() -> livePlan(goal, new Survey(goal, scope, exchange, workers), caller));
     listener.planned(plan);
+    List<Outcome> outcomes = new Execution(plan, exchange, server, caller, workers, listener).run();
     var report =
         new Report(
-            new Execution(plan, exchange, server, caller, workers, listener).run(),
-            plan.searchFailures(),
+            outcomes,
+            Stream.concat(plan.searchFailures().stream(), liveness.failure().stream()).toList(),
             plan.notes());
     listener.completed(report, Duration.ofNanos(System.nanoTime() - started));
     return report;
+  }
+
+  private static TaskPlan livePlan(Goal goal, Survey survey, Caller caller) {
+    TaskPlan plan = Planner.plan(goal, survey.read().awaitStrangers().snapshot(List.of()));
+    if (!goal.retainsOwnAccess() || plan.tasks().stream().noneMatch(Task::hasWork)) {
+      return plan;
+    }
+    List<Binding> holders = survey.bindingsTo(plan.doomedManagingRoles());
+    var searched =
+        new TaskPlan(
+            plan.tasks(), survey.snapshot(List.of()).searchFailures(), plan.warnings(), List.of());
+    return caller
+        .identity()
+        .map(identity -> searched.retaining(identity, holders))
+        .orElse(searched);
   }
 
   private static Set<ObjectKey> unmanagedRoles(TaskPlan plan) {

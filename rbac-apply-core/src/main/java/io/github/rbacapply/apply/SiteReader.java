@@ -34,10 +34,12 @@ final class SiteReader {
   Site withRoleChecked(Site site) {
     Optional<ObjectKey> role = site.newRole(goal).filter(key -> goal.desired().find(key).isEmpty());
     try {
-      return role.isPresent() && server.get(role.get()) == null ? site.withRoleAbsent() : site;
+      return role.isPresent() && server.get(role.get()) == null
+          ? site.with(Site.RoleCheck.ABSENT)
+          : site;
     } catch (RequestFailed failed) {
       if (failed.is(Reason.FORBIDDEN) || failed.is(Reason.OUT_OF_SCOPE)) {
-        return site; // Unknown is not absent.
+        return site.with(Site.RoleCheck.UNREADABLE);
       }
       throw failed;
     }

@@ -2,12 +2,14 @@ package io.github.rbacapply.apply;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import io.github.rbacapply.internal.record.Marks;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.internal.Goal;
 import io.github.rbacapply.merge.internal.Site;
 import io.github.rbacapply.merge.internal.Snapshot;
+import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
@@ -133,6 +135,29 @@ final class Survey {
           }
         });
     return List.copyOf(new TreeMap<>(roles).values());
+  }
+
+  /** Finds the bindings, anyone's, that grant one of {@code roles}. */
+  List<Binding> bindingsTo(Set<ObjectKey> roles) {
+    Set<String> homes = roles.stream().map(ObjectKey::namespace).collect(toSet());
+    List<Area> areas =
+        homes.contains("")
+            ? areas(Kind::isBinding)
+            : homes.stream().map(home -> new Area(Kind.ROLE_BINDING, home)).toList();
+    var found = new ConcurrentLinkedQueue<Binding>();
+    workers.forEach(
+        areas,
+        area -> {
+          try {
+            list(area, "").stream()
+                .map(stored -> (Binding) stored.object())
+                .filter(binding -> roles.contains(binding.roleKey()))
+                .forEach(found::add);
+          } catch (RequestFailed failed) {
+            searchFailures.add(failed.failure());
+          }
+        });
+    return List.copyOf(found);
   }
 
   private void findLabelled(String label) {

@@ -6,6 +6,7 @@ import static io.github.rbacapply.fixtures.Rbac.users;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.record.Marks;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -24,6 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OwnershipTest {
   private static final Policy ONE = Policy.defaults().ownedBy(Owner.of("op", "one"));
@@ -162,10 +164,76 @@ class OwnershipTest {
         .isEqualTo(Action.DELETE);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 20_000})
+  void takenOverByHelm_isReleasedAndKeepsHelmsSubjects(int count) {
+    Binding ours =
+        (Binding)
+            applied(
+                viewers("")
+                    .withSubjects(
+                        IntStream.range(0, count).mapToObj(i -> Subject.user("u" + i)).toList()),
+                null,
+                ONE);
+    RbacObject helms =
+        annotated(
+            ours.withSubjects(Sets.union(ours.subjects(), users("helm"))),
+            "meta.helm.sh/release-name",
+            "chart");
+    assertThat(prune(helms, ONE).action()).isEqualTo(Action.RELEASE);
+    assertThat(prune(helms, ONE).removedSubjects()).doesNotContain(Subject.user("helm"));
+    assertThat(subjects(applied(viewers("ann"), helms, shared(ONE))))
+        .contains(Subject.user("helm"));
+  }
+
   @Test
-  void takenOverByHelm_isReleasedNotDeleted() {
-    assertThat(prune(annotated(existing("us"), "meta.helm.sh/release-name", "chart"), ONE).action())
-        .isEqualTo(Action.RELEASE);
+  void bootstrappingLabelThatWeSet_doesNotLockUsOut() {
+    Metadata copied = Metadata.NONE.withLabel("kubernetes.io/bootstrapping", "rbac-defaults");
+    RbacObject created = applied(viewers("ann").withMetadata(copied), null, ONE);
+    assertThat(subjects(applied(viewers("bo").withMetadata(copied), created, ONE)))
+        .isEqualTo(users("bo"));
+    assertThat(prune(created, ONE).action()).isEqualTo(Action.DELETE);
+  }
+
+  @Test
+  void managersOwnObjects_areNeverThoseOfAGoneInstance() {
+    RbacObject common = applied(viewers("ann"), null, Policy.defaults().ownedBy(Owner.of("op")));
+    assertThat(merge(viewers("bo"), common, ONE.withLiveInstances(any -> false)).action())
+        .isEqualTo(Action.REFUSE);
+  }
+
+  @Test
+  void sharedRole_isUpgradedByForceAndKeepsItsOwners() {
+    RbacObject both =
+        applied(
+            reader("ns", "r", "pods"),
+            applied(reader("ns", "r", "pods"), null, shared(ONE)),
+            shared(TWO));
+    RbacObject upgraded =
+        applied(reader("ns", "r", "services"), both, shared(ONE).with(Adoption.FORCE));
+    assertThat(merge(reader("ns", "r", "services"), upgraded, shared(TWO)).action())
+        .isEqualTo(Action.NONE);
+  }
+
+  @Test
+  void ownerReference_neverLetsTheCollectorTakeWhatOthersHave() {
+    Policy referring = ONE.withOwnerReference(APP, "ns");
+    RbacObject joined =
+        applied(viewers("bo"), applied(viewers("ann"), null, referring), shared(TWO));
+    var toDeployment =
+        new Metadata(
+            Map.of(),
+            Map.of(),
+            Set.of(OwnerReference.toController("apps/v1", "Deployment", "d", "u")));
+    assertThat(
+            List.of(
+                applied(viewers("ann"), joined, referring),
+                applied(
+                    viewers("ann"),
+                    viewers("ann"),
+                    Policy.defaults().withOwnerReference(APP, "ns")),
+                applied(Role.of(ObjectKey.clusterRole("c")).withMetadata(toDeployment), null, ONE)))
+        .allMatch(object -> object.metadata().ownerReferences().isEmpty());
   }
 
   @Test

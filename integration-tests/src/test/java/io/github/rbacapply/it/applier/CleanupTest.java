@@ -17,6 +17,7 @@ import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
@@ -64,6 +65,34 @@ class CleanupTest extends ServerTest {
         .objects()
         .forEach(object -> assertThat(status(report, object)).isEqualTo(Outcome.Status.RETAINED));
     assertThat(succeeds(mine.deleteAll()).written()).isEmpty();
+  }
+
+  @Test
+  void deleteAll_retainsOurRoleThatSomeoneElseBoundToTheCaller() {
+    succeeds(
+        admin()
+            .ownedBy(owner)
+            .apply(
+                Bundle.of(
+                    Role.of(ObjectKey.role(ns, "manage"), MANAGE_RBAC), reader(ns, "r", "pods"))));
+    create(binding(ns, "by-admin", "manage", "me"));
+    settle();
+    succeeds(confined(cluster.asUser("me"), ns).ownedBy(owner).deleteAll());
+    assertThat(names(ns)).containsExactly("manage", "by-admin");
+  }
+
+  @Test
+  void sweep_whoseQuestionThrows_deletesNothingAndSaysSo() {
+    succeeds(admin().ownedBy(owner).apply(Bundle.of(reader(ns, "r"))));
+    Report report =
+        admin()
+            .ownedBy(Owner.of(ns))
+            .sweep(
+                instance -> {
+                  throw new IllegalStateException("not synced");
+                });
+    assertThat(report.failures()).singleElement().asString().contains("IllegalStateException");
+    assertThat(names(ns)).containsExactly("r");
   }
 
   @Test

@@ -188,6 +188,26 @@ class ReplaceTest extends ServerTest {
   }
 
   @Test
+  void heldBackReplace_namesItsBridge_andALaterApplyRemovesIt() {
+    RbacApplier limited =
+        confined(
+            userWith(List.of(MANAGE_RBAC, GET_PODS, Rule.onResource("", "services", "get")), ns),
+            ns);
+    Report report = limited.apply(Bundle.of(grant("r1"), binding(ns, "beyond", "secrets", "ann")));
+    assertThat(status(report, grant("r1"))).isEqualTo(Outcome.Status.HELD_BACK);
+    assertThat(report.toString()).contains("-bridge grants Role/r1 until");
+    succeeds(limited.apply(Bundle.of(grant("r1"))));
+    Laws.assertNoTemporaries(state(ns));
+  }
+
+  @Test
+  void roleOutsideTheScope_isNotedAsUnchecked() {
+    Binding next = Binding.of(grant("r0").key(), RoleRef.clusterRole("view"));
+    assertThat(confined(cluster.admin(), ns).apply(Bundle.of(next)).toString())
+        .contains("ClusterRole/view could not be read");
+  }
+
+  @Test
   void oldRoleMissing_needsNoKeeper() {
     create(
         binding(ns, "own", "gone", "me"),

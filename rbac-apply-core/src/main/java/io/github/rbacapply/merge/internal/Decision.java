@@ -71,10 +71,15 @@ public record Decision(
     return refuse(key, actual, Failure.of(reason, key + " " + causeAndFix));
   }
 
-  Decision noting(Action newAction, String note) {
+  Decision as(Action other) {
+    return new Decision(key, other, actual, result, adopts, failure, notes);
+  }
+
+  /** Returns this decision with one more note. */
+  public Decision noting(String note) {
     return new Decision(
         key,
-        newAction,
+        action,
         actual,
         result,
         adopts,

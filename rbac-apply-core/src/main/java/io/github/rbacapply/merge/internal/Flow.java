@@ -33,7 +33,7 @@ record Flow(
    */
   boolean isMadeUpBy(Flow gain) {
     if (source.equals(gain.source)
-        || (role.equals(gain.role) && (subjects == null || gain.subjects == null))) {
+        || (role.equals(gain.role) && (source.equals(role) || gain.source.equals(role)))) {
       return false;
     }
     return placesMeet(gain) && subjectsMeet(gain) && rulesMeet(gain);

@@ -12,6 +12,7 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,17 +23,50 @@ import org.jspecify.annotations.Nullable;
 /** Works out what each task of a plan gives and takes. */
 final class Flows {
   private final Map<ObjectKey, Task> roles = new HashMap<>();
+  private final Map<ObjectKey, Set<Subject>> holdersOfRefusedRoles = new HashMap<>();
 
   Flows(List<Task> tasks) {
     tasks.stream()
         .filter(task -> task.key().kind().isRole())
         .forEach(task -> roles.put(task.key(), task));
+    for (Task task : roles.values()) {
+      if (task.decision().failure() != null
+          && task.desired() instanceof Role role
+          && !mayBeAggregated(role)) {
+        holdersOfRefusedRoles.put(role.key(), new HashSet<>());
+      }
+    }
+    for (Task task : tasks) {
+      if (intended(task) instanceof Binding binding
+          && holdersOfRefusedRoles.containsKey(binding.roleKey())) {
+        holdersOfRefusedRoles.get(binding.roleKey()).addAll(binding.subjects());
+      }
+    }
   }
 
   /** Returns what the task gives or, if it is refused, should have given. */
   List<Flow> gains(Task task) {
     RbacObject before = task.decision().before().orElse(null);
-    return flows(intended(task), before, Flows::intended).toList();
+    // A refusal can last for ever, so it must not block revocations from people whom the role never
+    // reaches.
+    Set<Subject> holders = holdersOfRefusedRoles.get(task.key());
+    return flows(intended(task), before, Flows::intended)
+        .map(
+            gain ->
+                holders == null
+                    ? gain
+                    : new Flow(gain.source(), gain.role(), holders, gain.rules()))
+        .toList();
+  }
+
+  private boolean mayBeAggregated(Role role) {
+    return role.key().kind() == Kind.CLUSTER_ROLE
+        && !role.metadata().labels().isEmpty()
+        && (role.metadata().labels().keySet().stream()
+                .anyMatch(label -> label.contains("aggregate-to-"))
+            || roles.values().stream()
+                .anyMatch(
+                    other -> intended(other) instanceof Role whole && whole.aggregates(role)));
   }
 
   List<Flow> losses(Task task) {

@@ -2,6 +2,7 @@ package io.github.rbacapply.merge.internal;
 
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.record.Marks;
+import io.github.rbacapply.internal.record.OwnershipRecord;
 import io.github.rbacapply.internal.record.Reading;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Failure;
@@ -17,14 +18,20 @@ import java.util.stream.Stream;
 
 /** Who, apart from the owners in our record, has a say over an object. */
 final class Holders {
+  private static final String BUILT_IN = "kubernetes.io/bootstrapping";
   private static final String HELM_RELEASE = "meta.helm.sh/release-name";
 
   private Holders() {}
 
   /** Returns why the object must be left alone, as the rest of a sentence about it. */
-  static Optional<String> protection(Metadata actual) {
-    if (actual.labels().containsKey("kubernetes.io/bootstrapping")) {
-      return Optional.of("is built into Kubernetes");
+  static Optional<String> protection(Metadata actual, Optional<OwnershipRecord> record) {
+    // Add-ons copy this label into their manifests. What this library made with it is no built-in.
+    if (actual.labels().containsKey(BUILT_IN)
+        && record
+            .filter(OwnershipRecord::created)
+            .filter(ours -> Claim.anyOf(ours.claims(), Claim.Field.LABELS).test(BUILT_IN))
+            .isEmpty()) {
+      return Optional.of("is labelled as built into Kubernetes");
     }
     if ("false".equals(actual.annotations().get("rbac.authorization.kubernetes.io/autoupdate"))) {
       return Optional.of("has rbac.authorization.kubernetes.io/autoupdate: \"false\"");
@@ -67,7 +74,8 @@ final class Holders {
 
   /** Returns whether {@code other} is an instance of our manager that the caller says is gone. */
   static boolean isGone(Owner other, Policy policy) {
-    return policy
+    return !other.instance().isEmpty()
+        && policy
             .owner()
             .filter(us -> us.manager().equals(other.manager()) && !us.equals(other))
             .isPresent()
@@ -91,7 +99,7 @@ final class Holders {
                     + " is damaged. Restore it, adopt the object by force, or delete the object by hand."));
   }
 
-  private static String group(OwnerReference reference) {
-    return reference.apiVersion().substring(0, reference.apiVersion().indexOf('/') + 1);
+  static String group(OwnerReference reference) {
+    return reference.apiVersion().substring(0, Math.max(0, reference.apiVersion().indexOf('/')));
   }
 }

@@ -8,6 +8,7 @@ import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.record.Marks;
 import io.github.rbacapply.internal.record.OwnershipRecord;
 import io.github.rbacapply.merge.Action;
+import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides how one desired object is merged into the actual one. */
 public final class ObjectMerge {
+  /** Beyond this, a list of claims could crowd out other annotations or outgrow a bridge. */
+  private static final int MOST_LISTED_SUBJECTS = 5_000;
+
   private final Policy policy;
   private final Tenure tenure;
   private final Extent extent;
@@ -68,17 +72,19 @@ public final class ObjectMerge {
           : Decision.leave(
               Action.NONE, key, stored, "It is as desired, but is not ours to change.");
     }
-    if (tenure.isShared() && changesWhatIsShared(actual, merged)) {
+    if (tenure.isShared()
+        && policy.adoption() != Adoption.FORCE
+        && changesWhatIsShared(actual, merged)) {
       return Decision.refuse(
           key,
           stored,
           Reason.CONFLICT,
           "is shared with "
               + tenure.others()
-              + ", and differs from what you asked for in more than subjects and metadata. Ask for the same, or use another name.");
+              + ", and differs from what you asked for in more than subjects and metadata. Use another name or, to change it for them all, apply with Adoption.FORCE (--adopt force).");
     }
 
-    RbacObject result = merge.recorded(merged);
+    RbacObject result = merge.recorded(desired, merged);
     if (result.metadata().annotationBytes() > Metadata.ANNOTATION_LIMIT) {
       return Decision.refuse(
           key,
@@ -125,7 +131,7 @@ public final class ObjectMerge {
   }
 
   private Set<Subject> subjects(Set<Subject> desired, Set<Subject> actual) {
-    if (policy.owner().isEmpty() || claimsAllSubjects()) {
+    if (policy.owner().isEmpty() || claimsAllSubjects(desired)) {
       return policy.subjectMode() == SubjectMode.EXACT && extent == Extent.WHOLE
           ? desired
           : Sets.union(desired, actual);
@@ -137,8 +143,11 @@ public final class ObjectMerge {
     };
   }
 
-  private boolean claimsAllSubjects() {
-    return policy.subjectMode() == SubjectMode.EXACT && tenure.created() && !tenure.isShared();
+  private boolean claimsAllSubjects(Set<Subject> subjects) {
+    return subjects.size() > MOST_LISTED_SUBJECTS
+        && policy.subjectMode() == SubjectMode.EXACT
+        && tenure.created()
+        && !tenure.isShared();
   }
 
   private Role role(Role desired, Role actual) {
@@ -190,7 +199,7 @@ public final class ObjectMerge {
         new Metadata(found.labels(), found.annotations(), references.kept()));
   }
 
-  private RbacObject recorded(RbacObject merged) {
+  private RbacObject recorded(RbacObject desired, RbacObject merged) {
     if (policy.owner().isEmpty()) {
       return merged;
     }
@@ -200,7 +209,7 @@ public final class ObjectMerge {
             policy.owner().get(),
             policy.subjectMode() == SubjectMode.SHARED,
             entries.claimed(),
-            merged instanceof Binding && claimsAllSubjects()));
+            desired instanceof Binding binding && claimsAllSubjects(binding.subjects())));
     return new OwnershipRecord(tenure.created(), claims).stamp(merged);
   }
 
@@ -208,6 +217,9 @@ public final class ObjectMerge {
     if (policy.roleRefChange() == RoleRefChange.REFUSE) {
       return Optional.of(
           "the policy forbids replacing it. Use a new binding name, or allow RoleRefChange.REPLACE.");
+    }
+    if (tenure.isShared()) {
+      return Optional.of("it is shared with " + tenure.others() + ". Use a new binding name.");
     }
     if (!old.finalizers().isEmpty()) {
       return Optional.of(

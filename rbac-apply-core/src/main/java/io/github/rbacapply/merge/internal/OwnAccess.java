@@ -10,6 +10,7 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,15 +33,14 @@ final class OwnAccess {
   private final Set<ObjectKey> heldRoles = new HashSet<>();
   private final Set<ObjectKey> neededRoles = new HashSet<>();
 
-  OwnAccess(Identity caller, List<Task> tasks) {
+  OwnAccess(Identity caller, List<Task> tasks, Collection<Binding> otherBindings) {
     this.caller = caller;
     for (Task task : tasks) {
       if (task.decision().before().orElse(null) instanceof Role role) {
         roles.put(role.key(), role);
       }
     }
-    tasks.stream()
-        .flatMap(OwnAccess::bindingsFound)
+    Stream.concat(tasks.stream().flatMap(OwnAccess::bindingsFound), otherBindings.stream())
         .filter(this::appliesToCaller)
         .forEach(
             binding -> {
@@ -106,12 +106,13 @@ final class OwnAccess {
 
   private boolean managesRbac(ObjectKey key) {
     Role role = roles.get(key);
-    return role == null
-        ? BUILT_IN_MANAGERS.contains(key)
-        : role.rules().stream()
-            .anyMatch(
-                rule ->
-                    MANAGING_RBAC.stream().anyMatch(managing -> Coverage.overlap(rule, managing)));
+    return role == null ? BUILT_IN_MANAGERS.contains(key) : managesRbac(role);
+  }
+
+  static boolean managesRbac(Role role) {
+    return role.rules().stream()
+        .anyMatch(
+            rule -> MANAGING_RBAC.stream().anyMatch(managing -> Coverage.overlap(rule, managing)));
   }
 
   private void addWithParts(ObjectKey key, Set<ObjectKey> keys) {

@@ -1,5 +1,7 @@
 package io.github.rbacapply.merge.internal;
 
+import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.SubjectMode;
@@ -8,6 +10,7 @@ import io.github.rbacapply.model.RbacObject;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -44,7 +47,8 @@ record OwnerReferences(Set<OwnerReference> granted, Set<OwnerReference> kept, Li
     var kept = new LinkedHashSet<>(actual);
     Predicate<String> ours = Claim.anyOf(tenure.ours(), Claim.Field.OWNER_REFERENCES);
     for (OwnerReference reference : wanted) {
-      if (actual.stream().anyMatch(found -> Holders.sameName(found, reference))) {
+      boolean present = actual.stream().anyMatch(found -> Holders.sameName(found, reference));
+      if (present && !(tenure.isShared() && ours.test(reference.uid()))) {
         kept.removeIf(
             found -> Holders.sameName(found, reference) && !found.uid().equals(reference.uid()));
         granted.add(reference);
@@ -52,7 +56,13 @@ record OwnerReferences(Set<OwnerReference> granted, Set<OwnerReference> kept, Li
         notes.add(
             withheld(
                 reference, "the object is shared, and would be deleted with one of its owners"));
-      } else if (policy.owner().isPresent() && !tenure.created()) {
+      } else if (!desired.key().kind().isNamespaced() && isOfBuiltInNamespacedKind(reference)) {
+        notes.add(
+            withheld(
+                reference, "Kubernetes does not let a namespaced object own a cluster-scoped one"));
+      } else if (!tenure.created()
+          && (policy.owner().isPresent()
+              || !desired.metadata().ownerReferences().contains(reference))) {
         notes.add(
             withheld(reference, "the object was adopted, and would be deleted with the owner"));
       } else if (reference.controller()
@@ -65,6 +75,12 @@ record OwnerReferences(Set<OwnerReference> granted, Set<OwnerReference> kept, Li
       }
     }
     return new OwnerReferences(granted, kept, notes);
+  }
+
+  private static boolean isOfBuiltInNamespacedKind(OwnerReference reference) {
+    String resource = reference.kind().toLowerCase(Locale.ROOT) + "s";
+    return ResourceCatalog.builtIn().scopeOf(Holders.group(reference), resource)
+        == ResourceScope.NAMESPACED;
   }
 
   private static String withheld(OwnerReference reference, String why) {

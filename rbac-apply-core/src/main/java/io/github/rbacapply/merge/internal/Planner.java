@@ -44,7 +44,7 @@ public final class Planner {
                     .map(tasks::get)
                     .filter(role -> role.decision().action() == Action.DELETE)
                     .isPresent()
-                ? task.at(task.site().withRoleAbsent())
+                ? task.at(task.site().with(Site.RoleCheck.ABSENT))
                 : task);
 
     var notes = new ArrayList<>(snapshot.notes());
@@ -52,7 +52,9 @@ public final class Planner {
       notes.add(
           "The bundle is empty, so nothing is pruned. Use deleteAll, or allow Removal.BY_EMPTY_BUNDLE.");
     }
-    notes.addAll(passingExcess(tasks));
+    if (goal.operation() == Goal.Operation.APPLY) {
+      notes.addAll(passingExcess(tasks));
+    }
     return new TaskPlan(
         List.copyOf(tasks.values()), snapshot.searchFailures(), notes, snapshot.otherRoles());
   }
@@ -104,7 +106,7 @@ public final class Planner {
             key ->
                 "Both the rules and the holders of "
                     + key
-                    + " change. For a moment a holder may have rules that neither the old state nor the new gives it; apply in two steps to avoid that.")
+                    + " change. Until both are changed a holder may have rules that neither the old state nor the new gives it; apply in two steps to avoid that.")
         .toList();
   }
 

@@ -3,13 +3,17 @@ package io.github.rbacapply.merge.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Streams;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.SubjectMode;
+import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -46,6 +50,7 @@ public final class Schedule {
   private final Map<ObjectKey, Task> tasks = new HashMap<>();
   private final Map<ObjectKey, List<Flow>> losses = new HashMap<>();
   private final Map<ObjectKey, Failure> failures = new HashMap<>();
+  private final Map<ObjectKey, ObjectKey> stuckBindingByRole = new HashMap<>();
   private final Gains failedGains = new Gains();
   private final Flows flows;
   private final List<List<Job>> waves = new ArrayList<>();
@@ -80,7 +85,7 @@ public final class Schedule {
         work.size() > 1 && (!removing.isEmpty() || work.stream().anyMatch(Schedule::mayNeedKeeper));
     Optional<OwnAccess> own =
         orderMatters
-            ? caller.get().map(identity -> new OwnAccess(identity, plan.tasks()))
+            ? caller.get().map(identity -> new OwnAccess(identity, plan.tasks(), List.of()))
             : Optional.empty();
 
     var ownLast = new ArrayList<Task>();
@@ -125,7 +130,12 @@ public final class Schedule {
   /** Records that a task's additions were not made, so that what relies on them is held back. */
   public synchronized void failed(ObjectKey key, Failure failure) {
     if (failures.putIfAbsent(key, failure) == null) {
-      flows.gains(requireNonNull(tasks.get(key))).forEach(failedGains::add);
+      Task task = requireNonNull(tasks.get(key));
+      flows.gains(task).forEach(failedGains::add);
+      if (task.decision().before().orElse(null) instanceof Binding found
+          && keepsUnwantedHolders(task, found)) {
+        stuckBindingByRole.merge(found.roleKey(), key, Comparators::min);
+      }
     }
   }
 
@@ -135,36 +145,77 @@ public final class Schedule {
       return Optional.empty();
     }
     Task task = requireNonNull(tasks.get(job.key()));
-    for (Flow gain : task.key().kind().isBinding() ? flows.gains(task) : List.<Flow>of()) {
+    return holdBackGains(task)
+        .or(() -> job.stage() == Steps.Stage.GRANT ? Optional.empty() : holdBackLosses(task));
+  }
+
+  private Optional<Failure> holdBackGains(Task task) {
+    ObjectKey key = task.key();
+    ObjectKey stuck = stuckBindingByRole.get(key);
+    if (stuck != null
+        && (!task.decision().addedRules().isEmpty() || Planner.changesSelectors(task.decision()))) {
+      return heldBackBy(
+          stuck,
+          key
+              + " was held back: its new rules would reach subjects that "
+              + stuck
+              + " should no longer have. Fix that binding first.");
+    }
+    for (Flow gain : key.kind().isBinding() ? flows.gains(task) : List.<Flow>of()) {
       // A role that is not as desired may grant anything. One that opted out of updates is meant to
       // differ.
-      Failure cause = failures.get(gain.role());
-      if (cause != null && cause.reason() != Reason.PROTECTED) {
-        return Optional.of(
-            cause.holdingBack(
-                job.key()
-                    + " was held back: it would grant "
-                    + gain.role()
-                    + ", which is not as desired. Fix that role first."));
+      if (failures.containsKey(gain.role()) && !failedFor(gain.role(), Reason.PROTECTED)) {
+        return heldBackBy(
+            gain.role(),
+            key
+                + " was held back: it would grant "
+                + gain.role()
+                + ", which is not as desired. Fix that role first.");
       }
-    }
-    for (Flow loss : job.stage() == Steps.Stage.GRANT ? List.<Flow>of() : lossesOf(job.key())) {
-      Optional<ObjectKey> failed =
-          Streams.stream(failedGains.candidates(loss))
-              .filter(loss::isMadeUpBy)
-              .map(Flow::source)
-              .min(Comparator.naturalOrder());
-      if (failed.isPresent()) {
-        return Optional.of(
-            requireNonNull(failures.get(failed.get()))
-                .holdingBack(
-                    job.key()
-                        + " still grants what it should not: the removal was held back because "
-                        + failed.get()
-                        + ", which takes over some of that access, is not as desired. Fix that first."));
+      for (Subject subject : requireNonNull(gain.subjects())) {
+        ObjectKey account = ObjectKey.account(subject.namespace(), subject.name());
+        if (failedFor(account, Reason.CONFLICT)) {
+          return heldBackBy(
+              account,
+              key
+                  + " was held back: it would grant to "
+                  + account
+                  + ", which someone else holds. Fix that account first.");
+        }
       }
     }
     return Optional.empty();
+  }
+
+  private Optional<Failure> holdBackLosses(Task task) {
+    return lossesOf(task.key()).stream()
+        .flatMap(loss -> Streams.stream(failedGains.candidates(loss)).filter(loss::isMadeUpBy))
+        .map(Flow::source)
+        .min(Comparator.naturalOrder())
+        .flatMap(
+            failed ->
+                heldBackBy(
+                    failed,
+                    task.key()
+                        + " still grants what it should not: the removal was held back because "
+                        + failed
+                        + ", which may take over some of that access, is not as desired. Fix that first."));
+  }
+
+  private Optional<Failure> heldBackBy(ObjectKey failed, String message) {
+    return Optional.of(requireNonNull(failures.get(failed)).holdingBack(message));
+  }
+
+  private boolean failedFor(ObjectKey key, Reason reason) {
+    return failures.containsKey(key) && failures.get(key).reason() == reason;
+  }
+
+  private static boolean keepsUnwantedHolders(Task task, Binding found) {
+    if (!(task.desired() instanceof Binding wanted) || !wanted.roleRef().equals(found.roleRef())) {
+      return !found.subjects().isEmpty();
+    }
+    return task.goal().policy().subjectMode() == SubjectMode.EXACT
+        && !wanted.subjects().containsAll(found.subjects());
   }
 
   private boolean mayRelyOn(Gains gains, Task task) {

@@ -17,17 +17,24 @@ import org.jspecify.annotations.Nullable;
  * @param target the object, if it exists
  * @param temporaries its temporary bindings
  * @param unreadable bindings that have the name of a temporary one but no sound record
- * @param roleAbsent whether the role that it should come to grant is known not to exist
+ * @param roleCheck what is known of the role that it should come to grant
  */
 public record Site(
     ObjectKey key,
     @Nullable Stored target,
     List<Temporary> temporaries,
     List<ObjectKey> unreadable,
-    boolean roleAbsent) {
+    RoleCheck roleCheck) {
+  /** The result of looking for the role that a replace would grant. */
+  public enum RoleCheck {
+    NO_DOUBT,
+    ABSENT,
+    UNREADABLE
+  }
+
   /** Returns a site with no temporary binding. */
   public static Site of(ObjectKey key, @Nullable Stored target) {
-    return new Site(key, target, List.of(), List.of(), false);
+    return new Site(key, target, List.of(), List.of(), RoleCheck.NO_DOUBT);
   }
 
   /**
@@ -36,7 +43,7 @@ public record Site(
    */
   public Site with(ObjectKey changed, @Nullable Stored stored) {
     if (changed.equals(key)) {
-      return new Site(key, stored, temporaries, unreadable, roleAbsent);
+      return new Site(key, stored, temporaries, unreadable, roleCheck);
     }
     var sound = new ArrayList<>(temporaries);
     var unsound = new ArrayList<>(unreadable);
@@ -45,12 +52,12 @@ public record Site(
     if (stored != null) {
       Temporary.read(stored).value().ifPresentOrElse(sound::add, () -> unsound.add(changed));
     }
-    return new Site(key, target, List.copyOf(sound), List.copyOf(unsound), roleAbsent);
+    return new Site(key, target, List.copyOf(sound), List.copyOf(unsound), roleCheck);
   }
 
-  /** Returns this site, knowing that the role to grant does not exist. */
-  public Site withRoleAbsent() {
-    return new Site(key, target, temporaries, unreadable, true);
+  /** Returns this site, with what was learned of the role to grant. */
+  public Site with(RoleCheck learned) {
+    return new Site(key, target, temporaries, unreadable, learned);
   }
 
   /** Returns the role that a replace would grant, if the desired binding needs one. */

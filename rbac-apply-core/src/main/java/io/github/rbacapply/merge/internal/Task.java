@@ -123,7 +123,11 @@ public record Task(Goal goal, Site site, Decision decision, boolean retained) {
     if (decision.action() == Action.REPLACE
         && decision.result() instanceof Binding next
         && actual != null) {
-      if (site.roleAbsent()) {
+      if (site.roleCheck() == Site.RoleCheck.UNREADABLE) {
+        decision =
+            decision.noting(next.roleKey() + " could not be read, so its name was not checked.");
+      }
+      if (site.roleCheck() == Site.RoleCheck.ABSENT) {
         return Decision.refuse(
             key,
             actual,
@@ -154,9 +158,8 @@ public record Task(Goal goal, Site site, Decision decision, boolean retained) {
         site.target() == null
             && desired != null
             && (decision.action() == Action.NONE || decision.action() == Action.UPDATE);
-    return decision.noting(
-        resumes ? Action.REPLACE : decision.action(),
-        "An earlier replace was unfinished; its temporary bindings are removed.");
+    return (resumes ? decision.as(Action.REPLACE) : decision)
+        .noting("An unfinished replace was found.");
   }
 
   /** Returns the other owner whose replace is under way. */

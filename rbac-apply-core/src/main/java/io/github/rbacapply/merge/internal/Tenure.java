@@ -18,6 +18,7 @@ import io.github.rbacapply.model.RbacObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -41,9 +42,17 @@ record Tenure(
   static final Tenure NEW_OBJECT =
       new Tenure(true, List.of(), List.of(), Optional.empty(), false, Optional.empty());
 
+  Tenure {
+    // "Every subject is ours" stops being true once an outsider writes, and nothing says which
+    // still are.
+    ours =
+        outsider.isPresent() ? ours.stream().map(claim -> claim.listing(Set.of())).toList() : ours;
+  }
+
   static Tenure of(RbacObject desired, RbacObject actual, Policy policy) {
     ObjectKey key = actual.key();
-    Optional<String> protection = Holders.protection(actual.metadata());
+    Reading<OwnershipRecord> reading = OwnershipRecord.read(actual);
+    Optional<String> protection = Holders.protection(actual.metadata(), reading.value());
     if (protection.isPresent()) {
       return refused(
           Failure.of(
@@ -55,7 +64,7 @@ record Tenure(
     }
 
     boolean force = policy.adoption() == Adoption.FORCE;
-    Reading<OwnershipRecord> reading = OwnershipRecord.read(actual);
+
     if (reading.state() == Reading.State.NEWER
         || (reading.state() == Reading.State.DAMAGED && !force)) {
       return refused(Holders.unreadable(key, reading.state()));

@@ -10,6 +10,7 @@ import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ final class Withdrawal {
     if (leaving.isEmpty()) {
       return Decision.leave(Action.NONE, key, stored);
     }
-    Optional<String> protection = Holders.protection(actual.metadata());
+    Optional<String> protection = Holders.protection(actual.metadata(), reading.value());
     if (protection.isPresent()) {
       return Decision.leave(
           Action.RETAIN, key, stored, "It " + protection.get() + ", so it is left alone.");
@@ -51,7 +52,9 @@ final class Withdrawal {
     if (tenure.isShared()) {
       whyItStays = "It stays for " + tenure.others() + ".";
     } else if (!record.created() && !goal.policy().allows(Removal.OF_ADOPTED_OBJECTS)) {
-      whyItStays = "It stays because it was adopted, not created.";
+      whyItStays =
+          "It stays because it was adopted, not created."
+              + (actual instanceof Role ? " It keeps the rules that it was given." : "");
     } else if (leaving.stream().anyMatch(Claim::shared)
         && rest instanceof Binding binding
         && !binding.subjects().isEmpty()) {

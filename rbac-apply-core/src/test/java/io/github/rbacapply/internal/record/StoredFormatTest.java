@@ -62,6 +62,22 @@ class StoredFormatTest {
   }
 
   @Test
+  void claimOnAllSubjects() throws IOException {
+    Stored joined =
+        applied(
+            binding("ns", "b", "view", "bo"),
+            fixture("all-subjects"),
+            owner("two").with(SubjectMode.SHARED));
+    assertThat(
+            Merge.bundle(
+                    Bundle.of(), List.of(joined), owner("ns/é").allowing(Removal.BY_EMPTY_BUNDLE))
+                .changes()
+                .get(0)
+                .removedSubjects())
+        .containsExactly(Subject.user("ann"));
+  }
+
+  @Test
   void sharedOwners() throws IOException {
     Stored second =
         applied(

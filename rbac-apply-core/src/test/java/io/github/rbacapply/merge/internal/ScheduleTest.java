@@ -139,6 +139,44 @@ class ScheduleTest {
   }
 
   @Test
+  void accountOfAnotherOwner_isGrantedNothing() {
+    Account account = Account.of("ns", "app");
+    cluster.apply(Bundle.of(account), Policy.defaults().ownedBy(Owner.of("rival")));
+    assertThat(
+            apply(
+                account,
+                binding("ns", "b", "admin", "").withSubjects(List.of(account.asSubject()))))
+        .isEmpty();
+  }
+
+  @Test
+  void refusedRoleThatNobodyHolds_blocksNoRevocation() {
+    cluster.apply(
+        Bundle.of(BOTH.withRules(List.of())), Policy.defaults().ownedBy(Owner.of("rival")));
+    apply(PODS, binding("ns", "b", "pods", "ann eve"));
+    assertThat(apply(PODS, BOTH, binding("ns", "b", "pods", "ann"))).containsExactly("Patch b");
+  }
+
+  @Test
+  void roleWhoseOldHolderCannotBeRemoved_isNotWidened() {
+    Metadata frozen =
+        Metadata.NONE.withAnnotation("rbac.authorization.kubernetes.io/autoupdate", "false");
+    apply(PODS, binding("ns", "b", "pods", "ann").withMetadata(frozen));
+    assertThat(apply(reader("ns", "pods", "secrets"), binding("ns", "b", "pods", "bo"))).isEmpty();
+    assertThat(cluster.heldBack).containsOnlyKeys(PODS.key());
+  }
+
+  @Test
+  void pruningARoleThatIsStillGranted_isNoted() {
+    apply(PODS, binding("ns", "b", "pods", "ann"));
+    apply(binding("ns", "b", "pods", "ann"));
+    assertThat(cluster.plan.notes())
+        .singleElement()
+        .asString()
+        .contains("RoleBinding/ns/b stays but will grant nothing");
+  }
+
+  @Test
   void anotherOwnersReplace_isLeftAlone() {
     apply(PODS, BOTH, binding("ns", "b", "pods", "ann"));
     cluster.run(Goal.apply(Bundle.of(PODS, BOTH, binding("ns", "b", "both", "ann")), OWNED), 2);

@@ -54,7 +54,7 @@ final class Simulation {
     heldBack.clear();
     moments.add(state());
     plan = Planner.plan(goal, Snapshot.of(goal, objects.values()));
-    plan = goal.retainsOwnAccess() ? plan.retaining(caller) : plan;
+    plan = goal.retainsOwnAccess() ? plan.retaining(caller, List.of()) : plan;
     var tasks = new HashMap<>(Maps.uniqueIndex(plan.tasks(), Task::key));
     var schedule = new Schedule(plan, () -> Optional.of(caller));
     var stopped = new HashSet<ObjectKey>();

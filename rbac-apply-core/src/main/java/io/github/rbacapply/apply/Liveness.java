@@ -1,0 +1,48 @@
+package io.github.rbacapply.apply;
+
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.internal.Goal;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps a caller's test for live instances from ending a call half-way. When in doubt, an instance
+ * exists.
+ */
+final class Liveness {
+  private volatile @Nullable Failure failure;
+
+  Goal guard(Goal goal) {
+    return goal.policy()
+        .liveInstances()
+        .map(
+            exists ->
+                new Goal(
+                    goal.operation(),
+                    goal.desired(),
+                    goal.policy().withLiveInstances(instance -> ask(exists, instance))))
+        .orElse(goal);
+  }
+
+  Optional<Failure> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  private boolean ask(Predicate<String> exists, String instance) {
+    try {
+      return exists.test(instance);
+    } catch (RuntimeException e) {
+      LoggerFactory.getLogger(RbacApplier.class).warn("The test for live instances failed", e);
+      failure =
+          Failure.of(
+              Reason.UNAVAILABLE,
+              "The test for live instances threw "
+                  + e.getClass().getName()
+                  + ", so what other instances hold was left alone. Fix it, or try again.");
+      return true;
+    }
+  }
+}
