@@ -23,18 +23,20 @@ import java.util.function.Consumer;
  * #close}, the applier reads the server instead of the cache.
  */
 public final class Fabric8Informers implements AutoCloseable {
+  private final KubernetesClient client;
   private final RbacCache cache;
   private final List<SharedIndexInformer<?>> informers = new ArrayList<>();
 
   private Fabric8Informers(KubernetesClient client, Scope scope, RbacCache cache) {
+    this.client = client;
     this.cache = cache;
     for (Kind kind : Kind.values()) {
       if (kind.isNamespaced()) {
         for (String namespace : scope.namespaces().orElse(Set.of(""))) {
-          add(client, kind, namespace);
+          add(kind, namespace);
         }
       } else if (scope.includesClusterScoped()) {
-        add(client, kind, "");
+        add(kind, "");
       }
     }
   }
@@ -77,7 +79,10 @@ public final class Fabric8Informers implements AutoCloseable {
 
   // Synchronized with close(), during which fabric8's isWatching() can throw.
   private synchronized boolean isSynced(SharedIndexInformer<?> informer) {
-    return informer.isRunning() && informer.hasSynced() && informer.isWatching();
+    return !isClientClosed()
+        && informer.isRunning()
+        && informer.hasSynced()
+        && informer.isWatching();
   }
 
   /** Stops the informers for good. */
@@ -86,7 +91,12 @@ public final class Fabric8Informers implements AutoCloseable {
     informers.forEach(SharedIndexInformer::stop);
   }
 
-  private void add(KubernetesClient client, Kind kind, String namespace) {
+  // Closing a client stops only the informers that have begun to watch.
+  private boolean isClientClosed() {
+    return client.getHttpClient().isClosed();
+  }
+
+  private void add(Kind kind, String namespace) {
     var resources = client.resources(Fabric8Models.modelClass(kind));
     SharedIndexInformer<? extends HasMetadata> informer =
         namespace.isEmpty()
@@ -94,7 +104,7 @@ public final class Fabric8Informers implements AutoCloseable {
             : resources.inNamespace(namespace).runnableInformer(0);
     RbacCache.Feed feed = cache.feed(kind, namespace, () -> isSynced(informer));
     // An informer that gave up would never correct a stale "converged".
-    informer.exceptionHandler((wasStarted, failure) -> true);
+    informer.exceptionHandler((wasStarted, failure) -> !isClientClosed());
     informer.addEventHandler(
         new ResourceEventHandler<HasMetadata>() {
           @Override
