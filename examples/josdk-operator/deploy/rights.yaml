@@ -40,10 +40,15 @@ rules:
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [rolebindings]
     resourceNames: [example-agent]
-    verbs: [patch]
-  # Swapping the role uses temporary bindings whose names differ by namespace, so these name none.
-  # If the namespaces are known, LeastRights gives a Role for each that does.
-  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [get, delete]}
+    verbs: [get, patch, delete]
+  # The temporary bindings that bridge a swap of its role. LeastRights gives their names.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [rolebindings]
+    resourceNames:
+      - rbac-apply-tmp-4u7mgcx22ss2l2ep4pzz4qx6-bridge
+      - rbac-apply-tmp-4u7mgcx22ss2l2ep4pzz4qx6-bridge2
+      - rbac-apply-tmp-4u7mgcx22ss2l2ep4pzz4qx6-keeper
+    verbs: [get, delete]
   # The two roles above, and no other.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]

@@ -86,8 +86,7 @@ public abstract class OperatorScenario {
     needed.add(Rule.onResource("example.com", "agents/status", writeVerb));
     Arrays.stream(Kind.values())
         .forEach(kind -> needed.add(Rule.onResource(kind.apiGroup(), kind.resource(), "watch")));
-    // The names of temporary bindings differ by namespace, and the shipped role serves any.
-    needed.add(Rule.onResource(Kind.RBAC_GROUP, "rolebindings", "get", "delete"));
+
     LeastRights.toApply(desired.apply("any", "Pods"), Scope.all())
         .upgradingFrom(desired.apply("any", "PodsAndLogs"))
         .grantedTo(Subject.user("operator"), "least")

@@ -41,7 +41,8 @@ public final class Marks {
    * use.
    */
   public static List<String> temporaryNames(ObjectKey target) {
-    String stem = TEMPORARY_PREFIX + Digest.of(nameOf(target));
+    // Without the namespace, so that a role made for namespaces yet unknown can name them.
+    String stem = TEMPORARY_PREFIX + Digest.of(target.kind().toString(), target.name());
     return List.of(stem + "-bridge", stem + "-bridge2", stem + "-keeper");
   }
 
