@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -41,7 +42,11 @@ import org.jspecify.annotations.Nullable;
 public final class RbacCache {
   private record Source(Kind kind, String namespace, BooleanSupplier synced) {}
 
+  /** A plan that had nothing to do, and all that it was made from. */
+  private record Verdict(Goal goal, List<Stored> actual, TaskPlan plan) {}
+
   private final Consumer<Owner> onChange;
+  private final Map<Owner, Verdict> verdicts = new ConcurrentHashMap<>();
   private final List<Source> sources = new CopyOnWriteArrayList<>();
   private final Map<ObjectKey, Stored> objects = new HashMap<>();
   private final SetMultimap<String, ObjectKey> keysByLabel = HashMultimap.create();
@@ -95,8 +100,20 @@ public final class RbacCache {
         || !covers(scope)) {
       return Optional.empty();
     }
-    return Optional.of(Planner.plan(goal, Snapshot.of(goal, relevant(goal, scope))))
-        .filter(TaskPlan::isConverged);
+    Owner owner = goal.policy().owner().get();
+    List<Stored> actual = relevant(goal, scope);
+    Verdict last = verdicts.get(owner);
+    if (last != null && last.goal().equals(goal) && last.actual().equals(actual)) {
+      return Optional.of(last.plan());
+    }
+    Optional<TaskPlan> plan =
+        Optional.of(Planner.plan(goal, Snapshot.of(goal, actual))).filter(TaskPlan::isConverged);
+    // Which instances are live can change with no event. With no object, no event would ever clear
+    // the entry.
+    if (goal.policy().liveInstances().isEmpty() && !actual.isEmpty()) {
+      plan.ifPresent(converged -> verdicts.put(owner, new Verdict(goal, actual, converged)));
+    }
+    return plan;
   }
 
   private boolean covers(Scope scope) {
@@ -146,6 +163,7 @@ public final class RbacCache {
       ourLabels(now).forEach(label -> keysByLabel.put(label, key));
       addOwners(now, owners);
     }
+    owners.forEach(verdicts::remove);
     return owners;
   }
 

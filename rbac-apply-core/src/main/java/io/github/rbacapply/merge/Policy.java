@@ -161,6 +161,29 @@ public final class Policy {
     return choices.ownerNamespace;
   }
 
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Policy policy && values().equals(policy.values());
+  }
+
+  @Override
+  public int hashCode() {
+    return values().hashCode();
+  }
+
+  private List<Object> values() {
+    return List.of(
+        subjectMode(),
+        ruleMode(),
+        adoption(),
+        roleRefChange(),
+        choices.removals,
+        owner(),
+        liveInstances(),
+        ownerReference(),
+        ownerReferenceNamespace());
+  }
+
   private Policy copy(Consumer<Choices> change) {
     var next = new Choices();
     next.subjectMode = choices.subjectMode;

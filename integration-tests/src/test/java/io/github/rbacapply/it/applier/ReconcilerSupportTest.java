@@ -11,6 +11,7 @@ import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.RbacCache;
 import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
@@ -59,6 +60,19 @@ class ReconcilerSupportTest extends ServerTest {
         .extracting(Outcome::status)
         .containsExactly(Outcome.Status.UNCHANGED);
     assertThat(recorder.requests()).isEmpty();
+  }
+
+  @Test
+  void converged_saysNothingAboutAnotherBundlePolicyOrState() {
+    assertThat(mine.apply(grant("ann")).written()).isEmpty();
+    assertThat(
+            mine.withPolicy(policy -> policy.with(SubjectMode.SHARED))
+                .apply(grant("ann"))
+                .written())
+        .hasSize(1);
+    assertThat(mine.apply(grant("bo")).written()).hasSize(1);
+    deliver();
+    assertThat(mine.apply(grant("ann")).written()).hasSize(1);
   }
 
   @Test

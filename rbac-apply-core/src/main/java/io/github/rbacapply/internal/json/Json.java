@@ -48,7 +48,8 @@ public final class Json {
 
   /** Returns a text field. */
   public static String string(JsonObject json, String field) {
-    return has(json, field) ? asString(json.get(field), field) : "";
+    JsonElement value = json.get(field);
+    return value == null || value.isJsonNull() ? "" : asString(value, field);
   }
 
   /** Returns a text field that must be present. */
