@@ -1,6 +1,8 @@
 package io.github.rbacapply.quickstart;
 
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.apply.Listener;
+import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.client.OfficialClient;
@@ -39,6 +41,7 @@ public final class Quickstart {
     // In an operator, pass your own ApiClient here.
     this.mine =
         RbacApplier.on(OfficialClient.cluster(recorder.wrap(cluster.admin())))
+            .listener(new Printer())
             .build()
             .ownedBy(Owner.of("quickstart"));
   }
@@ -73,14 +76,25 @@ public final class Quickstart {
 
   private void apply(String title, Bundle desired) {
     recorder.clear();
-    Report report = mine.apply(desired);
     out.println("== " + title);
-    report.events().forEach(event -> out.println("   " + event.message()));
+    Report report = mine.apply(desired);
+    report.failures().forEach(out::println);
+
     out.printf(
         "   writes: %d; team-a/agent %s; team-b/agent %s%n",
         recorder.writes().stream().filter(write -> !write.isDryRun()).count(),
         access("team-a"),
         access("team-b"));
+  }
+
+  /** Prints each change as it is made. */
+  private final class Printer implements Listener {
+    @Override
+    public void finished(Outcome outcome) {
+      if (outcome.status() != Outcome.Status.UNCHANGED) {
+        out.println("   " + outcome.message());
+      }
+    }
   }
 
   private String access(String namespace) {
