@@ -28,6 +28,7 @@
     <module>examples/cli</module>
     <module>examples/operator</module>
     <module>examples/josdk-operator</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

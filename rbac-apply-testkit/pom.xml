@@ -38,7 +38,6 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
-      <version>7.5.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>
