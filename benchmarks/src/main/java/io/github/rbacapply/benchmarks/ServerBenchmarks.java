@@ -63,7 +63,7 @@ public final class ServerBenchmarks {
             .enterPrepared("no owner", () -> firstApply(applier -> applier))
             .enterPrepared("bare POSTs", () -> peers.barePosts(fresh(), CONCURRENCY))
             .enterPrepared("with owner", () -> firstApply(applier -> applier.ownedBy(OWNER)))
-            .run(1, 3);
+            .run(1, 5);
     race.enterPrepared("fabric8 loop", () -> peers.fabric8Loop(fresh())).run(1, 1);
     for (String ours : List.of("no owner", "with owner")) {
       race.atLeastFaster(ours, "fabric8 loop", 2);

@@ -1,7 +1,6 @@
 package io.github.rbacapply.apply;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
@@ -17,6 +16,7 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * event arrives, the cache takes it in and then names the owner to reconcile.
  */
 public final class RbacCache {
-  private record Source(Kind kind, String namespace, BooleanSupplier synced) {}
+  private record Source(Area area, BooleanSupplier synced) {}
 
   /** A plan that had nothing to do, and all that it was made from. */
   private record Verdict(Goal goal, List<Stored> actual, TaskPlan plan) {}
@@ -73,7 +73,7 @@ public final class RbacCache {
    * @param synced whether it has listed once and is still running
    */
   public Feed feed(Kind kind, String namespace, BooleanSupplier synced) {
-    sources.add(new Source(kind, namespace, synced));
+    sources.add(new Source(new Area(kind, namespace), synced));
     return new Feed();
   }
 
@@ -117,18 +117,14 @@ public final class RbacCache {
   }
 
   private boolean covers(Scope scope) {
-    for (Kind kind : Kind.values()) {
-      Set<String> watched =
-          sources.stream()
-              .filter(source -> source.kind() == kind && source.synced().getAsBoolean())
-              .map(Source::namespace)
-              .collect(toSet());
-      boolean covered =
-          watched.contains("")
-              || (kind.isNamespaced()
-                  ? scope.namespaces().filter(watched::containsAll).isPresent()
-                  : !scope.includesClusterScoped());
-      if (!covered) {
+    var watched = new HashSet<Area>();
+    for (Source source : sources) {
+      if (source.synced().getAsBoolean()) {
+        watched.add(source.area());
+      }
+    }
+    for (Area area : Area.in(scope, kind -> true)) {
+      if (!watched.contains(area) && !watched.contains(new Area(area.kind(), ""))) {
         return false;
       }
     }
@@ -139,10 +135,14 @@ public final class RbacCache {
     var keys = new HashSet<>(keysByLabel.get(Marks.TEMPORARY));
     goal.searchLabel().ifPresent(label -> keys.addAll(keysByLabel.get(label)));
     goal.desired().objects().forEach(object -> keys.add(object.key()));
-    return keys.stream()
-        .filter(scope::contains)
-        .flatMap(key -> Stream.ofNullable(objects.get(key)))
-        .toList();
+    var found = new ArrayList<Stored>(keys.size());
+    for (ObjectKey key : keys) {
+      Stored stored = objects.get(key);
+      if (stored != null && scope.contains(key)) {
+        found.add(stored);
+      }
+    }
+    return found;
   }
 
   /**

@@ -1,6 +1,5 @@
 package io.github.rbacapply.apply;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -21,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,9 +29,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Reads what one call needs to know, in as few requests as the caller's rights allow. */
@@ -49,19 +46,13 @@ final class Survey {
   /** How long another process's replace is given to finish before it counts as abandoned. */
   private static final Duration GRACE = Duration.ofSeconds(1);
 
-  /** The objects of one kind in a namespace, or everywhere if that is empty. */
-  private record Area(Kind kind, String namespace) {
-    static Area of(ObjectKey key) {
-      return new Area(key.kind(), key.namespace());
-    }
-  }
-
   private final Goal goal;
   private final Scope scope;
   private final Exchange exchange;
   private final ApiServer server;
   private final Workers workers;
   private final SiteReader reader;
+  private final Pages pages;
   private final Map<ObjectKey, Site> sites = new ConcurrentHashMap<>();
   private final Map<ObjectKey, Failure> unread = new ConcurrentHashMap<>();
   private final Set<Failure> searchFailures = ConcurrentHashMap.newKeySet();
@@ -73,17 +64,34 @@ final class Survey {
     this.exchange = exchange;
     this.server = new ApiServer(exchange, scope);
     this.workers = workers;
+    this.pages = new Pages(exchange, server);
     this.reader = new SiteReader(server, goal);
   }
 
   /** Reads the desired objects, those that may have to be pruned, and all temporary bindings. */
   Survey read() {
-    goal.searchLabel().ifPresent(this::findLabelled);
-    readDesired();
+    var noTemporaries = new AtomicBoolean();
+    List<Area> bindingAreas = Area.in(scope, Kind::isBinding);
+    if (workers.hasSpare()
+        && bindingAreas.size() <= 2
+        && goal.operation() == Goal.Operation.APPLY
+        && (goal.prunes() || goal.desired().objects().size() > FEW_OF_A_KIND)) {
+      // A list by label costs the server as much as any other, so this one runs beside the rest.
+      workers.alongside(
+          () -> noTemporaries.set(bindingAreas.stream().allMatch(this::hasNoTemporaries)),
+          this::readTargets);
+    } else {
+      readTargets(workers);
+    }
     workers.forEach(
         sites.values().stream().filter(site -> site.newRole(goal).isPresent()).toList(),
         site -> refresh(site.key(), () -> reader.withRoleChecked(site)));
-    findTemporaries();
+    // A binding may be absent because its replace began after the early look.
+    if (!noTemporaries.get()
+        || sites.values().stream()
+            .anyMatch(site -> site.target() == null && site.key().kind().isBinding())) {
+      findTemporaries();
+    }
     return this;
   }
 
@@ -142,14 +150,14 @@ final class Survey {
     Set<String> homes = roles.stream().map(ObjectKey::namespace).collect(toSet());
     List<Area> areas =
         homes.contains("")
-            ? areas(Kind::isBinding)
+            ? Area.in(scope, Kind::isBinding)
             : homes.stream().map(home -> new Area(Kind.ROLE_BINDING, home)).toList();
     var found = new ConcurrentLinkedQueue<Binding>();
     workers.forEach(
         areas,
         area -> {
           try {
-            list(area, "").stream()
+            pages.list(area, "").stream()
                 .map(stored -> (Binding) stored.object())
                 .filter(binding -> roles.contains(binding.roleKey()))
                 .forEach(found::add);
@@ -160,12 +168,26 @@ final class Survey {
     return List.copyOf(found);
   }
 
-  private void findLabelled(String label) {
-    workers.forEach(
-        areas(kind -> true),
+  private void readTargets(Workers readers) {
+    goal.searchLabel().ifPresent(label -> findLabelled(label, readers));
+    readDesired(readers);
+  }
+
+  private boolean hasNoTemporaries(Area area) {
+    try {
+      ApiServer.Page page = server.list(area.kind(), area.namespace(), Marks.TEMPORARY, "");
+      return page.items().isEmpty() && page.next().isEmpty();
+    } catch (RequestFailed failed) {
+      return false; // The full search retries, falls back and reports.
+    }
+  }
+
+  private void findLabelled(String label, Workers readers) {
+    readers.forEach(
+        Area.in(scope, kind -> true),
         area -> {
           try {
-            list(area, label).stream()
+            pages.list(area, label).stream()
                 .filter(stored -> !Snapshot.looksTemporary(stored))
                 .forEach(stored -> sites.put(stored.key(), Site.of(stored.key(), stored)));
           } catch (RequestFailed failed) {
@@ -174,12 +196,12 @@ final class Survey {
         });
   }
 
-  private void readDesired() {
+  private void readDesired(Workers readers) {
     goal.desired().objects().stream()
         .map(RbacObject::key)
         .filter(key -> !scope.contains(key))
         .forEach(key -> unread.put(key, ApiServer.outOfScope(key, scope)));
-    workers.forEach(
+    readers.forEach(
         unknown(ObjectKey::kind).stream().filter(this::isWorthListingEverywhere).toList(),
         keys -> scan(new Area(keys.get(0).kind(), ""), keys));
     List<ObjectKey> many =
@@ -187,12 +209,12 @@ final class Survey {
             .filter(keys -> keys.size() > FEW_OF_A_KIND)
             .flatMap(List::stream)
             .toList();
-    workers.forEach(
+    readers.forEach(
         many.stream().collect(groupingBy(Area::of)).values().stream()
             .filter(keys -> keys.size() > FEW_IN_A_NAMESPACE)
             .toList(),
         keys -> scan(Area.of(keys.get(0)), keys));
-    workers.forEach(
+    readers.forEach(
         unknown(ObjectKey::kind).stream().flatMap(List::stream).toList(),
         key -> refresh(key, () -> Site.of(key, server.get(key))));
   }
@@ -220,7 +242,7 @@ final class Survey {
     var sought = new HashSet<>(keys);
     try {
       boolean complete =
-          page(
+          pages.page(
               area,
               "",
               page -> {
@@ -249,7 +271,7 @@ final class Survey {
   private void findTemporaries() {
     var found = new ConcurrentLinkedQueue<Stored>();
     var byName = new ConcurrentLinkedQueue<ObjectKey>();
-    workers.forEach(areas(Kind::isBinding), area -> findTemporaries(area, found, byName));
+    workers.forEach(Area.in(scope, Kind::isBinding), area -> findTemporaries(area, found, byName));
     var targets = new TreeSet<>(Snapshot.targetsOf(found, sites.keySet(), goal, notes));
     targets.addAll(byName);
     workers.forEach(targets, key -> refresh(key, () -> reader.read(key)));
@@ -257,7 +279,7 @@ final class Survey {
 
   private void findTemporaries(Area area, Queue<Stored> found, Queue<ObjectKey> byName) {
     try {
-      found.addAll(list(area, Marks.TEMPORARY));
+      found.addAll(pages.list(area, Marks.TEMPORARY));
     } catch (RequestFailed failed) {
       if (failed.status() != 403) {
         searchFailures.add(failed.failure());
@@ -282,46 +304,6 @@ final class Survey {
     }
   }
 
-  private List<Stored> list(Area area, String label) {
-    var items = new LinkedHashMap<ObjectKey, Stored>();
-    page(
-        area,
-        label,
-        page -> {
-          page.items().forEach(stored -> items.put(stored.key(), stored));
-          return true;
-        });
-    return List.copyOf(items.values());
-  }
-
-  /** Reads pages while {@code goOn} says so, and returns whether it saw the last. */
-  private boolean page(Area area, String label, Predicate<ApiServer.Page> goOn) {
-    var next = new AtomicReference<>("");
-    int[] restarts = {0};
-    while (true) {
-      ApiServer.Page page =
-          exchange.retrying(
-              () -> {
-                try {
-                  return server.list(
-                      area.kind(), area.namespace(), label, requireNonNull(next.get()));
-                } catch (RequestFailed failed) {
-                  if (failed.status() == 410 && restarts[0]++ < 3) {
-                    next.set(
-                        ""); // The token expired. What was seen stays valid: every write checks its
-                    // version.
-                  }
-                  throw failed;
-                }
-              });
-      boolean wanted = goOn.test(page);
-      if (page.next().isEmpty() || !wanted) {
-        return page.next().isEmpty();
-      }
-      next.set(page.next());
-    }
-  }
-
   private void refresh(ObjectKey key, Supplier<Site> read) {
     try {
       sites.put(key, exchange.retrying(read));
@@ -329,20 +311,5 @@ final class Survey {
       sites.remove(key);
       unread.put(key, failed.failure());
     }
-  }
-
-  private List<Area> areas(Predicate<Kind> kinds) {
-    var areas = new ArrayList<Area>();
-    for (Kind kind : Kind.values()) {
-      if (kinds.test(kind) && kind.isNamespaced()) {
-        scope
-            .namespaces()
-            .orElse(Set.of(""))
-            .forEach(namespace -> areas.add(new Area(kind, namespace)));
-      } else if (kinds.test(kind) && scope.includesClusterScoped()) {
-        areas.add(new Area(kind, ""));
-      }
-    }
-    return areas;
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
@@ -16,6 +17,16 @@ final class Workers {
 
   Workers(int concurrency) {
     this.concurrency = concurrency;
+  }
+
+  boolean hasSpare() {
+    return concurrency > 1;
+  }
+
+  /** Runs {@code aside} on one thread while {@code main} has the others. */
+  void alongside(Runnable aside, Consumer<Workers> main) {
+    forEach(
+        List.<Runnable>of(aside, () -> main.accept(new Workers(concurrency - 1))), Runnable::run);
   }
 
   /**

@@ -234,6 +234,21 @@ class ReplaceTest extends ServerTest {
   }
 
   @Test
+  void forgottenBridge_isFoundWhenAllElseIsConverged() {
+    RbacApplier mine = confined(cluster.admin(), ns).ownedBy(owner);
+    succeeds(mine.apply(Bundle.of(grant("r0"))));
+    faults
+        .on(request -> request.verb().equals("delete") && !request.isDryRun())
+        .inject(Fault.stopBefore());
+    assertThatThrownBy(() -> mine.apply(Bundle.of(grant("r1"))))
+        .isInstanceOf(StoppedException.class);
+    faults.clear();
+
+    succeeds(mine.apply(Bundle.of(grant("r0"))));
+    Laws.assertNoTemporaries(state(ns));
+  }
+
+  @Test
   void forgottenBridge_isFoundWithoutAnyRightToList() {
     faults
         .on(request -> request.verb().equals("delete") && !request.isDryRun())

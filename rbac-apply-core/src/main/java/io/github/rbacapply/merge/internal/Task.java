@@ -59,6 +59,9 @@ public record Task(Goal goal, Site site, Decision decision, boolean retained) {
     if (decision.failure() != null) {
       return decision.refusal();
     }
+    if (site.temporaries().isEmpty() && (site.target() == null || !site.target().terminating())) {
+      return Optional.empty();
+    }
     return Stream.concat(
             Stream.ofNullable(site.target())
                 .filter(target -> desired() != null || decision.action() == Action.DELETE),
@@ -164,7 +167,9 @@ public record Task(Goal goal, Site site, Decision decision, boolean retained) {
 
   /** Returns the other owner whose replace is under way. */
   static Optional<Owner> rival(Goal goal, Site site) {
-    if (goal.policy().adoption() == Adoption.FORCE && goal.desired().find(site.key()).isPresent()) {
+    if (site.temporaries().isEmpty()
+        || (goal.policy().adoption() == Adoption.FORCE
+            && goal.desired().find(site.key()).isPresent())) {
       return Optional.empty();
     }
     return site.temporaries().stream()
