@@ -1,0 +1,227 @@
+package io.github.rbacapply.it.vectors;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toCollection;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.apply.Outcome;
+import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.client.OfficialClient;
+import io.github.rbacapply.fixtures.vectors.Runner;
+import io.github.rbacapply.fixtures.vectors.States;
+import io.github.rbacapply.fixtures.vectors.Vector;
+import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.testkit.RealCluster;
+import io.github.rbacapply.testkit.RecordedRequest;
+import io.github.rbacapply.testkit.RequestRecorder;
+import io.github.rbacapply.testkit.TestCluster;
+import io.kubernetes.client.openapi.ApiClient;
+import io.kubernetes.client.openapi.ApiException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Runs the vectors of docs/semantics.md through the applier, and reads back what was stored. */
+@RealCluster
+class VectorsOnServerTest {
+  // Records hash the namespace, so the vectors cannot be given fresh ones.
+  private static final String[] NAMESPACES = {"vec-a", "vec-b", "vec-c"};
+
+  private TestCluster cluster;
+
+  @TestFactory
+  Stream<DynamicTest> vectors(TestCluster injected) throws IOException {
+    cluster = injected;
+    Arrays.stream(NAMESPACES).forEach(cluster::createNamespace);
+    List<Vector> vectors =
+        Vector.all().stream()
+            .filter(vector -> !vector.isInvalid() && !vector.json().has("noServer"))
+            .toList();
+    assertThat(vectors).isNotEmpty();
+    return vectors.stream().map(vector -> dynamicTest(vector.toString(), () -> run(vector)));
+  }
+
+  private void run(Vector vector) {
+    Set<String> paths = new TreeSet<>(States.byPath(vector.actual()).keySet());
+    paths.addAll(vector.expectedState().keySet());
+    var recorder = new RequestRecorder();
+    try {
+      States.byPath(vector.actual()).forEach(this::create);
+      RbacApplier applier =
+          RbacApplier.on(OfficialClient.cluster(recorder.wrap(caller(vector))))
+              .within(scope(paths))
+              .policy(vector.isMerge() ? Runner.policy(vector) : Policy.defaults())
+              .build();
+      Bundle desired = vector.isMerge() ? Runner.desired(vector) : Runner.rewrite(vector).bundle();
+
+      Report report = applier.apply(desired);
+
+      assertReport(vector, report);
+      assertWrites(vector, recorder);
+      paths.addAll(written(recorder));
+      States.assertEqual(read(paths), vector.expectedState());
+      recorder.clear();
+      applier.apply(desired);
+      assertThat(recorder.writes()).as("the second apply").isEmpty();
+    } finally {
+      paths.addAll(written(recorder));
+      read(paths).forEach(this::remove);
+    }
+  }
+
+  private static Scope scope(Set<String> paths) {
+    Scope scope = Scope.of(NAMESPACES);
+    return paths.stream().anyMatch(path -> path.contains("//")) ? scope.withClusterScoped() : scope;
+  }
+
+  private static void assertReport(Vector vector, Report report) {
+    if (vector.isMerge()) {
+      Runner.assertActions(vector, report.outcomes().stream().map(Outcome::change).toList());
+    }
+    var failures = new TreeMap<ObjectKey, Failure>();
+    report.outcomes().forEach(each -> each.failure().ifPresent(f -> failures.put(each.key(), f)));
+    Runner.assertReasons(vector, failures);
+    assertThat(report.searchFailures()).isEmpty();
+  }
+
+  private static void assertWrites(Vector vector, RequestRecorder recorder) {
+    if (vector.expected().has("writes")) {
+      assertThat(
+              accepted(recorder)
+                  .map(write -> write.verb().replace("patch", "update") + " " + path(write)))
+          .containsExactlyElementsOf(
+              vector.expected().getAsJsonArray("writes").asList().stream()
+                  .map(JsonElement::getAsString)
+                  .toList());
+    }
+    assertThat(Sets.intersection(written(recorder), untouched(vector))).isEmpty();
+  }
+
+  private static Set<String> untouched(Vector vector) {
+    var paths = new TreeSet<>(vector.expectedState().keySet());
+    paths.removeAll(States.byPath(Json.objects(vector.expected(), "objects")).keySet());
+    return paths;
+  }
+
+  private static Stream<RecordedRequest> accepted(RequestRecorder recorder) {
+    return recorder.writes().stream().filter(write -> !write.isDryRun() && write.status() < 300);
+  }
+
+  private static Set<String> written(RequestRecorder recorder) {
+    return accepted(recorder).map(VectorsOnServerTest::path).collect(toCollection(TreeSet::new));
+  }
+
+  private static String path(RecordedRequest write) {
+    if (write.method().equals("POST")) {
+      return Iterables.getOnlyElement(
+          States.byPath(List.of(Json.parseObject(write.body()))).keySet());
+    }
+    Kind kind =
+        Arrays.stream(Kind.values())
+            .filter(each -> each.resource().equals(write.resource()))
+            .findFirst()
+            .orElseThrow();
+    return States.path(new ObjectKey(kind, write.namespace(), write.name()));
+  }
+
+  private ApiClient caller(Vector vector) {
+    String user = Json.string(vector.options(), "caller");
+    if (user.isEmpty()) {
+      return cluster.admin();
+    }
+    Identity identity = Identity.ofUser(user);
+    String resource = "rolebindings." + Kind.RBAC_GROUP;
+    for (int i = 0; !cluster.allows(identity, "create", resource, NAMESPACES[0]); i++) {
+      assertThat(i).as("waiting for the rights of %s", user).isLessThan(3_000);
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
+    }
+    return cluster.asUser(user);
+  }
+
+  private void create(String path, JsonObject object) {
+    assertThat(send("POST", collection(States.key(path)), object.toString())).isPresent();
+    if (Json.object(object, "metadata").has("deletionTimestamp")) {
+      assertThat(send("DELETE", url(path), null)).isPresent();
+    }
+  }
+
+  private Map<String, JsonObject> read(Set<String> paths) {
+    return States.byPath(
+        paths.stream().flatMap(path -> send("GET", url(path), null).stream()).toList());
+  }
+
+  private void remove(String path, JsonObject object) {
+    if (Json.object(object, "metadata").has("finalizers")) {
+      send("PATCH", url(path), "{\"metadata\":{\"finalizers\":null}}");
+    }
+    send("DELETE", url(path), null);
+  }
+
+  private static String url(String path) {
+    ObjectKey key = States.key(path);
+    return collection(key) + "/" + key.name();
+  }
+
+  private static String collection(ObjectKey key) {
+    return (key.kind() == Kind.SERVICE_ACCOUNT ? "/api/" : "/apis/")
+        + key.kind().apiVersion()
+        + (key.namespace().isEmpty() ? "" : "/namespaces/" + key.namespace())
+        + "/"
+        + key.kind().resource();
+  }
+
+  /** Sends a plain request as the admin. The result is empty if the object is not found. */
+  private Optional<JsonObject> send(String method, String url, String body) {
+    String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
+    try (var response =
+        cluster
+            .admin()
+            .buildCall(
+                null,
+                url,
+                method,
+                new ArrayList<>(),
+                new ArrayList<>(),
+                body == null ? null : body.getBytes(UTF_8),
+                new HashMap<>(Map.of("Content-Type", type)),
+                new HashMap<>(),
+                new HashMap<>(),
+                new String[] {"BearerToken"},
+                null)
+            .execute()) {
+      String text = response.body().string();
+      if (response.code() == 404) {
+        return Optional.empty();
+      }
+      assertThat(response.isSuccessful()).as("%s %s: %s", method, url, text).isTrue();
+      return Optional.of(Json.parseObject(text));
+    } catch (IOException | ApiException e) {
+      throw new AssertionError(e);
+    }
+  }
+}
