@@ -9,11 +9,17 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Turns bytes into text that the parsers can take. */
 final class Decoding {
-  private static final String BYTE_ORDER_MARK = "\uFEFF";
+  private static final char BYTE_ORDER_MARK = '\uFEFF';
   private static final String FIX = " Save the file as UTF-8.";
+
+  /** A key or a list entry in single bytes. As UTF-16 it is gibberish that a comment can hide. */
+  private static final Pattern SINGLE_BYTE_TEXT =
+      Pattern.compile("[a-z]{3}(:\\s|\":)|\n *+- [!-~]");
 
   private Decoding() {}
 
@@ -31,7 +37,16 @@ final class Decoding {
     if (malformed) {
       throw new Fault(lineAt(text, text.length()), "the text is not valid " + charset + "." + FIX);
     }
-    return text.toString();
+    if (!charset.equals(UTF_8)) {
+      Matcher joined =
+          SINGLE_BYTE_TEXT.matcher(new String(bytes.array(), StandardCharsets.ISO_8859_1));
+      if (joined.find()) {
+        throw new Fault(
+            lineAt(text, Math.max(0, joined.start() / 2 - 1)),
+            "the text changes from UTF-16 to UTF-8 here. Convert each part to UTF-8 before joining them.");
+      }
+    }
+    return withoutMarks(text.array(), text.length());
   }
 
   /** Drops the byte order marks that joining files leaves at the start of lines. */
@@ -43,7 +58,29 @@ final class Decoding {
           lineAt(text, nul),
           "a NUL character: this is binary data, UTF-32, or UTF-16 with no byte order mark." + FIX);
     }
-    return text.contains(BYTE_ORDER_MARK) ? text.replaceAll("(?<![^\r\n])\uFEFF+", "") : text;
+    for (int at = text.indexOf(BYTE_ORDER_MARK);
+        at >= 0;
+        at = text.indexOf(BYTE_ORDER_MARK, at + 1)) {
+      if (at == 0 || isLineEnd(text.charAt(at - 1))) {
+        return withoutMarks(text.toCharArray(), text.length());
+      }
+    }
+    return text;
+  }
+
+  /** Works in place, since the heap has no room for many copies of the largest input. */
+  private static String withoutMarks(char[] text, int length) {
+    int kept = 0;
+    for (int i = 0; i < length; i++) {
+      if (text[i] != BYTE_ORDER_MARK || (kept > 0 && !isLineEnd(text[kept - 1]))) {
+        text[kept++] = text[i];
+      }
+    }
+    return new String(text, 0, kept);
+  }
+
+  private static boolean isLineEnd(char character) {
+    return character == '\n' || character == '\r';
   }
 
   static int lineAt(CharSequence text, int index) {

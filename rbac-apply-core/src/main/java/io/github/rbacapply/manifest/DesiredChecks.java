@@ -21,7 +21,13 @@ final class DesiredChecks {
     return open >= 0 && text.indexOf("}}", open) >= 0;
   }
 
+  /** Returns whether {@code text} is warned of unless it is tagged {@code !!str}. */
+  static boolean looksLikeVariable(String text) {
+    return text.contains("${") || text.contains("$(");
+  }
+
   static void checkRendered(Fields object, Consumer<Fault> warnings) {
+    checkAnnotations(object.fields("metadata").fields("annotations"));
     forEachScalar(
         object.node(),
         scalar -> {
@@ -34,7 +40,7 @@ final class DesiredChecks {
                 Text.quoted(scalar.text())
                     + " is an unrendered template. Render the file first, or put !!str before text that is meant literally.");
           }
-          if (scalar.text().contains("${") || scalar.text().contains("$(")) {
+          if (looksLikeVariable(scalar.text())) {
             warnings.accept(
                 new Fault(
                     scalar.line(),
@@ -42,6 +48,18 @@ final class DesiredChecks {
                         + " looks like a variable, and is taken literally. Substitute it first."));
           }
         });
+  }
+
+  private static void checkAnnotations(Fields annotations) {
+    for (var entry : annotations.node().entries().entrySet()) {
+      if (entry.getValue() instanceof Node.Scalar value
+          && value.style() == Node.Style.PLAIN
+          && looksLikeTemplate(value.text())) {
+        throw annotations.fault(
+            entry.getKey(),
+            "is an unrendered template. Render the file first, or quote text that is meant literally.");
+      }
+    }
   }
 
   /**

@@ -72,6 +72,7 @@ final class JsonDocuments {
   private boolean hasNext() throws IOException {
     json.setStrictness(started ? Strictness.LENIENT : Strictness.STRICT);
     started = true;
+    lines.startValue();
     lines.betweenValues = true;
     JsonToken token = json.peek();
     lines.betweenValues = false;
@@ -85,6 +86,7 @@ final class JsonDocuments {
   }
 
   private Node node(Limits limits, int depth) throws IOException {
+    lines.startValue();
     JsonToken token = json.peek();
     int line = lines.line;
     Limits.checkDepth(depth, line);
@@ -118,6 +120,7 @@ final class JsonDocuments {
     Node flaw = null;
     json.beginObject();
     while (json.hasNext()) {
+      lines.startValue();
       String key = json.nextName();
       int keyLine = lines.line;
       limits.hold(1, keyLine);
@@ -133,6 +136,7 @@ final class JsonDocuments {
   private static final class Lines extends Reader {
     private final String text;
     private int position;
+    private int valueStart;
     int line = 1;
     boolean betweenValues;
 
@@ -140,8 +144,14 @@ final class JsonDocuments {
       this.text = text;
     }
 
+    /** Counts what is read from here on as the next key or value. */
+    void startValue() {
+      valueStart = position;
+    }
+
     @Override
     public int read(char[] buffer, int offset, int length) {
+      Limits.checkValueLength(position - valueStart, line);
       if (position == text.length()) {
         return -1;
       }

@@ -4,8 +4,8 @@ package io.github.rbacapply.manifest;
 final class Limits {
   static final int BYTES = 24 << 20;
 
-  /** SnakeYAML takes time quadratic in the length of a line. A full Secret needs 1.4 MiB. */
-  static final int YAML_LINE = 2 << 20;
+  /** Characters of one key, value or comment line, as written. A full Secret needs 1.4 MiB. */
+  static final int VALUE_CHARACTERS = 4 << 20;
 
   static final int DEPTH = 200;
 
@@ -17,6 +17,9 @@ final class Limits {
 
   /** Keys and values in one object; more than fit in etcd. */
   static final int OBJECT_VALUES = 400_000;
+
+  /** Characters in the keys and values of one object; more than a server takes in a request. */
+  static final int OBJECT_CHARACTERS = 4 << 20;
 
   static final int OBJECTS = 100_000;
   static final int ANCHORS = 100_000;
@@ -47,6 +50,15 @@ final class Limits {
   static void checkDepth(int depth, int line) {
     if (depth > DEPTH) {
       throw exceeded(line, DEPTH + " levels of nesting", "Check its brackets and indentation.");
+    }
+  }
+
+  static void checkValueLength(int characters, int line) {
+    if (characters > VALUE_CHARACTERS) {
+      throw exceeded(
+          line,
+          (VALUE_CHARACTERS >> 20) + " MiB for one key or value",
+          "Shorten it; is a quote left open?");
     }
   }
 

@@ -4,6 +4,8 @@ import com.google.common.collect.ImmutableMap;
 import io.github.rbacapply.internal.text.Text;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A YAML or JSON value, with the line on which it starts. */
 sealed interface Node {
@@ -15,6 +17,41 @@ sealed interface Node {
   /** Returns how many keys and values this holds, itself included, with aliases expanded. */
   default int size() {
     return 1;
+  }
+
+  /** Returns the length of all keys and values in this, with aliases expanded. */
+  default int characters() {
+    int count = 0;
+    if (this instanceof Scalar scalar) {
+      count = scalar.text().length();
+    } else if (this instanceof Sequence list) {
+      for (Node item : list.items()) {
+        count += item.characters();
+      }
+    } else if (this instanceof Mapping mapping) {
+      for (var entry : mapping.entries().entrySet()) {
+        count += entry.getKey().length() + entry.getValue().characters();
+      }
+    }
+    return count;
+  }
+
+  /** Returns whether {@code other} holds the same, wherever and however it is written. */
+  default boolean saysTheSameAs(@Nullable Node other) {
+    if (this instanceof Scalar a && other instanceof Scalar b) {
+      return a.text().equals(b.text());
+    }
+    if (this instanceof Sequence a && other instanceof Sequence b) {
+      return a.items().size() == b.items().size()
+          && IntStream.range(0, a.items().size())
+              .allMatch(i -> a.items().get(i).saysTheSameAs(b.items().get(i)));
+    }
+    if (this instanceof Mapping a && other instanceof Mapping b) {
+      return a.entries().size() == b.entries().size()
+          && a.entries().entrySet().stream()
+              .allMatch(entry -> entry.getValue().saysTheSameAs(b.entries().get(entry.getKey())));
+    }
+    return this instanceof Null && other instanceof Null;
   }
 
   /** How a scalar was written. */

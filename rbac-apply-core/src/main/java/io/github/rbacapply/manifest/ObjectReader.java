@@ -91,7 +91,7 @@ final class ObjectReader {
     int repeatedSubjects = 0;
     if (key.kind().isBinding()) {
       object.only(BINDING);
-      warnIfBlank(object, "subjects", "the role is granted to nobody");
+      warnIfNoList(object, "subjects", "the role is granted to nobody");
       List<Subject> subjects = object.each("subjects", this::subject);
       var binding =
           new Binding(
@@ -128,6 +128,7 @@ final class ObjectReader {
     if (!meta.items("finalizers").isEmpty()) {
       warnings.accept(meta.fault("finalizers", "are not applied. Let their controller add them."));
     }
+    warnIfBlank(meta, "ownerReferences", "the object has no owner");
     Map<String, String> annotations = textMap(meta.fields("annotations"));
     if (purpose == Purpose.DESIRED) {
       annotations.remove(LAST_APPLIED);
@@ -162,6 +163,9 @@ final class ObjectReader {
   }
 
   private Account account(ObjectKey key, Metadata metadata, Fields account) {
+    warnIfBlank(account, "automountServiceAccountToken", "pods get the token by default");
+    warnIfBlank(account, "secrets", "none are listed");
+    warnIfBlank(account, "imagePullSecrets", "none are listed");
     return new Account(
         key,
         metadata,
@@ -193,7 +197,7 @@ final class ObjectReader {
       }
     } else {
       warnIfBlank(role, "aggregationRule", "the role is not aggregated");
-      warnIfBlank(role, "rules", "the role grants nothing");
+      warnIfNoList(role, "rules", "the role grants nothing");
     }
     return new Role(
         key,
@@ -313,6 +317,21 @@ final class ObjectReader {
     if (fields.isBlank(key)) {
       warnings.accept(
           fields.fault(key, "has no value, so " + effect + ". Fill it in or remove it."));
+    }
+  }
+
+  /** A file cut off before the list, or a template that left it out, would revoke in silence. */
+  private void warnIfNoList(Fields fields, String key, String effect) {
+    if (purpose == Purpose.DESIRED && !fields.has(key)) {
+      warnings.accept(
+          fields.fault(
+              key,
+              (fields.isNull(key) ? "has no value" : "is missing")
+                  + ", so "
+                  + effect
+                  + ". Write "
+                  + key
+                  + ": [] to mean that; is the file truncated?"));
     }
   }
 

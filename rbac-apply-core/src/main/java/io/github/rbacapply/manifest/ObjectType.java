@@ -70,29 +70,26 @@ record ObjectType(String apiVersion, String kind) {
                 + exact.get().apiVersion()
                 + ".");
       }
-      if (isRbacGroup()
-          || Spelling.nearest(kind, KINDS)
-              .filter(
-                  meant ->
-                      !meant.equals("Role") || kind.equalsIgnoreCase(meant) || object.has("rules"))
-              .isPresent()) {
+      if (isRbacGroup() || hasKindLikeOurs(object)) {
         throw object.fault(
             "kind", "cannot be " + Text.quoted(kind) + ". " + Spelling.fix(kind, KINDS));
       }
-      if (apiVersion.equals("v1") && !object.has("items")) {
-        // What is left of "kind: ServiceAccount" in a truncated file must not pass as a Service.
-        object.requiredFields("metadata");
-      }
     }
-    if (object.node().entries().get("items") instanceof Node.Sequence items
-        && items.items().stream()
-            .anyMatch(
-                item ->
-                    item instanceof Node.Mapping entry && entry.entries().containsKey("kind"))) {
-      throw object.fault(
-          "kind", Text.quoted(kind) + " has items, which would go unread. Use kind: List.");
-    }
+    Unread.check(this, object);
     return Optional.empty();
+  }
+
+  /** Returns whether the object has the kind or the fields of a role, binding or account. */
+  boolean looksLikeOurs(Fields object) {
+    return object.has("roleRef") || object.has("aggregationRule") || hasKindLikeOurs(object);
+  }
+
+  /** Many a short word is near Role, such as Node, so that takes more evidence. */
+  private boolean hasKindLikeOurs(Fields object) {
+    return Spelling.nearest(kind, KINDS)
+        .filter(
+            meant -> !meant.equals("Role") || kind.equalsIgnoreCase(meant) || object.has("rules"))
+        .isPresent();
   }
 
   /**
@@ -113,7 +110,7 @@ record ObjectType(String apiVersion, String kind) {
         || apiVersion.startsWith(Kind.RBAC_GROUP);
   }
 
-  private String group() {
+  String group() {
     return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
   }
 

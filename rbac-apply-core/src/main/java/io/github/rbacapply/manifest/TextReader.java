@@ -127,6 +127,12 @@ final class TextReader {
             Limits.OBJECT_VALUES + " keys and values in one object",
             "Split the object.");
       }
+      if (object.node().characters() > Limits.OBJECT_CHARACTERS) {
+        throw Limits.exceeded(
+            object.node().line(),
+            (Limits.OBJECT_CHARACTERS >> 20) + " MiB of text in one object",
+            "Split the object.");
+      }
       if (purpose == Purpose.DESIRED) {
         DesiredChecks.checkRendered(object, warnings);
       }
@@ -144,7 +150,8 @@ final class TextReader {
 
   private void passOver(ObjectType type, Fields object) {
     contents.passedOver.merge(Text.printable(Text.shortened(type.label(), 200)), 1, Integer::sum);
-    if (object.has("roleRef") || (object.has("rules") && Kind.parse(type.kind()).isPresent())) {
+    if (type.looksLikeOurs(object)
+        && (!object.has("spec") || object.has("roleRef") || object.has("rules"))) {
       contents.warn(
           describe(
               nameOf(object.node()),
@@ -152,7 +159,7 @@ final class TextReader {
                   "apiVersion",
                   Text.quoted(type.apiVersion())
                       + " is not Kubernetes RBAC, so the object is passed over. Use "
-                      + Kind.ROLE.apiVersion()
+                      + Kind.parse(type.kind()).orElse(Kind.ROLE).apiVersion()
                       + " to apply it.")));
     }
     if (type.isCustomResourceDefinition() && purpose == Purpose.DESIRED) {

@@ -25,8 +25,6 @@ import org.yaml.snakeyaml.events.StreamEndEvent;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.ReaderException;
-import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Builds trees from SnakeYAML's events, so that no scalar is converted and no class is loaded. */
 final class YamlDocuments {
@@ -41,6 +39,7 @@ final class YamlDocuments {
 
   private final String text;
   private final Limits limits;
+  private final YamlInput input;
   private final Parser parser;
   private final Map<String, Anchored> anchors = new HashMap<>();
   private int line = 1;
@@ -53,7 +52,8 @@ final class YamlDocuments {
     this.limits = limits;
     var options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
-    parser = new ParserImpl(new StreamReader(text), options);
+    input = new YamlInput(text);
+    parser = new ParserImpl(input, options);
   }
 
   /** Hands over each document in turn, so that only one is in memory. */
@@ -61,7 +61,6 @@ final class YamlDocuments {
     if (text.startsWith("//") || text.startsWith("/*")) {
       throw new Fault(1, "JSON has no comments, and YAML's start with #. Remove the comment.");
     }
-    checkLineLengths(text);
     var documents = new YamlDocuments(text, limits);
     for (Event event = documents.next();
         !(event instanceof StreamEndEvent);
@@ -70,19 +69,6 @@ final class YamlDocuments {
         documents.anchors.clear();
         action.accept(documents.node(documents.next(), 0));
       }
-    }
-  }
-
-  private static void checkLineLengths(String text) {
-    for (int start = 0; text.length() - start > Limits.YAML_LINE; ) {
-      int end = text.lastIndexOf('\n', start + Limits.YAML_LINE);
-      if (end < start) {
-        throw Limits.exceeded(
-            Decoding.lineAt(text, start),
-            (Limits.YAML_LINE >> 20) + " MiB for a line of YAML",
-            "Break the line, or use JSON.");
-      }
-      start = end + 1;
     }
   }
 
@@ -191,6 +177,7 @@ final class YamlDocuments {
     int start = line;
     var entries = new LinkedHashMap<String, Node>();
     Node merged = null;
+    Set<String> keysBeforeMerge = Set.of();
     Node flaw = null;
     for (Event event = next(); !(event instanceof CollectionEndEvent); event = next()) {
       int keyLine = line;
@@ -206,6 +193,7 @@ final class YamlDocuments {
         found = new Node.Unreadable(keyLine, "a mapping with a null or tagged key. Quote the key.");
       } else if (name.style() == Node.Style.PLAIN && name.text().equals("<<")) {
         found = merged == null ? null : Node.Unreadable.duplicateKey(keyLine, "<<");
+        keysBeforeMerge = merged == null ? Set.copyOf(entries.keySet()) : keysBeforeMerge;
         merged = value;
       } else if (entries.put(name.text(), atLine(value, keyLine)) != null) {
         found = Node.Unreadable.duplicateKey(keyLine, name.text());
@@ -215,7 +203,9 @@ final class YamlDocuments {
     if (flaw != null) {
       return flaw;
     }
-    return merged == null ? Node.Mapping.of(start, entries) : merge(start, entries, merged);
+    return merged == null
+        ? Node.Mapping.of(start, entries)
+        : merge(start, entries, merged, keysBeforeMerge);
   }
 
   /** A block starts below its key, but the key is where a reader looks for the fault. */
@@ -228,10 +218,12 @@ final class YamlDocuments {
         : value;
   }
 
-  private static Node merge(int line, Map<String, Node> entries, Node merged) {
+  private static Node merge(
+      int line, Map<String, Node> entries, Node merged, Set<String> keysBefore) {
+    var inherited = new LinkedHashMap<String, Node>();
     for (Node source : merged instanceof Node.Sequence list ? list.items() : List.of(merged)) {
       if (source instanceof Node.Mapping mapping) {
-        mapping.entries().forEach(entries::putIfAbsent);
+        mapping.entries().forEach(inherited::putIfAbsent);
       } else {
         return source instanceof Node.Unreadable
             ? source
@@ -240,21 +232,29 @@ final class YamlDocuments {
                 "a mapping whose << is " + source.description() + ". Merge only mappings.");
       }
     }
+    for (var entry : inherited.entrySet()) {
+      Node own = entries.putIfAbsent(entry.getKey(), entry.getValue());
+      if (own != null
+          && keysBefore.contains(entry.getKey())
+          && !own.saysTheSameAs(entry.getValue())) {
+        return new Node.Unreadable(
+            own.line(),
+            "ambiguous: "
+                + Text.quoted(entry.getKey())
+                + " comes before a << that gives it another value, which kubectl would use and YAML would not. Put << first, or remove the key.");
+      }
+    }
     return Node.Mapping.of(line, entries);
   }
 
   private Event next() {
     try {
+      input.startValue();
       Event event = parser.getEvent();
       line = event.getStartMark().getLine() + 1;
       return event;
     } catch (MarkedYAMLException e) {
       throw syntaxFault(e);
-    } catch (ReaderException e) {
-      throw new Fault(
-          Decoding.lineAt(text, Math.max(0, text.indexOf(e.getCodePoint()))),
-          "YAML does not allow the character U+%04X. Remove it, or escape it inside double quotes."
-              .formatted(e.getCodePoint()));
     } catch (YAMLException | IllegalArgumentException e) {
       // An escape such as \UFFFFFFFF gets past the scanner's own checks.
       throw new Fault(

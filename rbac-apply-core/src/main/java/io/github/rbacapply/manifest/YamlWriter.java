@@ -36,12 +36,12 @@ final class YamlWriter {
   private YamlWriter() {}
 
   static String write(Bundle bundle) {
-    var yaml = new StringBuilder();
-    for (RbacObject object : bundle.objects()) {
-      yaml.append(yaml.isEmpty() ? "" : "---\n");
-      object(object).lines.forEach(line -> yaml.append(line).append('\n'));
-    }
-    return yaml.toString();
+    // String.join allocates once, where a growing builder needs three times the text.
+    return String.join(
+        "---\n",
+        bundle.objects().stream()
+            .map(object -> String.join("\n", object(object).lines) + "\n")
+            .toList());
   }
 
   private static YamlWriter object(RbacObject object) {
@@ -67,12 +67,18 @@ final class YamlWriter {
               .text("kind", binding.roleRef().kind().toString())
               .text("name", binding.roleRef().name()));
       out.list("subjects", binding.subjects().stream().map(YamlWriter::subject).toList());
+      if (binding.subjects().isEmpty()) {
+        out.lines.add("subjects: []");
+      }
     } else if (object instanceof Role role) {
       out.block(
           "aggregationRule",
           new YamlWriter()
               .list("clusterRoleSelectors", sorted(role.aggregation(), YamlWriter::selector)));
       out.list("rules", sorted(role.rules(), YamlWriter::rule));
+      if (role.rules().isEmpty() && role.aggregation().isEmpty()) {
+        out.lines.add("rules: []");
+      }
     } else if (object instanceof Account account) {
       out.flag("automountServiceAccountToken", account.automountToken());
       out.list("secrets", sorted(account.secrets(), name -> new YamlWriter().text("name", name)));
@@ -184,7 +190,8 @@ final class YamlWriter {
     if (PLAIN.matcher(text).matches() && !KEYWORDS.contains(text.toLowerCase(Locale.ROOT))) {
       return text;
     }
-    var quoted = new StringBuilder(DesiredChecks.looksLikeTemplate(text) ? "!!str \"" : "\"");
+    boolean tagged = DesiredChecks.looksLikeTemplate(text) || DesiredChecks.looksLikeVariable(text);
+    var quoted = new StringBuilder(tagged ? "!!str \"" : "\"");
     text.codePoints().forEach(point -> quoted.append(escaped(point)));
     return quoted.append('"').toString();
   }
@@ -196,7 +203,8 @@ final class YamlWriter {
       case '\n' -> "\\n";
       case '\t' -> "\\t";
       default ->
-          Character.isDefined(point) && Text.printable(character).equals(character)
+          (point >= ' ' && point <= '~')
+                  || (Character.isDefined(point) && Text.printable(character).equals(character))
               ? character
               : Character.isBmpCodePoint(point)
                   ? "\\u%04X".formatted(point)

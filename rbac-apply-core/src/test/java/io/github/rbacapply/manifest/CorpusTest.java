@@ -44,8 +44,9 @@ class CorpusTest {
     assertThat(manifests.passedOver().values().stream().mapToInt(count -> count).sum())
         .isEqualTo(others);
     assertThat(manifests.warnings()).hasSize(warnings);
-    assertThat(Manifests.parse(Manifests.toYaml(manifests.bundle())).bundle())
-        .isEqualTo(manifests.bundle());
+    Manifests written = Manifests.parse(Manifests.toYaml(manifests.bundle()));
+    assertThat(written.bundle()).isEqualTo(manifests.bundle());
+    assertThat(written.warnings()).isEmpty();
   }
 
   @Test

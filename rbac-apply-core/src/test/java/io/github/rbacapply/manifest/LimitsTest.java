@@ -17,6 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LimitsTest {
+  private static final String LONG_VALUE = "4 MiB for one key or value";
+
   /** Reads each file and prints the outcome, in a JVM whose heap the test chooses. */
   static final class Child {
     private Child() {}
@@ -24,7 +26,8 @@ class LimitsTest {
     public static void main(String[] files) {
       for (String file : files) {
         try {
-          System.out.println(Manifests.read(Path.of(file)));
+          Manifests manifests = Manifests.read(Path.of(file));
+          System.out.println(manifests + " " + Manifests.toYaml(manifests.bundle()).length());
         } catch (InvalidInputException e) {
           System.out.println(Iterables.getLast(e.problems()));
         }
@@ -58,7 +61,25 @@ class LimitsTest {
     List<Case> cases =
         List.of(
             new Case("limit of 24 MiB", () -> "#\n".repeat(13 << 20)),
-            new Case("2 MiB for a line", () -> "a: " + "x".repeat(3 << 20)),
+            new Case(LONG_VALUE, () -> "a: " + "x".repeat(5 << 20)),
+            new Case(
+                LONG_VALUE, () -> "\uFEFFa: €\n" + (" " + "x# ".repeat(333) + "\n").repeat(24_000)),
+            new Case(LONG_VALUE, () -> "a: |\n €\n" + " # x\n".repeat(1 << 20)),
+            new Case(LONG_VALUE, () -> "a: \"€" + " # x\n".repeat(1 << 20) + "\""),
+            new Case(LONG_VALUE, () -> "a: '€" + "\n".repeat(5 << 20) + "'"),
+            new Case(
+                LONG_VALUE, () -> Samples.ROLE_JSON.replace("tls", "€" + "x".repeat(24_000_000))),
+            new Case(LONG_VALUE, () -> "{\"" + "x".repeat(5 << 20) + "\": 1}"),
+            new Case(
+                "4 MiB of text in one object",
+                () -> edited("[tls]", "[" + numbered(3, "x".repeat(2 << 20), ",") + "]")),
+            new Case(
+                "11 objects",
+                () ->
+                    IntStream.range(0, 11)
+                        .mapToObj(i -> Samples.ROLE_YAML.replace("reader", "r" + i))
+                        .map(role -> role.replace("tls", "€" + "x".repeat(2 << 20)))
+                        .collect(joining("---\n"))),
             new Case("200 levels", () -> "[".repeat(100_000)),
             new Case("200 levels", () -> "{\"a\":".repeat(100_000)),
             new Case(

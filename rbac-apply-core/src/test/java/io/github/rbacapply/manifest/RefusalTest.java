@@ -47,6 +47,11 @@ class RefusalTest {
       [get]           | ["\\UFFFFFFFF"]        | 10 | not valid YAML
       [get]           | [g\033t]               | 10 | U+001B
       [get]           | [get]¶  <<: text       | 11 | Merge only mappings
+      [get]           | [get]¶  <<: {verbs: [list]} | 10 | "verbs" comes before a <<
+      [tls]           | [tls]¶  <<: [{resourceNames: [a]}, {resourceNames: [tls]}] | 9 | ambiguous
+      namespace: ops  | namespace: ops¶  <<: {namespace: } | 5 | ambiguous
+      namespace: ops  | labels: {a: b}¶  <<: {labels: {a: c}} | 5 | ambiguous
+      namespace: ops  | annotations:¶    a: x-{{ .Values.y }} | 6 | metadata.annotations.a is an unrendered template
       kind: Role      | kind:\u00a0Role        | 3  | no-break space
       apiVersion      | // a¶apiVersion        | 1  | Remove the comment
       kind: Role      | kind: role             | 2  | Did you mean Role?
@@ -108,6 +113,19 @@ class RefusalTest {
       [null]                                             | this entry is null
       {apiVersion: v1, kind: Service}                    | metadata is missing
       {apiVersion: v1, kind: ServiceAcount, metadata: {}} | Did you mean ServiceAccount?
+      {apiVersion: v1, kind: ServiceAcct, metadata: {}}  | cannot be "ServiceAcct" in "v1"
+      {apiVersion: core/v1, kind: SA, metadata: {}}      | cannot be "SA" in "core/v1"
+      {apiVersion: v1, kind: AccountList, items: [{metadata: {}}]} | cannot be "Account"
+      {apiVersion: v1, kind: Status, metadata: {}, code: 403} | a server's error
+      {apiVersion: meta.k8s.io/v1, kind: Table, rows: []} | a server's error or summary
+      {apiVersion: rbac.authorization.io/v1, kind: ClusterRole} | Use rbac.authorization.k8s.io/v1
+      {apiVersion: rbac.authorization.io/v1, kind: Clusterrole, rules: []} | Use rbac.authorization.k8s.io/v1
+      {apiVersion: rbac.authorization.k8s.com/v1, kind: Role} | Use rbac.authorization.k8s.io/v1
+      {apiVersion: rbac.auth.kubernetes.io/v1, kind: CR, aggregationRule: {}} | Use rbac.authorization.k8s.io/v1
+      {apiVersion: template.openshift.io/v1, kind: Template, objects: [{kind: ServiceAccount, metadata: {}}]} | objects, which would go unread
+      {apiVersion: template.openshift.io/v1, kind: Template, objects: [{kind: List, items: [{kind: Role}]}]} | objects, which would go unread
+      {apiVersion: template.openshift.io/v1, kind: Template, objects: [{kind: Role, kind: Role}]} | objects, which would go unread
+      {apiVersion: a.example.com/v1, kind: Pack, resources: [{kind: Role, metadata: {}}]} | resources, which would go unread
       {apiVersion: v1, kind: List}                       | items is missing
       {apiVersion: v1, kind: List, item: []}             | Did you mean items?
       {apiVersion: v1, kind: list, items: [{kind: Role}]} | would go unread
@@ -165,5 +183,26 @@ class RefusalTest {
         .singleElement()
         .asString()
         .startsWith("<text>:" + warning);
+  }
+
+  @ParameterizedTest(name = "{1}: {2}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      v1                           | ServiceAccount | automountServiceAccountToken: | automountServiceAccountToken has no value
+      v1                           | ServiceAccount | imagePullSecrets:             | imagePullSecrets has no value
+      v1                           | ServiceAccount | secrets:                      | secrets has no value
+      rbac.authorization.k8s.io/v1 | RoleBinding    | roleRef: {kind: Role, name: r} | subjects is missing, so the role is granted to nobody
+      rbac.authorization.k8s.io/v1 | RoleBinding    | roleRef: {kind: Role, name: r}, subjects: null | subjects has no value
+      rbac.authorization.k8s.io/v1 | ClusterRole    | ''                            | rules is missing
+      authorization.openshift.io/v1 | ClusterRole   | ''                            | is passed over
+      iam.example.com/v1           | Clusterrole    | aggregationRule: {}           | is passed over
+      """)
+  void parse_somethingLeftOut_warns(String apiVersion, String kind, String rest, String warning) {
+    String text =
+        "{apiVersion: %s, kind: %s, metadata: {name: a}, %s }".formatted(apiVersion, kind, rest);
+
+    assertThat(Manifests.parse(text).warnings()).singleElement().asString().contains(warning);
   }
 }

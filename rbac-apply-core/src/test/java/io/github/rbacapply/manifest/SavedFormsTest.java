@@ -9,16 +9,19 @@ import static io.github.rbacapply.manifest.Samples.ROLE_YAML;
 import static io.github.rbacapply.manifest.Samples.YAML;
 import static io.github.rbacapply.manifest.Samples.edited;
 import static io.github.rbacapply.manifest.Samples.item;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.google.common.primitives.Bytes;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -73,8 +76,15 @@ class SavedFormsTest {
                         .replace("name: reader", "name: &role reader"))
                 + item(
                     BINDING_YAML
-                        .replace("namespace: ops", "<<: [*meta, {namespace: other}]")
+                        .replace(
+                            "name: readers\n  namespace: ops",
+                            "<<: [*meta, {namespace: other}]\n  name: readers")
                         .replace("name: reader\n", "name: *role\n"))),
+        arguments(
+            "a key before a merge that agrees", edited("[get]", "[get]¶  <<: {verbs: ['get']}")),
+        arguments("a key after a merge", edited("verbs:", "<<: {verbs: [list]}¶  verbs:")),
+        arguments(
+            "more comments than fit a value", ("#" + "x".repeat(999) + "\n").repeat(5_000) + YAML),
         arguments("kubectl get", YAML.replace("metadata:\n", "metadata:\n" + SERVER_SET)),
         arguments("JSON array", "[" + ROLE_JSON + ",\n" + BINDING_JSON + "]"),
         arguments("JSON back to back", ROLE_JSON + BINDING_JSON),
@@ -101,6 +111,48 @@ class SavedFormsTest {
     byte[] bytes = ("\uFEFF" + YAML.replace("\n", "\r\n")).getBytes(Charset.forName(charset));
 
     assertThat(Manifests.read(new ByteArrayInputStream(bytes), "f").bundle()).isEqualTo(BUNDLE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+  void read_utf8AfterAUtf16Comment_isRefused(String charset) {
+    byte[] start = ("\uFEFF" + ROLE_YAML + "# 只读角色，供运维使用").getBytes(Charset.forName(charset));
+    assertThat(Manifests.read(new ByteArrayInputStream(start), "f").bundle().objects()).hasSize(1);
+
+    for (String rest : List.of("\n---\n" + BINDING_YAML, BINDING_JSON, "\n  - list\n")) {
+      byte[] joined = Bytes.concat(start, (rest + " ").getBytes(UTF_8));
+      var in = new ByteArrayInputStream(joined, 0, joined.length / 2 * 2);
+
+      assertThatThrownBy(() -> Manifests.read(in, "f"))
+          .hasMessageStartingWith("f:11: the text changes from UTF-16 to UTF-8");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"'x-{{ y }}'", "\"x-{{ y }}\"", "|-¶      x-{{ y }}", "!!str x-{{ y }}"})
+  void parse_quotedTemplateInAnAnnotation_isKept(String value) {
+    assertThat(
+            Manifests.parse(edited("namespace: ops", "annotations:¶    a: " + value))
+                .bundle()
+                .objects())
+        .anyMatch(object -> object.metadata().annotations().equals(Map.of("a", "x-{{ y }}")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{apiVersion: rbac.example.com/v1, kind: Role, spec: {}}",
+        "{apiVersion: rbac.authorization.example.com/v1, kind: Role, spec: {}}",
+        "{apiVersion: rbac.istio.io/v1alpha1, kind: ServiceRole, spec: {}}",
+        "{apiVersion: authorization.k8s.io/v1, kind: SubjectAccessReview, spec: {}}",
+        "{apiVersion: a.example.com/v1, kind: Status, subjects: [{kind: ServiceAccount, name: a}]}",
+        "{apiVersion: template.openshift.io/v1, kind: Template, objects: [{kind: Pod, metadata: {}}]}"
+      })
+  void parse_trulyAnotherKind_isPassedOverInSilence(String text) {
+    Manifests manifests = Manifests.parse(text);
+
+    assertThat(manifests.passedOver()).hasSize(1);
+    assertThat(manifests.warnings()).isEmpty();
   }
 
   @ParameterizedTest

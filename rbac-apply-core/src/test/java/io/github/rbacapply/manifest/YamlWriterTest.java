@@ -151,6 +151,20 @@ class YamlWriterTest {
   }
 
   @Test
+  void toYaml_emptyListsAndLiteralVariables_readBackWithoutWarnings() {
+    Bundle bundle =
+        Bundle.of(
+            Role.of(ObjectKey.clusterRole("${a}")),
+            Binding.of(ObjectKey.clusterRoleBinding("$(b)"), RoleRef.clusterRole("${a}")));
+
+    String yaml = Manifests.toYaml(bundle);
+
+    assertThat(yaml).contains("\nrules: []\n", "\nsubjects: []\n");
+    assertThat(Manifests.parse(yaml).bundle()).isEqualTo(bundle);
+    assertThat(Manifests.parse(yaml).warnings()).isEmpty();
+  }
+
+  @Test
   void toYaml_rulesInEitherOrder_giveOneText() {
     Rule pods = Rule.onResource("", "pods", "list", "get");
     Rule metrics = Rule.onUrl("/metrics", "get");
