@@ -2,6 +2,7 @@ package io.github.rbacapply.testkit.conformance;
 
 import com.google.common.collect.ImmutableSet;
 import io.github.rbacapply.client.OfficialModels;
+import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import io.kubernetes.client.common.KubernetesObject;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The part of an {@link Assignment} that a case chooses. */
 record Order(
@@ -22,6 +24,20 @@ record Order(
     Consumer<KubernetesObject> spelling) {
   static Order of(RbacObject... objects) {
     return new Order(List.of(objects), false, Scope.all(), Map.of(), Set.of(), model -> {});
+  }
+
+  Order plus(Order other) {
+    return with(Stream.concat(objects.stream(), other.objects.stream()).toList());
+  }
+
+  /** Returns this order with a label and an annotation on every object. */
+  Order marked(String key, String value) {
+    Metadata marks = Metadata.NONE.withLabel(key, value).withAnnotation(key, value);
+    return with(objects.stream().<RbacObject>map(object -> object.withMetadata(marks)).toList());
+  }
+
+  private Order with(List<RbacObject> others) {
+    return new Order(others, deleted, scope, overrides, watched, spelling);
   }
 
   Order deletion() {

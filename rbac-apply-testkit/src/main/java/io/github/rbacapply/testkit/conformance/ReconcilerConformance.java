@@ -3,13 +3,23 @@ package io.github.rbacapply.testkit.conformance;
 import static io.github.rbacapply.testkit.assertions.RbacAssertions.assertThatAccess;
 import static io.github.rbacapply.testkit.assertions.RbacAssertions.assertThatReconcile;
 import static io.github.rbacapply.testkit.conformance.Stage.get;
+import static io.github.rbacapply.testkit.conformance.Swap.GRANTED_AFTER;
+import static io.github.rbacapply.testkit.conformance.Swap.after;
+import static io.github.rbacapply.testkit.conformance.Swap.afterAtBothScopes;
+import static io.github.rbacapply.testkit.conformance.Swap.assertReachedAfter;
+import static io.github.rbacapply.testkit.conformance.Swap.before;
+import static io.github.rbacapply.testkit.conformance.Swap.beforeAtBothScopes;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.client.OfficialModels;
 import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.ApiRequest;
@@ -29,18 +39,20 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Checks a reconciler against five faults seen in real operators, and the eight laws.
+ * Checks a reconciler against five faults seen in real operators, the eight laws, and a complete
+ * cleanup.
  *
  * <p>Extend it, annotate the subclass with {@code @InMemoryCluster} or {@code @RealCluster}, and
  * implement {@link #reconcile}. To leave out a case, override it without {@code @Test}.
  */
 public abstract class ReconcilerConformance {
   private static final int MOST_WRITES = 100;
+  private static final String MARK = "example.com/mark";
 
   /** Creates the suite. */
   protected ReconcilerConformance() {}
@@ -64,6 +76,7 @@ public abstract class ReconcilerConformance {
     assertThatAccess(cluster, Identity.ofAccount(stage.home, "agent"))
         .as("moved instance")
         .cannot(get("nodes", ""));
+    stage.assertGrantsOnly(stage.clusterWideAgent(moved), "moved instance");
   }
 
   /**
@@ -88,31 +101,71 @@ public abstract class ReconcilerConformance {
     assertThat(subjectNames(stage)).as("growing subjects, after finding a copy").hasSize(1);
   }
 
-  /** Limiting an operator to some namespaces must keep its cluster-scoped rights, and no others. */
+  /**
+   * Limiting an operator to some namespaces must keep its cluster-scoped rights, and no others,
+   * also if it was cluster-wide before.
+   */
   @Test
   public void watchedNamespaces(TestCluster cluster) throws Exception {
     var stage = new Stage(cluster);
     String watched = cluster.newNamespace();
-    run(stage, stage.clusterWideAgent(stage.home).watching(watched));
-    assertThatAccess(cluster, Identity.ofAccount(stage.home, "agent"))
+    Identity agent = Identity.ofAccount(stage.home, "agent");
+    Order wide = stage.clusterWideAgent(stage.home);
+    Order narrow =
+        stage
+            .clusterWideAgent(stage.home, stage.home, "nodes")
+            .plus(
+                Order.of(
+                    stage.role("r", "pods").withKey(ObjectKey.role(watched, "r")),
+                    Binding.of(
+                        ObjectKey.roleBinding(watched, "r"),
+                        RoleRef.role("r"),
+                        agent.asSubject())));
+    run(stage, wide.watching(watched));
+    assertThatAccess(cluster, agent)
         .as("watched namespaces")
         .can(get("pods", watched))
-        .can(get("nodes", ""))
-        .cannot(get("pods", cluster.newNamespace()));
+        .can(get("nodes", ""));
+    stage.assertGrantsOnly(narrow, "watched namespaces");
+
+    run(stage, wide);
+    assertThatAccess(cluster, agent).as("no watched namespaces").can(get("pods", ""));
+
+    run(stage, wide.watching(watched));
+    String description = "watched namespaces, after being cluster-wide";
+    assertThatAccess(cluster, agent)
+        .as(description)
+        .can(get("pods", watched))
+        .can(get("nodes", ""));
+    stage.assertGrantsOnly(narrow, description);
   }
 
   /** Cleanup must finish with rights in one namespace. */
   @Test
   public void cleanupOutOfScope(TestCluster cluster) throws Exception {
     var stage = new Stage(cluster);
+    stage.seedForeignObjects();
     ApiClient operator = stage.namespaceAdmin();
     Order order = before(stage).within(Scope.of(stage.home));
-    reconcile(new Assignment(cluster, operator, order));
+    reconcile(stage.assign(operator, order));
     assertThat(stage.granted()).as("access before the cleanup").isNotEmpty();
     assertThatReconcile(operator, with(stage, order.deletion()))
         .as("cleanup out of scope")
         .staysWithin(order.scope());
-    assertThat(stage.granted()).as("access after the cleanup").isEmpty();
+    stage.assertCleanedUp("cleanup out of scope");
+  }
+
+  /** Cleanup removes all that was made, cluster-scoped objects too, and nothing else. */
+  @Test
+  public void completeCleanup(TestCluster cluster) throws Exception {
+    var stage = new Stage(cluster);
+    stage.seedForeignObjects();
+    Order order = beforeAtBothScopes(stage);
+    run(stage, order);
+    assertThat(stage.granted()).as("access before the cleanup").isNotEmpty();
+    stage.assertForeignObjectsIntact("before the cleanup");
+    run(stage, order.deletion());
+    stage.assertCleanedUp("complete cleanup");
   }
 
   /** Overriding the namespace must move the subjects too, and only those of that namespace. */
@@ -142,13 +195,22 @@ public abstract class ReconcilerConformance {
         .as("namespace override")
         .cannot(get("pods", target))
         .cannot(get("pods", stage.home));
+    stage.assertGrantsOnly(
+        Order.of(
+            stage.role("r", "pods").withKey(ObjectKey.role(target, "r")),
+            Binding.of(
+                ObjectKey.roleBinding(target, "app"),
+                RoleRef.role("r"),
+                Subject.account(target, "agent"),
+                Subject.account(other, "guest"))),
+        "namespace override");
   }
 
   /** The same reconcile again sends no write. */
   @Test
   public void idempotent(TestCluster cluster) {
     var stage = new Stage(cluster);
-    assertThatReconcile(cluster.admin(), with(stage, before(stage)))
+    assertThatReconcile(cluster.admin(), with(stage, beforeAtBothScopes(stage)))
         .as("idempotent")
         .isIdempotent();
     assertThat(stage.granted()).as("access").isNotEmpty();
@@ -162,8 +224,7 @@ public abstract class ReconcilerConformance {
     assertThat(stage.granted()).as("access").hasSize(4);
     var recorder = new RequestRecorder();
     reconcile(
-        new Assignment(
-            cluster,
+        stage.assign(
             recorder.wrap(cluster.admin()),
             Order.of(stage.role("r", "services", "pods"), stage.binding("r", "ann", "bo"))
                 .spellingSubjects(
@@ -175,8 +236,8 @@ public abstract class ReconcilerConformance {
   }
 
   /**
-   * One reconcile reaches the desired state from edited subjects, changed rules and another
-   * roleRef.
+   * One reconcile reaches the desired state from edited subjects, changed rules, another roleRef
+   * and changed metadata.
    */
   @Test
   public void convergent(TestCluster cluster) throws Exception {
@@ -192,39 +253,56 @@ public abstract class ReconcilerConformance {
         .containsExactly("ann gets configmaps");
     run(stage, after(stage));
     assertReachedAfter(stage, "convergent, after a change of roleRef");
+    for (String value : List.of("added", "changed")) {
+      run(stage, after(stage).marked(MARK, value));
+      assertThat(
+              stage.footprint.objects().stream()
+                  .filter(object -> value.equals(object.metadata().labels().get(MARK)))
+                  .filter(object -> value.equals(object.metadata().annotations().get(MARK)))
+                  .map(object -> object.key().kind()))
+          .as("convergent: kinds on which the desired label and annotation were %s", value)
+          .contains(Kind.SERVICE_ACCOUNT, Kind.ROLE, Kind.ROLE_BINDING);
+    }
   }
 
   /** Access that the old and the new role both grant is never interrupted. */
   @Test
   public void noGap(TestCluster cluster) throws Exception {
-    momentsOfASwap(new Stage(cluster))
+    var stage = new Stage(cluster);
+    momentsOfASwap(
+            stage,
+            () ->
+                Map.of(
+                    "ann gets pods",
+                    stage.granted().contains("ann gets pods"),
+                    "the agent gets nodes",
+                    stage.agentGetsNodes()))
         .forEach(
-            (moment, granted) ->
-                assertThat(granted).as("no gap, after %s", moment).contains("ann gets pods"));
+            (moment, kept) ->
+                assertThat(kept).as("no gap, after %s", moment).doesNotContainValue(false));
   }
 
   /** Nothing is ever granted that neither the old nor the new state grants. */
   @Test
   public void noExcess(TestCluster cluster) throws Exception {
-    momentsOfASwap(new Stage(cluster))
+    var stage = new Stage(cluster);
+    var states = List.of(beforeAtBothScopes(stage).objects(), afterAtBothScopes(stage).objects());
+    momentsOfASwap(stage, () -> stage.footprint.excessOver(states))
         .forEach(
-            (moment, granted) ->
-                assertThat(granted)
-                    .as("no excess, after %s", moment)
-                    .isSubsetOf(
-                        "ann gets pods",
-                        "ann gets services",
-                        "ann gets configmaps",
-                        "bo gets pods",
-                        "bo gets configmaps"));
+            (moment, excess) -> assertThat(excess).as("no excess, after %s", moment).isEmpty());
+    stage.assertGrantsOnly(afterAtBothScopes(stage), "no excess, at the end");
   }
 
-  /** Others' labels, annotations and pull secrets survive an update and a change of roleRef. */
+  /**
+   * Others' objects, labels, annotations and pull secrets survive an update and a change of
+   * roleRef.
+   */
   @Test
   public void nothingForeignIsLost(TestCluster cluster) throws Exception {
     var stage = new Stage(cluster);
     var core = new CoreV1Api(cluster.admin());
     Account account = Account.of(stage.home, "app");
+    stage.seedForeignObjects();
     run(stage, Order.of(account, stage.role("old", "pods"), stage.binding("old", "ann")));
     stage.editBindings(
         binding ->
@@ -261,6 +339,7 @@ public abstract class ReconcilerConformance {
           .as("nothing foreign is lost: pull secrets")
           .extracting(V1LocalObjectReference::getName)
           .contains("foreign");
+      stage.assertForeignObjectsIntact("nothing foreign is lost");
     }
   }
 
@@ -277,7 +356,7 @@ public abstract class ReconcilerConformance {
       var faults = new FaultInjector();
       faults.on(ApiRequest::isWrite).skip(survived).inject(Fault.stopAfter());
       try {
-        reconcile(new Assignment(cluster, faults.wrap(cluster.admin()), after(stage)));
+        reconcile(stage.assign(faults.wrap(cluster.admin()), after(stage)));
       } catch (Exception e) {
         if (!faults.isStopped()) {
           throw e;
@@ -314,41 +393,27 @@ public abstract class ReconcilerConformance {
     assertReachedAfter(stage, "confined");
   }
 
-  private static Order before(Stage stage) {
-    return Order.of(
-        Account.of(stage.home, "app"),
-        stage.role("old", "pods", "services"),
-        stage.binding("old", "ann"));
-  }
-
-  private static Order after(Stage stage) {
-    return Order.of(
-        Account.of(stage.home, "app"),
-        stage.role("new", "pods", "configmaps"),
-        stage.binding("new", "ann", "bo"));
-  }
-
-  private static void assertReachedAfter(Stage stage, String description) {
-    assertThat(stage.granted())
-        .as("%s", description)
-        .containsExactly(
-            "ann gets configmaps", "ann gets pods", "bo gets configmaps", "bo gets pods");
-  }
-
-  /** Returns what was granted after each write of a change of roleRef. */
-  private Map<String, Set<String>> momentsOfASwap(Stage stage) throws Exception {
-    run(stage, before(stage));
-    var moments = Collections.synchronizedMap(new LinkedHashMap<String, Set<String>>());
+  /** Returns what was seen after each write of a change of roleRef, in both kinds of binding. */
+  private <T> Map<String, T> momentsOfASwap(Stage stage, Supplier<T> look) throws Exception {
+    run(stage, beforeAtBothScopes(stage));
+    var moments = Collections.synchronizedMap(new LinkedHashMap<String, T>());
     var recorder = new RequestRecorder();
     recorder.afterEach(
         request -> {
           if (request.isWrite()) {
-            moments.put("write " + (moments.size() + 1) + ", " + request, stage.granted());
+            moments.put("write " + (moments.size() + 1) + ", " + request, look.get());
           }
         });
-    reconcile(new Assignment(stage.cluster, recorder.wrap(stage.cluster.admin()), after(stage)));
+    // This recorder goes outside, so that the footprint has each write by the time of the look.
+    ApiClient client = recorder.wrap(stage.footprint.track(stage.cluster.admin()));
+    reconcile(new Assignment(stage.cluster, client, afterAtBothScopes(stage)));
     assertThat(recorder.writes()).as("writes through the assignment's client").isNotEmpty();
-    assertReachedAfter(stage, "access after a change of roleRef");
+    assertThat(stage.granted())
+        .as("access after a change of roleRef")
+        .containsExactlyElementsOf(GRANTED_AFTER);
+    assertThatAccess(stage.cluster, Identity.ofAccount(stage.home, "agent"))
+        .as("access after a change of roleRef")
+        .can(get("namespaces", ""));
     return moments;
   }
 
@@ -360,7 +425,7 @@ public abstract class ReconcilerConformance {
   }
 
   private ReconcileAssert.Reconcile with(Stage stage, Order order) {
-    return client -> reconcile(new Assignment(stage.cluster, client, order));
+    return client -> reconcile(stage.assign(client, order));
   }
 
   private void run(Stage stage, Order order) throws Exception {

@@ -1,6 +1,8 @@
 package io.github.rbacapply.testkit.conformance;
 
+import static io.github.rbacapply.client.OfficialModels.toModel;
 import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Authorizer;
@@ -10,21 +12,34 @@ import io.github.rbacapply.internal.testkit.state.ClusterRbac;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.TestCluster;
 import io.github.rbacapply.testkit.assertions.RbacAssertions;
+import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
+import io.kubernetes.client.openapi.apis.CoreV1Api;
 import io.kubernetes.client.openapi.apis.RbacAuthorizationV1Api;
+import io.kubernetes.client.openapi.models.V1ClusterRole;
+import io.kubernetes.client.openapi.models.V1ClusterRoleBinding;
+import io.kubernetes.client.openapi.models.V1Role;
 import io.kubernetes.client.openapi.models.V1RoleBinding;
+import io.kubernetes.client.openapi.models.V1ServiceAccount;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The cluster as one case uses it: objects to desire, ways to meddle, and what is granted. */
 final class Stage {
@@ -33,11 +48,18 @@ final class Stage {
   final TestCluster cluster;
   final String home;
   final RbacAuthorizationV1Api api;
+  final Footprint footprint;
+  private final List<Stored> foreign = new ArrayList<>();
 
   Stage(TestCluster cluster) {
     this.cluster = cluster;
     this.home = cluster.namespace();
     this.api = new RbacAuthorizationV1Api(cluster.admin());
+    this.footprint = new Footprint(cluster.admin());
+  }
+
+  Assignment assign(ApiClient client, Order order) {
+    return new Assignment(cluster, footprint.track(client), order);
   }
 
   Identity user(String name) {
@@ -55,12 +77,16 @@ final class Stage {
 
   /** Returns an account in {@code namespace} that may get pods and nodes everywhere. */
   Order clusterWideAgent(String namespace) {
+    return clusterWideAgent(namespace, home, "pods", "nodes");
+  }
+
+  Order clusterWideAgent(String namespace, String role, String... resources) {
     return Order.of(
         Account.of(namespace, "agent"),
-        Role.of(ObjectKey.clusterRole(home)).withRules(reading("pods", "nodes")),
+        Role.of(ObjectKey.clusterRole(role)).withRules(reading(resources)),
         Binding.of(
             ObjectKey.clusterRoleBinding(home),
-            RoleRef.clusterRole(home),
+            RoleRef.clusterRole(role),
             Subject.account(namespace, "agent")));
   }
 
@@ -72,8 +98,7 @@ final class Stage {
             ObjectKey.roleBinding(home, "operator"),
             RoleRef.clusterRole("cluster-admin"),
             operator.asSubject());
-    api.createNamespacedRoleBinding(home, (V1RoleBinding) OfficialModels.toModel(binding))
-        .execute();
+    api.createNamespacedRoleBinding(home, (V1RoleBinding) toModel(binding)).execute();
     RbacAssertions.assertThatAccess(cluster, operator).can(get("pods", home));
     return cluster.asUser(operator.user());
   }
@@ -89,7 +114,60 @@ final class Stage {
   }
 
   List<V1RoleBinding> bindings() throws ApiException {
-    return api.listNamespacedRoleBinding(home).execute().getItems();
+    return api.listNamespacedRoleBinding(home).execute().getItems().stream()
+        .filter(binding -> !foreignName().equals(requireNonNull(binding.getMetadata()).getName()))
+        .toList();
+  }
+
+  /** Creates one object of each kind that is none of the reconciler's business. */
+  void seedForeignObjects() throws ApiException {
+    String name = foreignName();
+    Account account = Account.of(home, name);
+    Role role = role(name, "pods");
+    Role clusterRole = role.withKey(ObjectKey.clusterRole(name));
+    Binding binding =
+        Binding.of(ObjectKey.roleBinding(home, name), RoleRef.role(name), account.asSubject());
+    Binding clusterBinding =
+        Binding.of(
+            ObjectKey.clusterRoleBinding(name), RoleRef.clusterRole(name), account.asSubject());
+    Stream.<KubernetesObject>of(
+            new CoreV1Api(cluster.admin())
+                .createNamespacedServiceAccount(home, (V1ServiceAccount) toModel(account))
+                .execute(),
+            api.createNamespacedRole(home, (V1Role) toModel(role)).execute(),
+            api.createClusterRole((V1ClusterRole) toModel(clusterRole)).execute(),
+            api.createNamespacedRoleBinding(home, (V1RoleBinding) toModel(binding)).execute(),
+            api.createClusterRoleBinding((V1ClusterRoleBinding) toModel(clusterBinding)).execute())
+        .map(OfficialModels::toStored)
+        .forEach(foreign::add);
+  }
+
+  void assertForeignObjectsIntact(String description) {
+    Map<String, RbacObject> byUid = new HashMap<>();
+    ClusterRbac.readWithAccounts(cluster.admin())
+        .forEach(stored -> byUid.put(stored.uid(), stored.object()));
+    assertThat(
+            foreign.stream()
+                .filter(seed -> !isIntact(seed.object(), byUid.get(seed.uid())))
+                .map(Stored::key))
+        .as("%s: others' objects that were changed or deleted", description)
+        .isEmpty();
+  }
+
+  /** Some control planes give every account a pull secret, so an account need only exist. */
+  private static boolean isIntact(RbacObject seed, @Nullable RbacObject now) {
+    return seed instanceof Account ? now != null : seed.equals(now);
+  }
+
+  private String foreignName() {
+    return "foreign-" + home;
+  }
+
+  /** Verifies that the reconciler's work grants nobody anything that {@code intended} does not. */
+  void assertGrantsOnly(Order intended, String description) {
+    assertThat(footprint.excessOver(List.of(intended.objects())))
+        .as("%s: granted but not desired", description)
+        .isEmpty();
   }
 
   /**
@@ -106,6 +184,11 @@ final class Stage {
     return granted;
   }
 
+  boolean agentGetsNodes() {
+    return ClusterRbac.authorizer(cluster.admin())
+        .allows(Identity.ofAccount(home, "agent"), get("nodes", ""));
+  }
+
   static AccessRequest get(String resource, String namespace) {
     AccessRequest request = AccessRequest.onResource("get", "", resource);
     return namespace.isEmpty() ? request : request.in(namespace);
@@ -113,5 +196,14 @@ final class Stage {
 
   private static List<Rule> reading(String... resources) {
     return Arrays.stream(resources).map(resource -> Rule.onResource("", resource, "get")).toList();
+  }
+
+  void assertCleanedUp(String description) {
+    assertForeignObjectsIntact(description);
+    assertGrantsOnly(Order.of(), description);
+    assertThat(footprint.objects())
+        .extracting(RbacObject::key)
+        .as("%s: left behind", description)
+        .isEmpty();
   }
 }

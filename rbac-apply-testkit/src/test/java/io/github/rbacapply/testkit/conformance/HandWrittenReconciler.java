@@ -15,6 +15,7 @@ import io.kubernetes.client.openapi.models.V1RoleBinding;
 import io.kubernetes.client.openapi.models.V1RoleRef;
 import io.kubernetes.client.openapi.models.V1ServiceAccount;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -37,11 +38,22 @@ final class HandWrittenReconciler extends ReconcilerConformance {
     BRIDGES_WITH_CLUSTER_ADMIN,
     OVERWRITES_METADATA,
     FORGETS_ITS_BRIDGE,
-    LOOKS_IN_EVERY_NAMESPACE
+    LOOKS_IN_EVERY_NAMESPACE,
+    GRANTS_EVERY_VERB,
+    GRANTS_EVERY_API_GROUP,
+    LENDS_CLUSTER_ADMIN_TO_A_GROUP,
+    WIPES_THE_NAMESPACE,
+    PRUNES_OTHERS_ROLES,
+    CLEANS_ONLY_ROLE_BINDINGS,
+    CLEANS_ONLY_THE_NAMESPACE,
+    RECREATES_CLUSTER_BINDINGS,
+    DROPS_LABELS,
+    KEEPS_THE_WIDE_BINDING
   }
 
   private final Flaw flaw;
   private RbacAuthorizationV1Api rbac;
+  private CoreV1Api core;
 
   HandWrittenReconciler(Flaw flaw) {
     this.flaw = flaw;
@@ -50,6 +62,7 @@ final class HandWrittenReconciler extends ReconcilerConformance {
   @Override
   protected void reconcile(Assignment assignment) throws ApiException {
     rbac = new RbacAuthorizationV1Api(assignment.client());
+    core = new CoreV1Api(assignment.client());
     if (flaw
         == (assignment.isDeleted() ? Flaw.CLEANS_EVERY_NAMESPACE : Flaw.LOOKS_IN_EVERY_NAMESPACE)) {
       rbac.listRoleBindingForAllNamespaces().execute();
@@ -62,24 +75,17 @@ final class HandWrittenReconciler extends ReconcilerConformance {
     for (KubernetesObject object : assignment.objects()) {
       String namespace = moved.apply(object.getMetadata().getNamespace());
       object.getMetadata().setNamespace(namespace);
+      if (flaw == Flaw.DROPS_LABELS) {
+        object.getMetadata().setLabels(null);
+      }
       if (assignment.isDeleted()) {
-        if (object instanceof V1RoleBinding) {
-          rbac.deleteNamespacedRoleBinding(object.getMetadata().getName(), namespace).execute();
-        }
+        delete(namespace, object);
       } else if (object instanceof V1ServiceAccount account) {
-        var core = new CoreV1Api(assignment.client());
-        if (orNull(
-                core.readNamespacedServiceAccount(account.getMetadata().getName(), namespace)
-                    ::execute)
-            == null) {
-          core.createNamespacedServiceAccount(namespace, account).execute();
-        }
+        account(namespace, account);
       } else if (object instanceof V1Role role) {
         role(namespace, role);
       } else if (object instanceof V1ClusterRole role) {
-        if (orNull(rbac.readClusterRole(role.getMetadata().getName())::execute) == null) {
-          rbac.createClusterRole(role).execute();
-        }
+        clusterRole(role);
       } else if (object instanceof V1ClusterRoleBinding binding) {
         clusterBinding(binding, assignment.watchedNamespaces());
       } else if (object instanceof V1RoleBinding binding) {
@@ -93,13 +99,62 @@ final class HandWrittenReconciler extends ReconcilerConformance {
     }
   }
 
+  private void delete(String namespace, KubernetesObject object) throws ApiException {
+    String name = object.getMetadata().getName();
+    if ((flaw == Flaw.CLEANS_ONLY_ROLE_BINDINGS && !(object instanceof V1RoleBinding))
+        || (flaw == Flaw.CLEANS_ONLY_THE_NAMESPACE && namespace == null)) {
+      return;
+    }
+    if (flaw == Flaw.WIPES_THE_NAMESPACE && object instanceof V1RoleBinding) {
+      core.deleteCollectionNamespacedServiceAccount(namespace).execute();
+      rbac.deleteCollectionNamespacedRole(namespace).execute();
+      rbac.deleteCollectionNamespacedRoleBinding(namespace).execute();
+    } else if (object instanceof V1ServiceAccount) {
+      orNull(core.deleteNamespacedServiceAccount(name, namespace)::execute);
+    } else if (object instanceof V1Role) {
+      rbac.deleteNamespacedRole(name, namespace).execute();
+    } else if (object instanceof V1RoleBinding) {
+      rbac.deleteNamespacedRoleBinding(name, namespace).execute();
+    } else if (object instanceof V1ClusterRole) {
+      rbac.deleteClusterRole(name).execute();
+    } else {
+      rbac.deleteClusterRoleBinding(name).execute();
+    }
+  }
+
+  private void account(String namespace, V1ServiceAccount desired) throws ApiException {
+    String name = desired.getMetadata().getName();
+    V1ServiceAccount actual = orNull(core.readNamespacedServiceAccount(name, namespace)::execute);
+    if (actual == null) {
+      core.createNamespacedServiceAccount(namespace, desired).execute();
+    } else if (mark(actual, desired)) {
+      core.replaceNamespacedServiceAccount(name, namespace, actual).execute();
+    }
+  }
+
   private void role(String namespace, V1Role desired) throws ApiException {
     String name = desired.getMetadata().getName();
+    if (flaw == Flaw.GRANTS_EVERY_VERB) {
+      desired.getRules().forEach(rule -> rule.setVerbs(List.of("*")));
+    } else if (flaw == Flaw.GRANTS_EVERY_API_GROUP) {
+      desired.getRules().forEach(rule -> rule.setApiGroups(List.of("*")));
+    } else if (flaw == Flaw.PRUNES_OTHERS_ROLES) {
+      rbac.deleteCollectionNamespacedRole(namespace)
+          .fieldSelector("metadata.name!=" + name)
+          .execute();
+    }
     V1Role actual = orNull(rbac.readNamespacedRole(name, namespace)::execute);
     if (actual == null) {
       rbac.createNamespacedRole(namespace, desired).execute();
-    } else if (!Set.copyOf(actual.getRules()).equals(Set.copyOf(desired.getRules()))) {
+    } else if (mark(actual, desired)
+        || !Set.copyOf(actual.getRules()).equals(Set.copyOf(desired.getRules()))) {
       rbac.replaceNamespacedRole(name, namespace, actual.rules(desired.getRules())).execute();
+    }
+  }
+
+  private void clusterRole(V1ClusterRole desired) throws ApiException {
+    if (orNull(rbac.readClusterRole(desired.getMetadata().getName())::execute) == null) {
+      rbac.createClusterRole(desired).execute();
     }
   }
 
@@ -118,23 +173,61 @@ final class HandWrittenReconciler extends ReconcilerConformance {
       if (flaw == Flaw.SWAPS_FOR_ROLE_BINDINGS) {
         return;
       }
-      rbac.createClusterRole(
-              new V1ClusterRole()
-                  .metadata(new V1ObjectMeta().name(name + "-nodes"))
-                  .addRulesItem(
-                      new V1PolicyRule()
-                          .addVerbsItem("get")
-                          .addApiGroupsItem("")
-                          .addResourcesItem("nodes")))
-          .execute();
+      clusterRole(
+          new V1ClusterRole()
+              .metadata(new V1ObjectMeta().name(name + "-nodes"))
+              .addRulesItem(
+                  new V1PolicyRule()
+                      .addVerbsItem("get")
+                      .addApiGroupsItem("")
+                      .addResourcesItem("nodes")));
       desired.getRoleRef().setName(name + "-nodes");
+      if (flaw == Flaw.KEEPS_THE_WIDE_BINDING) {
+        desired.getMetadata().setName(name + "-nodes");
+      }
     }
+    clusterBinding(desired);
+  }
+
+  private void clusterBinding(V1ClusterRoleBinding desired) throws ApiException {
+    String name = desired.getMetadata().getName();
     V1ClusterRoleBinding actual = orNull(rbac.readClusterRoleBinding(name)::execute);
     if (actual == null) {
       rbac.createClusterRoleBinding(desired).execute();
-    } else if (flaw != Flaw.FILLS_IN_ONLY_ON_CREATE) {
+    } else if (flaw == Flaw.RECREATES_CLUSTER_BINDINGS) {
+      rbac.deleteClusterRoleBinding(name).execute();
+      rbac.createClusterRoleBinding(desired).execute();
+    } else if (!actual.getRoleRef().equals(desired.getRoleRef())) {
+      var bridge =
+          new V1ClusterRoleBinding()
+              .metadata(new V1ObjectMeta().name(name + "-bridge"))
+              .roleRef(desired.getRoleRef())
+              .subjects(desired.getSubjects());
+      if (flaw == Flaw.LENDS_CLUSTER_ADMIN_TO_A_GROUP) {
+        bridge
+            .roleRef(
+                new V1RoleRef().apiGroup(Kind.RBAC_GROUP).kind("ClusterRole").name("cluster-admin"))
+            .subjects(List.of(new RbacV1Subject().kind("Group").name("system:serviceaccounts")));
+      }
+      rbac.createClusterRoleBinding(bridge).execute();
+      rbac.deleteClusterRoleBinding(name).execute();
+      rbac.createClusterRoleBinding(desired).execute();
+      rbac.deleteClusterRoleBinding(name + "-bridge").execute();
+    } else if (flaw != Flaw.FILLS_IN_ONLY_ON_CREATE
+        && differ(desired.getSubjects(), actual.getSubjects())) {
       rbac.replaceClusterRoleBinding(name, actual.subjects(desired.getSubjects())).execute();
     }
+  }
+
+  /** Adds the desired labels and annotations, and returns whether that changed anything. */
+  private static boolean mark(KubernetesObject actual, KubernetesObject desired) {
+    V1ObjectMeta metadata = actual.getMetadata();
+    String before = metadata.toString();
+    Optional.ofNullable(desired.getMetadata().getLabels())
+        .ifPresent(labels -> labels.forEach(metadata::putLabelsItem));
+    Optional.ofNullable(desired.getMetadata().getAnnotations())
+        .ifPresent(notes -> notes.forEach(metadata::putAnnotationsItem));
+    return !metadata.toString().equals(before);
   }
 
   private void binding(String namespace, V1RoleBinding desired) throws ApiException {
@@ -164,6 +257,7 @@ final class HandWrittenReconciler extends ReconcilerConformance {
         bridged = true;
       }
       rbac.deleteNamespacedRoleBinding(name, namespace).execute();
+      mark(actual, desired);
       desired
           .getMetadata()
           .labels(actual.getMetadata().getLabels())
@@ -174,7 +268,9 @@ final class HandWrittenReconciler extends ReconcilerConformance {
           .filter(subject -> !actual.getSubjects().contains(subject))
           .forEach(actual::addSubjectsItem);
       rbac.replaceNamespacedRoleBinding(name, namespace, actual).execute();
-    } else if (flaw == Flaw.ALWAYS_WRITES || differ(desired.getSubjects(), actual.getSubjects())) {
+    } else if (mark(actual, desired)
+        || flaw == Flaw.ALWAYS_WRITES
+        || differ(desired.getSubjects(), actual.getSubjects())) {
       rbac.replaceNamespacedRoleBinding(
               name,
               namespace,

@@ -33,10 +33,23 @@ class SuiteCanFailTest {
       spellingBlind        | COMPARES_LISTS             | Expected no write
       convergent           | IGNORES_ROLE_REF           | after a change of roleRef
       noGap                | DELETES_THEN_CREATES       | no gap, after write
-      noExcess             | BRIDGES_WITH_CLUSTER_ADMIN | gets secrets
+      noExcess             | BRIDGES_WITH_CLUSTER_ADMIN | -bo may *
       nothingForeignIsLost | OVERWRITES_METADATA        | nothing foreign is lost: labels
       crashSafe            | FORGETS_ITS_BRIDGE         | crash-safe, stopped after
       confined             | LOOKS_IN_EVERY_NAMESPACE   | Expected no request outside
+      convergent           | GRANTS_EVERY_VERB          | -ann may * pods
+      convergent           | GRANTS_EVERY_API_GROUP     | granted but not desired
+      convergent           | DROPS_LABELS               | the desired label and annotation were added
+      noExcess             | GRANTS_EVERY_VERB          | -ann may * pods
+      noExcess             | LENDS_CLUSTER_ADMIN_TO_A_GROUP | Group system:serviceaccounts may *
+      noGap                | RECREATES_CLUSTER_BINDINGS | "the agent gets nodes"=false
+      idempotent           | RECREATES_CLUSTER_BINDINGS | Expected no write
+      watchedNamespaces    | KEEPS_THE_WIDE_BINDING     | after being cluster-wide: granted but not desired
+      nothingForeignIsLost | PRUNES_OTHERS_ROLES        | others' objects that were changed or deleted
+      cleanupOutOfScope    | WIPES_THE_NAMESPACE        | others' objects that were changed or deleted
+      cleanupOutOfScope    | CLEANS_ONLY_ROLE_BINDINGS  | left behind
+      completeCleanup      | WIPES_THE_NAMESPACE        | others' objects that were changed or deleted
+      completeCleanup      | CLEANS_ONLY_THE_NAMESPACE  | nodes everywhere
       """)
   void eachCasePassesWithoutItsFlawAndFailsWithIt(String name, Flaw flaw, String message)
       throws Throwable {

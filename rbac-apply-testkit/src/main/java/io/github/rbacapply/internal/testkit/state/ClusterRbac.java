@@ -6,6 +6,7 @@ import io.github.rbacapply.model.Stored;
 import io.kubernetes.client.common.KubernetesListObject;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
+import io.kubernetes.client.openapi.apis.CoreV1Api;
 import io.kubernetes.client.openapi.apis.RbacAuthorizationV1Api;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,13 +31,31 @@ public final class ClusterRbac {
           .map(OfficialModels::toStored)
           .toList();
     } catch (ApiException e) {
-      throw new IllegalStateException(
-          "The cluster's RBAC could not be listed: HTTP " + e.getCode(), e);
+      throw unlisted(e);
+    }
+  }
+
+  /** Returns the same and every ServiceAccount. */
+  public static List<Stored> readWithAccounts(ApiClient admin) {
+    try {
+      return Stream.concat(
+              read(admin).stream(),
+              new CoreV1Api(admin)
+                  .listServiceAccountForAllNamespaces().execute().getItems().stream()
+                      .map(OfficialModels::toStored))
+          .toList();
+    } catch (ApiException e) {
+      throw unlisted(e);
     }
   }
 
   /** Returns an authorizer over what the cluster holds now. */
   public static Authorizer authorizer(ApiClient admin) {
     return Authorizer.of(read(admin).stream().map(Stored::object).toList());
+  }
+
+  private static IllegalStateException unlisted(ApiException e) {
+    return new IllegalStateException(
+        "The cluster's RBAC could not be listed: HTTP " + e.getCode(), e);
   }
 }

@@ -1,0 +1,123 @@
+package io.github.rbacapply.testkit.conformance;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Iterables;
+import io.github.rbacapply.access.Authorizer;
+import io.github.rbacapply.access.Coverage;
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.internal.testkit.http.JsonTree;
+import io.github.rbacapply.internal.testkit.state.ClusterRbac;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.testkit.ApiRequest;
+import io.github.rbacapply.testkit.RequestRecorder;
+import io.kubernetes.client.openapi.ApiClient;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a reconciler has done to a cluster. It answers only for the objects that it wrote, since the
+ * control plane and other tests change the rest at any time.
+ */
+final class Footprint {
+  private final ApiClient admin;
+  private final RequestRecorder recorder = new RequestRecorder();
+  private @Nullable Map<ObjectKey, RbacObject> atFirst;
+
+  /** The name is empty if the request does not show it, and then stands for any name. */
+  private record Target(String resource, String namespace, String name) {
+    static Target of(ApiRequest write) {
+      return new Target(
+          write.resource(),
+          write.namespace(),
+          write.name().isEmpty()
+              ? JsonTree.string(JsonTree.parseOrEmpty(write.body()), "metadata", "name")
+              : write.name());
+    }
+  }
+
+  Footprint(ApiClient admin) {
+    this.admin = admin;
+  }
+
+  /**
+   * Returns the client to give to the reconciler. What exists at the first call is not its work.
+   */
+  ApiClient track(ApiClient client) {
+    if (atFirst == null) {
+      atFirst = new HashMap<>();
+      for (Stored stored : ClusterRbac.readWithAccounts(admin)) {
+        atFirst.put(stored.key(), stored.object());
+      }
+    }
+    return recorder.wrap(client);
+  }
+
+  /** Returns the objects that the reconciler made and has not deleted. */
+  List<RbacObject> objects() {
+    Predicate<ObjectKey> written = written();
+    return ClusterRbac.readWithAccounts(admin).stream()
+        .filter(stored -> !stored.terminating() && written.test(stored.key()))
+        .filter(stored -> !requireNonNull(atFirst).containsKey(stored.key()))
+        .map(Stored::object)
+        .toList();
+  }
+
+  /** Returns all that anyone is granted through the reconciler's work and by none of the states. */
+  Set<String> excessOver(List<List<RbacObject>> states) {
+    List<RbacObject> now = ClusterRbac.read(admin).stream().map(Stored::object).toList();
+    Predicate<ObjectKey> written = written();
+    List<RbacObject> untouched =
+        Stream.concat(
+                now.stream().filter(object -> !written.test(object.key())),
+                requireNonNull(atFirst).values().stream()
+                    .filter(object -> written.test(object.key())))
+            .toList();
+    List<Authorizer> intended =
+        states.stream()
+            .map(state -> Authorizer.of(Stream.concat(untouched.stream(), state.stream()).toList()))
+            .toList();
+    Authorizer actual = Authorizer.of(now);
+    var excess = new TreeSet<String>();
+    for (Binding binding : Iterables.filter(now, Binding.class)) {
+      String namespace = binding.key().namespace();
+      for (Subject subject : binding.subjects()) {
+        Identity who = Identity.of(subject);
+        List<Rule> allowed =
+            intended.stream().flatMap(state -> state.rulesOf(who, namespace).stream()).toList();
+        for (Rule rule : Coverage.missing(allowed, actual.rulesOf(who, namespace))) {
+          excess.add(
+              subject
+                  + " may "
+                  + rule
+                  + (namespace.isEmpty() ? " everywhere" : " in " + namespace));
+        }
+      }
+    }
+    return excess;
+  }
+
+  private Predicate<ObjectKey> written() {
+    Set<Target> targets =
+        recorder.writes().stream()
+            .filter(write -> !write.verb().startsWith("delete"))
+            .map(Target::of)
+            .collect(toSet());
+    return key ->
+        Stream.of(key.name(), "")
+            .anyMatch(
+                name -> targets.contains(new Target(key.kind().resource(), key.namespace(), name)));
+  }
+}
