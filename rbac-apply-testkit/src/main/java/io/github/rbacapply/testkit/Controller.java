@@ -6,7 +6,10 @@ package io.github.rbacapply.testkit;
  * and has no garbage collector.
  */
 public enum Controller {
-  /** Fills in aggregated ClusterRoles. What it wrote, as into {@code view}, stays when it stops. */
+  /**
+   * Fills in aggregated ClusterRoles. Without it, {@code view}, {@code edit} and {@code admin} have
+   * their default rules, and others none.
+   */
   AGGREGATION("clusterrole-aggregation"),
   /** Deletes objects whose owners are gone. */
   GARBAGE_COLLECTION("garbagecollector"),

@@ -74,6 +74,25 @@ class RbacAssertionsTest {
   }
 
   @Test
+  void cannot_withARoleOutsideTheBundle_failsWhereItsBindingApplies() {
+    RoleRef admin = RoleRef.clusterRole("cluster-admin");
+    Bundle wide =
+        Bundle.of(
+            Binding.of(
+                ObjectKey.clusterRoleBinding("b"), admin, Subject.group("system:authenticated")));
+    Bundle local = Bundle.of(Binding.of(BINDING.key(), admin, Subject.user("ann")));
+    fails(
+        () -> assertThatAccess(wide, ANN).cannot(SCALE),
+        "ClusterRole/cluster-admin, which is not in the bundle");
+    fails(
+        () -> assertThatAccess(local, ANN).cannot(SCALE),
+        "RoleBinding/default/b",
+        "ClusterRole/cluster-admin");
+    assertThatAccess(local, ANN).cannot(SCALE.in("other"));
+    assertThatAccess(local, Identity.ofUser("bo")).cannot(SCALE);
+  }
+
+  @Test
   void requests_listsTheOffenders(TestCluster cluster) throws ApiException {
     var recorder = new RequestRecorder();
     var api = new RbacAuthorizationV1Api(recorder.wrap(cluster.admin()));

@@ -103,6 +103,7 @@ final class LocalServer implements Server {
     Files.writeString(folder.resolve("tokens.csv"), token + ",system:admin,admin,system:masters\n");
     Files.writeString(folder.resolve("kubeconfig"), tokenKubeconfig());
     startApiServer(etcd::checkAlive);
+    DefaultRoles.fill(admin());
   }
 
   private void startApiServer(Runnable checkEtcd) throws IOException {

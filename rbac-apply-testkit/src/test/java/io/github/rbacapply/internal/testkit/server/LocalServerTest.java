@@ -26,6 +26,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.testcontainers.k3s.K3sContainer;
 
 /** Tests that need a local server of their own, whichever back end the run uses. */
@@ -113,6 +115,18 @@ class LocalServerTest {
       assertThat(userOf(existing.admin())).isEqualTo("system:admin");
     }
     assertThat(userOf(server.admin())).isEqualTo("system:admin");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"view, pods, secrets", "edit, secrets, rolebindings", "admin, rolebindings, nodes"})
+  void defaultRoles_haveTheirRulesWithoutAController(String role, String granted, String withheld) {
+    String path = "/apis/rbac.authorization.k8s.io/v1/clusterroles/" + role;
+    assertThat(
+            JsonTree.items(
+                Clients.send(server.admin(), "GET", path, null).orThrow("read"), "rules"))
+        .flatMap(rule -> JsonTree.strings(rule, "resources"))
+        .contains("pods", granted)
+        .doesNotContain(withheld);
   }
 
   @Test
