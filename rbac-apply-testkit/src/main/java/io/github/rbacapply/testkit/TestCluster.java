@@ -76,8 +76,6 @@ public final class TestCluster implements AutoCloseable {
    * as kube-apiserver 1.34 does. Roles are always aggregated. What it does not model, such as other
    * resources and server-side apply, gets a 400 that says so. It needs closing only after {@link
    * #kubeconfig}.
-   *
-   * <p>It answers as the last OkHttp interceptor of its clients, so add any of your own in front.
    */
   public static TestCluster inMemory() {
     return owning(new MemoryServer());

@@ -27,11 +27,76 @@ class InMemoryLimitsTest {
               "Other resources",
               api -> {
                 notModelled(api.get("/api/v1/namespaces/NS/pods"));
-                notModelled(
-                    api.post("/apis/authorization.k8s.io/v1/selfsubjectrulesreviews", "{}"));
                 notModelled(api.get("/api/v1/namespaces/NS/status"));
                 api.get("/apis/apps/v1").is(404);
               }),
+          entry(
+              "Other reviews",
+              api -> {
+                notModelled(
+                    api.post("/apis/authorization.k8s.io/v1/selfsubjectrulesreviews", "{}"));
+                notModelled(
+                    api.post(
+                        "/apis/authorization.k8s.io/v1/namespaces/NS/localsubjectaccessreviews",
+                        "{}"));
+                notModelled(api.post("/apis/authentication.k8s.io/v1/tokenreviews", "{}"));
+              }),
+          entry(
+              "Restricted tokens",
+              api -> {
+                api.post(api.accounts(), ROLE).is(201);
+                notModelled(api.post(api.accounts() + "/r/token", "{spec: {audiences: [vault]}}"));
+                notModelled(
+                    api.post(
+                        api.accounts() + "/r/token",
+                        "{spec: {boundObjectRef: {kind: Pod, name: p}}}"));
+              }),
+          entry(
+              "Lenient JSON patches",
+              api -> {
+                api.post(api.roles(), "{metadata: {name: r, finalizers: ['a.b/c']}}").is(201);
+                for (String operation :
+                    List.of(
+                        "{op: replace, path: '/metadata/labels', value: {}}",
+                        "{op: test, path: '/metadata/labels', value: null}",
+                        "{op: remove, path: '/metadata/finalizers/-1'}")) {
+                  notModelled(
+                      api.send(
+                          "PATCH",
+                          api.roles() + "/r",
+                          "application/json-patch+json",
+                          "[" + operation + "]"));
+                }
+              }),
+          entry(
+              "Rare selectors",
+              api -> {
+                notModelled(api.get(api.roles() + "?labelSelector=a%3E0"));
+                notModelled(api.get("/api/v1/namespaces?fieldSelector=status.phase%3DActive"));
+              }),
+          entry(
+              "Rare delete options",
+              api -> {
+                api.post(api.roles(), ROLE).is(201);
+                notModelled(api.delete(api.roles() + "?limit=1"));
+                notModelled(api.delete(api.roles() + "/r?orphanDependents=true"));
+                notModelled(api.delete(api.roles() + "/r", "{orphanDependents: true}"));
+                api.get(api.roles() + "/r").is(200);
+              }),
+          entry(
+              "Namespace finalizers",
+              api ->
+                  notModelled(
+                      api.post(
+                          "/api/v1/namespaces",
+                          "{metadata: {name: n}, spec: {finalizers: ['a.b/c']}}"))),
+          entry(
+              "Issuer discovery",
+              api ->
+                  assertThat(
+                          api.cluster()
+                              .allows(Identity.ofAccount("a", "b"), "get", "/openid/v1/jwks", ""))
+                      .isFalse()),
           entry("Other URLs", api -> notModelled(api.get("/openapi/v3"))),
           entry(
               "Server-side apply",

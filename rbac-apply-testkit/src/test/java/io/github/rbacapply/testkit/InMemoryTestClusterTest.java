@@ -46,4 +46,12 @@ class InMemoryTestClusterTest extends TestClusterCases {
     cluster.close();
     assertThatThrownBy(() -> api.get("/version")).hasMessageContaining("closed");
   }
+
+  /** Not in the contract, because a real server waits three seconds before it says the same. */
+  @Test
+  void read_ofAFutureVersion_timesOut() {
+    var api = Api.admin(cluster);
+    api.get(api.roles() + "?resourceVersion=99999999").is(504, "Too large resource version");
+    api.get(Api.CLUSTER_ROLES + "/view?resourceVersion=99999999").is(504);
+  }
 }

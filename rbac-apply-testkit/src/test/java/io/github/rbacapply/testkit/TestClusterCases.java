@@ -28,6 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import okhttp3.Interceptor;
+import okhttp3.OkHttpClient;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -207,5 +209,26 @@ abstract class TestClusterCases {
     assertThatThrownBy(create::execute).hasFieldOrPropertyWithValue("code", 409);
 
     assertThat(recorder.writes()).extracting(RecordedRequest::status).containsExactly(0, 409);
+  }
+
+  @Test
+  void interceptors_addedLast_run() throws ApiException {
+    Interceptor impersonate =
+        chain ->
+            chain
+                .proceed(chain.request().newBuilder().header("Impersonate-User", "nobody").build())
+                .newBuilder()
+                .header("Seen", "yes")
+                .build();
+    OkHttpClient http = cluster.admin().getHttpClient();
+    for (var builder :
+        List.of(
+            http.newBuilder().addInterceptor(impersonate),
+            http.newBuilder().addNetworkInterceptor(impersonate))) {
+      ApiClient client = cluster.admin().setHttpClient(builder.build());
+      assertThat(whoIs(client).user()).isEqualTo("nobody");
+      assertThat(new Api(cluster, client).get(Api.CLUSTER_ROLES).is(403).headers().get("Seen"))
+          .isEqualTo("yes");
+    }
   }
 }

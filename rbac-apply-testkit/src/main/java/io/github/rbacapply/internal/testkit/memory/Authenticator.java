@@ -1,5 +1,6 @@
 package io.github.rbacapply.internal.testkit.memory;
 
+import com.google.common.primitives.Longs;
 import com.google.gson.JsonObject;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.internal.testkit.http.RequestInfo;
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class Authenticator {
   static final String ADMIN_TOKEN = "in-memory-admin";
 
+  private static final String AUDIENCE = "https://kubernetes.default.svc";
+  private static final long FEWEST_SECONDS = 600;
+  private static final long MOST_SECONDS = 1L << 32;
+
   private final Store store;
   private final RbacAuthorizer authorizer;
   private final Map<String, JsonObject> accountsByToken = new HashMap<>();
@@ -24,9 +29,10 @@ final class Authenticator {
   }
 
   JsonObject issueToken(RequestInfo request) {
+    JsonObject account = store.get(ResourceType.ACCOUNT, request.namespace(), request.name());
+    checkTokenSpec(JsonTree.object(Decoder.parse(request.body()), "spec"));
     String token = Writes.newUid();
-    accountsByToken.put(
-        token, store.get(ResourceType.ACCOUNT, request.namespace(), request.name()));
+    accountsByToken.put(token, account);
     return JsonTree.of(
         "kind",
         "TokenRequest",
@@ -35,9 +41,35 @@ final class Authenticator {
         "metadata",
         JsonTree.of("name", request.name(), "namespace", request.namespace()),
         "spec",
-        JsonTree.of("audiences", List.of("https://kubernetes.default.svc")),
+        JsonTree.of("audiences", List.of(AUDIENCE)),
         "status",
         JsonTree.of("token", token, "expirationTimestamp", "9999-12-31T00:00:00Z"));
+  }
+
+  private static void checkTokenSpec(JsonObject spec) {
+    if (!JsonTree.strings(spec, "audiences").stream().allMatch(AUDIENCE::equals)) {
+      throw ApiError.notModelled("tokens for other audiences");
+    } else if (!JsonTree.at(spec, "boundObjectRef").isJsonNull()) {
+      throw ApiError.notModelled("tokens that are bound to an object");
+    } else if (JsonTree.at(spec, "expirationSeconds").isJsonNull()) {
+      return;
+    }
+    Long seconds = Longs.tryParse(spec.get("expirationSeconds").toString());
+    if (seconds == null) {
+      throw ApiError.badRequest("spec.expirationSeconds must be a whole number");
+    } else if (seconds < FEWEST_SECONDS || seconds > MOST_SECONDS) {
+      String problem =
+          seconds < FEWEST_SECONDS ? "less than 10 minutes" : "larger than 2^32 seconds";
+      throw ApiError.invalid(
+          Reviews.AUTHENTICATION,
+          "TokenRequest",
+          "",
+          List.of(
+              ApiError.cause(
+                  "FieldValueInvalid",
+                  "spec.expirationSeconds",
+                  "Invalid value: " + seconds + ": may not specify a duration " + problem)));
+    }
   }
 
   Caller identify(Request request) {

@@ -11,6 +11,8 @@ import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
 import java.io.StringReader;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +26,8 @@ final class Decoder {
   private static final String METADATA =
       """
       {name: string, generateName: string, namespace: string, selfLink: ignored, uid: string,
-       resourceVersion: string, generation: ignored, creationTimestamp: string,
-       deletionTimestamp: string, deletionGracePeriodSeconds: number, labels: map, annotations: map,
+       resourceVersion: string, generation: number, creationTimestamp: time,
+       deletionTimestamp: time, deletionGracePeriodSeconds: number, labels: map, annotations: map,
        ownerReferences: [{apiVersion: string, kind: string, name: string, uid: string,
                           controller: boolean, blockOwnerDeletion: boolean}],
        finalizers: [string], managedFields: ignored}""";
@@ -49,7 +51,7 @@ final class Decoder {
   private static final Map<ResourceType, JsonElement> SCHEMAS = new ConcurrentHashMap<>();
 
   private final ResourceType type;
-  private final List<String> unknownFields = new ArrayList<>();
+  private final List<String> strayFields = new ArrayList<>();
 
   private Decoder(ResourceType type) {
     this.type = type;
@@ -65,7 +67,9 @@ final class Decoder {
     }
   }
 
-  /** Decodes an object, and tells the exchange of unknown fields as its request asks. */
+  /**
+   * Decodes an object, and tells the exchange of unknown and repeated fields as its request asks.
+   */
   static JsonObject decode(ResourceType type, JsonElement body, Exchange exchange) {
     var decoder = new Decoder(type);
     if (!body.isJsonObject()) {
@@ -76,10 +80,13 @@ final class Decoder {
     JsonObject object =
         decoder.read(body, SCHEMAS.computeIfAbsent(type, Decoder::schema), "").getAsJsonObject();
     String validation = exchange.request().query("fieldValidation");
-    if (validation.equals("Strict") && !decoder.unknownFields.isEmpty()) {
-      throw decoder.refusal("strict decoding error: " + String.join(", ", decoder.unknownFields));
+    for (String path : DuplicateFields.in(exchange.request().body())) {
+      decoder.strayFields.add("duplicate field " + ApiError.quote(path));
+    }
+    if (validation.equals("Strict") && !decoder.strayFields.isEmpty()) {
+      throw decoder.refusal("strict decoding error: " + String.join(", ", decoder.strayFields));
     } else if (!validation.equals("Ignore")) {
-      exchange.warnings().addAll(decoder.unknownFields);
+      exchange.warnings().addAll(decoder.strayFields);
     }
     decoder.setDefaults(object);
     return object;
@@ -129,6 +136,13 @@ final class Decoder {
   private JsonElement readScalar(JsonElement value, String expected, String path) {
     if (value.isJsonNull()) {
       return new JsonPrimitive("");
+    } else if (expected.equals("time")) {
+      try {
+        var unused = OffsetDateTime.parse(JsonTree.string(value));
+        return value;
+      } catch (DateTimeParseException e) {
+        throw mismatch(path, "a time");
+      }
     }
     if (value instanceof JsonPrimitive scalar
         && expected.equals(
@@ -151,7 +165,7 @@ final class Decoder {
     for (Map.Entry<String, JsonElement> field : value.entrySet()) {
       JsonElement schema = fields.get(field.getKey());
       if (schema == null) {
-        unknownFields.add("unknown field " + ApiError.quote(prefix + field.getKey()));
+        strayFields.add("unknown field " + ApiError.quote(prefix + field.getKey()));
       } else if (!field.getValue().isJsonNull() && !JsonTree.string(schema).equals("ignored")) {
         JsonElement read = read(field.getValue(), schema, prefix + field.getKey());
         if (schema.isJsonObject() || !isEmpty(read)) {
@@ -170,6 +184,7 @@ final class Decoder {
 
   private void setDefaults(JsonObject object) {
     object.asMap().putIfAbsent("metadata", new JsonObject());
+    Meta.of(object).asMap().remove("generation", new JsonPrimitive(0));
     if (type.isRole()) {
       object.asMap().putIfAbsent("rules", JsonNull.INSTANCE);
     } else if (type.isBinding()) {

@@ -92,6 +92,11 @@ final class Deletes {
   }
 
   JsonObject deleteCollection(Exchange exchange, ResourceType type) {
+    for (String option : List.of("limit", "continue", "resourceVersion", "resourceVersionMatch")) {
+      if (!Set.of("", "0").contains(exchange.request().query(option))) {
+        throw ApiError.notModelled(option + " in the delete of a collection");
+      }
+    }
     JsonObject options = options(exchange.request());
     List<JsonObject> chosen =
         store.list(type, exchange.namespaceOf(type)).stream()
@@ -114,34 +119,23 @@ final class Deletes {
                 request.query("propagationPolicy"),
                 "dryRun",
                 request.http().url().queryParameterValues("dryRun"));
-    String policy = JsonTree.string(options, "propagationPolicy");
-    if (!Set.of("", "Foreground", "Background", "Orphan").contains(policy)) {
-      throw unsupported("DeleteOptions", "propagationPolicy", policy);
+    if (!JsonTree.at(options, "orphanDependents").isJsonNull()
+        || (request.body().isEmpty() && !request.query("orphanDependents").isEmpty())) {
+      throw ApiError.notModelled("orphanDependents, which propagationPolicy replaces");
     }
-    requireKnownDryRun("DeleteOptions", JsonTree.strings(options, "dryRun"));
+    Options.requireOneOf(
+        "DeleteOptions",
+        "propagationPolicy",
+        JsonTree.string(options, "propagationPolicy"),
+        "Foreground",
+        "Background",
+        "Orphan");
+    Options.requireKnownDryRun("DeleteOptions", JsonTree.strings(options, "dryRun"));
     return options;
   }
 
   private static boolean isDryRun(JsonObject options) {
     return !JsonTree.items(options, "dryRun").isEmpty();
-  }
-
-  static void requireKnownDryRun(String options, List<String> values) {
-    for (String value : values) {
-      if (!"All".equals(value)) {
-        throw unsupported(options, "dryRun", String.valueOf(value));
-      }
-    }
-  }
-
-  private static ApiError unsupported(String options, String field, String value) {
-    return ApiError.invalid(
-        "meta.k8s.io",
-        options,
-        "",
-        List.of(
-            ApiError.cause(
-                "FieldValueNotSupported", field, "Unsupported value: " + ApiError.quote(value))));
   }
 
   private static List<String> finalizers(JsonObject object, String policy) {

@@ -16,9 +16,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import okhttp3.Call;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
-import okhttp3.Interceptor;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -52,7 +52,7 @@ public final class MemoryServer implements Server {
         new OkHttpClient.Builder()
             .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
             .readTimeout(Duration.ZERO)
-            .addInterceptor(this::serve)
+            .addInterceptor(new LastInterceptor(this::serve))
             .build();
     anonymous = new LeanClient(http).setBasePath(URL);
     admin = Clients.withToken(anonymous, Authenticator.ADMIN_TOKEN);
@@ -87,20 +87,20 @@ public final class MemoryServer implements Server {
     closed = true;
   }
 
-  private Response serve(Interceptor.Chain chain) throws IOException {
-    if (closed || chain.call().isCanceled()) {
+  private Response serve(Request http, Call call) throws IOException {
+    if (closed || call.isCanceled()) {
       throw new IOException(closed ? "The in-memory cluster has been closed" : "Canceled");
     } else if (Thread.currentThread().isInterrupted()) {
       throw new InterruptedIOException("interrupted");
     }
-    RequestInfo request = RequestInfo.parse(chain.request(), HttpUrl.get(URL));
+    RequestInfo request = RequestInfo.parse(http, HttpUrl.get(URL));
     var warnings = new ArrayList<String>();
     Response response;
     synchronized (store) {
       try {
         var exchange = new Exchange(authenticator.identify(request.http()), request, warnings);
         authorizer.require(exchange.caller(), Access.of(request));
-        response = route(exchange, chain);
+        response = route(exchange, call);
       } catch (ApiError refusal) {
         response = Replies.json(request.http(), refusal.code, refusal.status());
       }
@@ -112,7 +112,7 @@ public final class MemoryServer implements Server {
     return response.newBuilder().headers(headers.build()).build();
   }
 
-  private Response route(Exchange exchange, Interceptor.Chain chain) throws IOException {
+  private Response route(Exchange exchange, Call call) throws IOException {
     RequestInfo request = exchange.request();
     Request http = request.http();
     if (Set.of("/healthz", "/livez", "/readyz").contains(http.url().encodedPath())) {
@@ -142,9 +142,7 @@ public final class MemoryServer implements Server {
     }
     requireRoute(request, type);
     return switch (request.verb()) {
-      case "get" ->
-          Replies.json(
-              http, 200, type.present(store.get(type, exchange.namespaceOf(type), request.name())));
+      case "get" -> Replies.json(http, 200, Reads.get(store, exchange, type));
       case "list" -> Replies.json(http, 200, Reads.list(store, exchange, type));
       case "watch" -> {
         int started = restarts.get();
@@ -153,7 +151,7 @@ public final class MemoryServer implements Server {
                 store,
                 exchange,
                 type,
-                () -> closed || restarts.get() != started || chain.call().isCanceled());
+                () -> closed || restarts.get() != started || call.isCanceled());
         yield Replies.of(http, 200, ResponseBody.create(Okio.buffer(events), Replies.JSON, -1));
       }
       default -> write(exchange, type);
@@ -164,9 +162,7 @@ public final class MemoryServer implements Server {
     RequestInfo request = exchange.request();
     boolean missing = store.find(type, exchange.namespaceOf(type), request.name()) == null;
     if (!request.http().method().equals("DELETE")) {
-      String options =
-          Character.toUpperCase(request.verb().charAt(0)) + request.verb().substring(1) + "Options";
-      Deletes.requireKnownDryRun(options, request.http().url().queryParameterValues("dryRun"));
+      Options.checkWrite(request, mediaType(request));
     }
     JsonObject reply =
         switch (request.verb()) {

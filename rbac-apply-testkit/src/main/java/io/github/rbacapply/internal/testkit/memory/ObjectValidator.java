@@ -49,17 +49,27 @@ final class ObjectValidator {
 
   private void checkMetadata() {
     JsonObject metadata = Meta.of(object);
+    Function<String, Optional<String>> grammar =
+        switch (type) {
+          case NAMESPACE -> Names::dnsLabel;
+          case ACCOUNT -> Names::dnsSubdomain;
+          default -> Names::pathSegment;
+        };
+    if (metadata.has("generateName")) {
+      // A prefix may end in a dash, which the server masks together with the character before it.
+      check(
+          "metadata.generateName",
+          JsonTree.string(metadata, "generateName"),
+          prefix -> grammar.apply(type.group.isEmpty() ? prefix.replaceFirst(".-$", "a") : prefix));
+    }
     if (Meta.name(object).isEmpty()) {
       required("metadata.name", ": name or generateName is required");
     } else {
-      check(
-          "metadata.name",
-          Meta.name(object),
-          switch (type) {
-            case NAMESPACE -> Names::dnsLabel;
-            case ACCOUNT -> Names::dnsSubdomain;
-            default -> Names::pathSegment;
-          });
+      check("metadata.name", Meta.name(object), grammar);
+    }
+    if (JsonTree.string(metadata, "generation").startsWith("-")) {
+      invalid(
+          "metadata.generation", metadata.get("generation"), "must be greater than or equal to 0");
     }
     checkLabels(JsonTree.object(metadata, "labels"), "metadata.labels");
     long bytes = 0;
@@ -90,7 +100,14 @@ final class ObjectValidator {
 
   private void checkOwners(List<JsonElement> owners) {
     for (JsonElement owner : owners) {
-      for (String field : List.of("apiVersion", "kind", "name", "uid")) {
+      String apiVersion = JsonTree.string(owner, "apiVersion");
+      if (!apiVersion.matches("([^/]*/)?[^/]+")) {
+        invalid("metadata.ownerReferences.apiVersion", apiVersion, "version must not be empty");
+      } else if (apiVersion.matches("/?v1") && JsonTree.string(owner, "kind").equals("Event")) {
+        invalid(
+            "metadata.ownerReferences", owner, "/v1, Kind=Event is disallowed from being an owner");
+      }
+      for (String field : List.of("kind", "name", "uid")) {
         if (JsonTree.string(owner, field).isEmpty()) {
           invalid("metadata.ownerReferences." + field, "", "must not be empty");
         }

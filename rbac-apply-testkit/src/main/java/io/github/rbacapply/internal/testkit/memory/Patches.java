@@ -101,6 +101,9 @@ final class Patches {
         case "add" -> path.add(value);
         case "remove" -> path.remove();
         case "replace" -> {
+          if (path.isAbsentField()) {
+            throw ApiError.notModelled("a JSON patch that replaces an absent field");
+          }
           path.remove();
           path.add(value);
         }
@@ -109,7 +112,9 @@ final class Patches {
         case "move" ->
             path.add(Pointer.resolve(holder, JsonTree.string(operation, "from")).remove());
         case "test" -> {
-          if (!path.get().equals(value)) {
+          if (path.isAbsentField() && value.isJsonNull()) {
+            throw ApiError.notModelled("a JSON patch that tests an absent field for null");
+          } else if (!path.get().equals(value)) {
             throw rejected();
           }
         }
@@ -131,6 +136,10 @@ final class Patches {
         current = new Pointer(current.get(), step.replace("~1", "/").replace("~0", "~"));
       }
       return current;
+    }
+
+    boolean isAbsentField() {
+      return parent instanceof JsonObject object && !object.has(step);
     }
 
     JsonElement get() {
@@ -163,7 +172,9 @@ final class Patches {
     }
 
     private int index(int highest) {
-      if (!step.matches("\\d{1,9}") || Integer.parseInt(step) > highest) {
+      if (step.matches("-\\d+")) {
+        throw ApiError.notModelled("a negative index in a JSON patch");
+      } else if (!step.matches("\\d{1,9}") || Integer.parseInt(step) > highest) {
         throw rejected();
       }
       return Integer.parseInt(step);

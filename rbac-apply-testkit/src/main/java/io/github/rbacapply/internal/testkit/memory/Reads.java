@@ -14,14 +14,19 @@ import java.util.function.Predicate;
 final class Reads {
   private Reads() {}
 
+  static JsonObject get(Store store, Exchange exchange, ResourceType type) {
+    requestedVersion(store, exchange.request());
+    return type.present(store.get(type, exchange.namespaceOf(type), exchange.request().name()));
+  }
+
   static JsonObject list(Store store, Exchange exchange, ResourceType type) {
     RequestInfo request = exchange.request();
+    Options.checkList(request);
     Predicate<JsonObject> selected = Selectors.of(request);
-    Position from =
-        request.query("continue").isEmpty()
-            ? new Position(store.version(), "")
-            : Position.parse(request.query("continue"));
-    int limit = request.query("resourceVersion").equals("0") ? 0 : number(request, "limit");
+    boolean cached =
+        request.query("resourceVersion").equals("0") && request.query("continue").isEmpty();
+    int limit = cached ? 0 : number(request, "limit");
+    Position from = start(store, request, limit);
     var items = new ArrayList<JsonObject>();
     var next = from;
     int unread = 0;
@@ -48,6 +53,42 @@ final class Reads {
             "remainingItemCount",
             counted ? unread : null),
         items);
+  }
+
+  private static Position start(Store store, RequestInfo request, int limit) {
+    if (!request.query("continue").isEmpty()) {
+      if (number(request, "resourceVersion") > 0) {
+        throw ApiError.badRequest("specifying resource version is not allowed when using continue");
+      }
+      return Position.parse(request.query("continue"));
+    }
+    int version = requestedVersion(store, request);
+    String match = request.query("resourceVersionMatch");
+    // A limit makes a bare version exact, as it did before there was a way to say so.
+    boolean exact = version > 0 && (match.equals("Exact") || (match.isEmpty() && limit > 0));
+    return new Position(exact ? version : store.version(), "");
+  }
+
+  /** Returns the version that a read asks for, or 0 if any will do. */
+  private static int requestedVersion(Store store, RequestInfo request) {
+    String text = request.query("resourceVersion");
+    if (!text.matches("\\d*")) {
+      throw ApiError.badRequest("invalid resource version: " + ApiError.quote(text));
+    }
+    int version = number(request, "resourceVersion");
+    if (version > store.version()) {
+      var error =
+          new ApiError(
+              504,
+              "Timeout",
+              "Timeout: Too large resource version: " + text + ", current: " + store.version());
+      error.status().add("details", JsonTree.of("retryAfterSeconds", 1));
+      throw error.because(
+          List.of(
+              JsonTree.of(
+                  "reason", "ResourceVersionTooLarge", "message", "Too large resource version")));
+    }
+    return version;
   }
 
   static JsonObject listOf(ResourceType type, JsonObject metadata, List<JsonObject> items) {

@@ -5,6 +5,7 @@ import com.google.gson.JsonObject;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.internal.testkit.http.RequestInfo;
 import java.util.List;
+import java.util.Set;
 
 /** Answers the questions that are asked by POST and store nothing. */
 final class Reviews {
@@ -26,7 +27,8 @@ final class Reviews {
     if (!request.verb().equals("create")) {
       throw ApiError.methodNotAllowed();
     }
-    JsonObject spec = JsonTree.object(Decoder.parse(request.body()), "spec");
+    JsonElement body = Decoder.parse(request.body());
+    JsonObject spec = JsonTree.object(body, "spec");
     JsonObject review =
         JsonTree.of("kind", kind, "apiVersion", request.group() + "/v1", "metadata", JsonTree.of());
     if (request.group().equals(AUTHENTICATION)) {
@@ -35,6 +37,9 @@ final class Reviews {
           JsonTree.of(
               "userInfo", JsonTree.of("username", caller.name(), "groups", caller.groups())));
       return review;
+    }
+    if (JsonTree.object(body, "metadata").asMap().values().stream().anyMatch(Reviews::isSet)) {
+      throw invalid(kind, "metadata", "must be empty");
     }
     Caller subject =
         kind.startsWith("Self")
@@ -46,6 +51,10 @@ final class Reviews {
     review.add("spec", spec);
     review.add("status", JsonTree.of("allowed", authorizer.allows(subject, access(kind, spec))));
     return review;
+  }
+
+  private static boolean isSet(JsonElement value) {
+    return !Set.of("null", "\"\"", "0", "[]", "{}").contains(value.toString());
   }
 
   private static Access access(String kind, JsonObject spec) {

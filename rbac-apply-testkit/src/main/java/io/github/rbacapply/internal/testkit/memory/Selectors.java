@@ -36,6 +36,9 @@ final class Selectors {
       }
     }
     for (String term : FIELD_SEPARATOR.split(request.query("fieldSelector"), -1)) {
+      if (request.resource().equals("namespaces") && term.startsWith("status.phase")) {
+        throw ApiError.notModelled("the field selector status.phase");
+      }
       all = term.isEmpty() ? all : all.and(fieldTerm(term));
     }
     return all;
@@ -70,7 +73,9 @@ final class Selectors {
 
   private static Predicate<JsonObject> labelTerm(String term) {
     Matcher parts = LABEL_TERM.matcher(term);
-    if (!parts.matches()) {
+    if (term.matches("[^<>]+[<>]\\s*\\d+\\s*")) {
+      throw ApiError.notModelled("label selectors that compare numbers");
+    } else if (!parts.matches()) {
       throw ApiError.badRequest("unable to parse requirement: " + ApiError.quote(term));
     }
     String key = Objects.requireNonNullElse(parts.group("key"), parts.group("bare"));

@@ -29,9 +29,7 @@ final class WatchStream implements Source {
   /** The caller holds the store's lock. */
   WatchStream(Store store, Exchange exchange, ResourceType type, BooleanSupplier ended) {
     RequestInfo request = exchange.request();
-    if (!request.query("sendInitialEvents").isEmpty()) {
-      throw ApiError.notModelled("streamed lists (sendInitialEvents)");
-    }
+    Options.checkList(request);
     String namespace = exchange.namespaceOf(type);
     int seconds = Reads.number(request, "timeoutSeconds");
     this.store = store;

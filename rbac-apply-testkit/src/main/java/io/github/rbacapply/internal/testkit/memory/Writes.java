@@ -35,6 +35,9 @@ final class Writes {
     JsonObject object = decode(exchange, type, Decoder.parse(exchange.request().body()));
     dropRepeatedOwners(exchange, object);
     requireOpenNamespace(type, object);
+    if (!JsonTree.strings(object, "spec", "finalizers").stream().allMatch("kubernetes"::equals)) {
+      throw ApiError.notModelled("finalizers of your own in the spec of a Namespace");
+    }
     escalation.check(exchange, type, object, null);
     String prefix = JsonTree.string(object, "metadata", "generateName");
     if (Meta.name(object).isEmpty() && !prefix.isEmpty()) {
@@ -143,6 +146,7 @@ final class Writes {
     JsonObject metadata = Meta.of(object);
     Meta.copy("resourceVersion", Meta.of(old), metadata);
     Meta.copy("creationTimestamp", Meta.of(old), metadata);
+    Meta.copy("generation", Meta.of(old), metadata);
     for (String field : List.of("uid", "deletionGracePeriodSeconds")) {
       if (!metadata.has(field)) {
         Meta.copy(field, Meta.of(old), metadata);
