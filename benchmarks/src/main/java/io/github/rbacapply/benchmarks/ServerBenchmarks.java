@@ -11,6 +11,7 @@ import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.testkit.RecordedRequest;
 import io.github.rbacapply.testkit.RequestRecorder;
@@ -18,6 +19,7 @@ import io.github.rbacapply.testkit.TestCluster;
 import io.kubernetes.client.openapi.ApiClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -101,6 +103,27 @@ public final class ServerBenchmarks {
     Race.verdict(
         recorder.requests().size() + " requests, " + recorder.writes().size() + " writes",
         recorder.writes().isEmpty());
+
+    var spread = new ArrayList<RbacObject>();
+    for (int size : List.of(COUNT / 10, COUNT)) {
+      while (spread.size() < size) {
+        spread.addAll(Workloads.bindings(cluster.newNamespace(), 50).objects());
+      }
+      Race.Work everywhere =
+          apply(
+              RbacApplier.on(OfficialClient.cluster(recorder.wrap(cluster.admin())))
+                  .build()
+                  .ownedBy(Owner.of("spread")),
+              Bundle.of(spread));
+      everywhere.run();
+      recorder.clear();
+      everywhere.run();
+      long firstPages =
+          recorder.requests().stream().filter(request -> request.continueToken().isEmpty()).count();
+      System.out.printf(
+          "  %d bindings, 50 to a namespace: %d requests and %d further pages%n",
+          size, firstPages, recorder.requests().size() - firstPages);
+    }
   }
 
   private void wholeProcess(String jar) throws Exception {
@@ -174,14 +197,22 @@ public final class ServerBenchmarks {
       for (int i = 0; i < 20_000; i++) { // Warms the JIT.
         cached.run();
       }
+      RbacApplier mine = builder.build().ownedBy(OWNER);
+      Race.Work rebuilt = () -> apply(mine, Workloads.small(cluster.namespace())).run();
+      for (int i = 0; i < 20_000; i++) {
+        rebuilt.run();
+      }
       Race race =
           new Race()
               .enter("from informers", cached)
               .enter("a GET per object", peers.getEach(bundle))
+              .enter("with the bundle rebuilt", rebuilt)
+              .enter("the GETs again", peers.getEach(bundle))
               .run(300, 300);
       Race.verdict(
           recorder.requests().size() + " requests from informers", recorder.requests().isEmpty());
       race.atLeastFaster("from informers", "a GET per object", 100);
+      race.atLeastFaster("with the bundle rebuilt", "a GET per object", 100);
       race.enter("without informers", live).run(10, 30);
     }
   }
