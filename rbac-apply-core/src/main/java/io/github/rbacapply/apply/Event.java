@@ -28,6 +28,13 @@ public final class Event {
     return new Event("Normal", written.status(), written.message());
   }
 
+  static Event ofRetained(Outcome outcome) {
+    return new Event(
+        "Warning",
+        outcome.status(),
+        outcome.message() + ". " + String.join(" ", outcome.change().notes()));
+  }
+
   static Event of(Failure failure) {
     return new Event("Warning", failure.reason(), failure.message());
   }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,11 +30,17 @@ final class Exchange {
    */
   private static final int CONTENTION_FACTOR = 8;
 
+  /** These speak of the server as a whole, where a 500 may come from one object's webhook. */
+  private static final Set<Integer> OVERLOADED = Set.of(429, 502, 503, 504);
+
+  private static final int MOST_GIVEN_UP_IN_A_ROW = 16;
+
   private final Cluster cluster;
   private final Limits limits;
   private final Listener listener;
   private final long started = System.nanoTime();
   private final AtomicLong answers = new AtomicLong();
+  private final AtomicInteger givenUpInARow = new AtomicInteger();
   private volatile boolean serverDown;
 
   Exchange(Cluster cluster, Limits limits, Listener listener) {
@@ -58,7 +65,9 @@ final class Exchange {
               + " passed. Try again, or allow more time.");
     }
     if (serverDown) {
-      throw unanswered(attempt);
+      throw new RequestFailed(
+          Reason.UNAVAILABLE,
+          attempt + ": the API server is unreachable or overloaded. Check it, then try again.");
     }
     var request =
         new Cluster.Request(
@@ -114,7 +123,9 @@ final class Exchange {
           .get(
               () -> {
                 try {
-                  return work.get();
+                  T result = work.get();
+                  givenUpInARow.set(0);
+                  return result;
                 } catch (RequestFailed failed) {
                   if (failed.is(Reason.UNAVAILABLE) && outages.getAndIncrement() == 0) {
                     answersAtFirstOutage.set(answers.get());
@@ -127,6 +138,10 @@ final class Exchange {
       if (failed.status() == 0
           && outages.get() >= Math.max(2, limits.attempts())
           && answers.get() == answersAtFirstOutage.get()) {
+        serverDown = true;
+      }
+      if (OVERLOADED.contains(failed.status())
+          && givenUpInARow.incrementAndGet() >= MOST_GIVEN_UP_IN_A_ROW) {
         serverDown = true;
       }
       throw failed;

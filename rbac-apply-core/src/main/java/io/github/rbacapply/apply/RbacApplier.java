@@ -79,6 +79,29 @@ public final class RbacApplier {
   }
 
   /**
+   * Returns an applier for a part of this one's scope, so that trouble in other namespaces cannot
+   * fail it.
+   *
+   * @throws InvalidInputException if {@code part} reaches outside this applier's scope
+   */
+  public RbacApplier within(Scope part) {
+    boolean inside =
+        scope
+            .namespaces()
+            .map(ours -> part.namespaces().filter(ours::containsAll).isPresent())
+            .orElse(true);
+    if (!inside || (part.includesClusterScoped() && !scope.includesClusterScoped())) {
+      throw new InvalidInputException(
+          "The scope of "
+              + part
+              + " reaches outside this applier's, "
+              + scope
+              + ". Widen that on the builder.");
+    }
+    return new RbacApplier(cluster, part, policy, limits, listener, cache);
+  }
+
+  /**
    * Returns what {@link #apply} would do. It only reads, so it cannot foresee what the server will
    * deny.
    *

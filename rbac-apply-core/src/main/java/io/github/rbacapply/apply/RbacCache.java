@@ -31,6 +31,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * What a client's informers have seen, so that a converged apply needs no request.
@@ -83,12 +84,12 @@ public final class RbacCache {
 
     /** Takes an object that was added or updated. */
     public void put(Stored stored) {
-      update(stored.key(), stored).forEach(onChange);
+      update(stored.key(), stored).forEach(RbacCache.this::tell);
     }
 
     /** Takes the key of an object that was deleted. */
     public void remove(ObjectKey key) {
-      update(key, null).forEach(onChange);
+      update(key, null).forEach(RbacCache.this::tell);
     }
   }
 
@@ -107,13 +108,29 @@ public final class RbacCache {
       return Optional.of(last.plan());
     }
     Optional<TaskPlan> plan =
-        Optional.of(Planner.plan(goal, Snapshot.of(goal, actual))).filter(TaskPlan::isConverged);
+        Optional.of(Planner.plan(goal, Snapshot.of(goal, actual)))
+            .filter(TaskPlan::isConverged)
+            // A protected object has no record, so its drift would name no owner.
+            .filter(
+                converged ->
+                    converged.before().stream()
+                        .allMatch(
+                            object ->
+                                object.metadata().labels().containsKey(Marks.ownerLabel(owner))));
     // Which instances are live can change with no event. With no object, no event would ever clear
     // the entry.
     if (goal.policy().liveInstances().isEmpty() && !actual.isEmpty()) {
       plan.ifPresent(converged -> verdicts.put(owner, new Verdict(goal, actual, converged)));
     }
     return plan;
+  }
+
+  private void tell(Owner owner) {
+    try {
+      onChange.accept(owner);
+    } catch (RuntimeException e) {
+      LoggerFactory.getLogger(RbacCache.class).warn("The callback for owner {} failed", owner, e);
+    }
   }
 
   private boolean covers(Scope scope) {

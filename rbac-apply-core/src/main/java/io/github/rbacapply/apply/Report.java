@@ -79,11 +79,17 @@ public final class Report {
   }
 
   /**
-   * Returns an event for each object that was written and for each failure. A converged call has
-   * none.
+   * Returns an event for each object that was written or retained, and for each failure. A
+   * converged call has none.
    */
   public List<Event> events() {
-    return Stream.concat(written().stream().map(Event::of), failures().stream().map(Event::of))
+    Stream<Event> retained =
+        outcomes.stream()
+            .filter(outcome -> outcome.status() == Outcome.Status.RETAINED)
+            .map(Event::ofRetained);
+    return Stream.of(
+            written().stream().map(Event::of), retained, failures().stream().map(Event::of))
+        .flatMap(events -> events)
         .toList();
   }
 

@@ -8,6 +8,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.github.rbacapply.apply.Cluster;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
+import io.kubernetes.client.util.exception.TokenAquisitionException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import okhttp3.Call;
 import org.jspecify.annotations.Nullable;
 
@@ -60,14 +62,19 @@ final class OkHttpCluster implements Cluster {
                       response.header("Retry-After"));
                 }
               })
-          .get();
+          .get(request.timeout().toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       call.cancel();
       throw e;
+    } catch (TimeoutException e) {
+      call.cancel(); // OkHttp's own timeout does not end a credential refresh that hangs.
+      throw new IOException(e);
     } catch (ExecutionException e) {
       Throwable cause = requireNonNull(e.getCause());
       Throwables.throwIfInstanceOf(cause, IOException.class);
-      Throwables.throwIfUnchecked(cause);
+      if (!(cause instanceof TokenAquisitionException)) {
+        Throwables.throwIfUnchecked(cause);
+      }
       throw new IOException(e);
     }
   }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.RequestConfig;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
@@ -20,6 +22,9 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 /** Sends raw requests through the client's HTTP layer, once each. */
 final class HttpClientCluster implements Cluster {
   private final KubernetesClient client;
+  private final ExecutorService starters =
+      Executors.newCachedThreadPool(
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("rbac-apply-http-%d").build());
 
   HttpClientCluster(KubernetesClient client) {
     this.client = client;
@@ -36,7 +44,7 @@ final class HttpClientCluster implements Cluster {
   public Response send(Request request) throws IOException, InterruptedException {
     long deadline = System.nanoTime() + request.timeout().toNanos();
     var body = new ByteArrayOutputStream();
-    CompletableFuture<HttpResponse<AsyncBody>> head = start(request, body);
+    CompletableFuture<HttpResponse<AsyncBody>> head = startInTime(request, body);
     boolean whole = false;
     try {
       HttpResponse<AsyncBody> response =
@@ -52,6 +60,24 @@ final class HttpClientCluster implements Cluster {
       if (!whole && !head.cancel(true) && !head.isCompletedExceptionally()) {
         head.join().body().cancel();
       }
+    }
+  }
+
+  /** fabric8 refreshes credentials on the thread that starts a request, and that can hang. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The inner future is returned.
+  private CompletableFuture<HttpResponse<AsyncBody>> startInTime(
+      Request request, ByteArrayOutputStream body) throws IOException, InterruptedException {
+    Future<CompletableFuture<HttpResponse<AsyncBody>>> started =
+        starters.submit(() -> start(request, body));
+    try {
+      return started.get(request.timeout().toNanos(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw new IOException(e.getCause());
+    } catch (TimeoutException e) {
+      throw new IOException(e);
+    } finally {
+      started.cancel(true);
     }
   }
 

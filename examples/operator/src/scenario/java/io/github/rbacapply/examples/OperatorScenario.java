@@ -132,6 +132,12 @@ public abstract class OperatorScenario {
         .noneMatch(request -> request.status() == 403)
         .filteredOn(request -> !request.namespace().isEmpty())
         .allMatch(request -> Set.of(from, to).contains(request.namespace()));
+
+    // Losing its rights in one namespace must not block a finalizer in another.
+    send("DELETE", RBAC + "/namespaces/" + from + "/rolebindings/" + OPERATOR, null);
+    grant(to);
+    send("DELETE", agent(to), null);
+    awaitNothingLeft(to);
   }
 
   @Test

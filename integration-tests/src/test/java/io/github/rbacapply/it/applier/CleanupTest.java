@@ -156,7 +156,11 @@ class CleanupTest extends ServerTest {
     RbacApplier mine = admin().ownedBy(owner);
     succeeds(mine.apply(Bundle.of(binding(ns, "b", "r", "ann"))));
     create(stored(binding(ns, "b", "r", "")).withKey(ObjectKey.roleBinding(ns, "copy")));
-    succeeds(mine.deleteAll());
+    assertThat(succeeds(mine.deleteAll()).events())
+        .anyMatch(
+            event ->
+                event.toString().startsWith("Warning Retained")
+                    && event.message().contains("may be a copy"));
     assertThat(names(ns)).containsExactly("copy");
   }
 

@@ -67,6 +67,17 @@ class ConfinementTest extends ServerTest {
   }
 
   @Test
+  void within_narrowsAndNeverWidens() {
+    RbacApplier both = confined(userWith(RIGHTS, ns), ns, "forbidden").ownedBy(owner);
+    succeeds(both.within(Scope.of(ns)).deleteAll());
+    assertConfinedTo(ns);
+    for (Scope wider :
+        List.of(Scope.all(), Scope.of(ns, "other"), Scope.of(ns).withClusterScoped())) {
+      assertThatThrownBy(() -> both.within(wider)).hasMessageContaining("reaches outside");
+    }
+  }
+
+  @Test
   void objectOutsideTheScope_isRefusedWithoutARequest() {
     Role clusterRole = Role.of(ObjectKey.clusterRole(ns));
     Account far = Account.of("default", "far");

@@ -84,6 +84,17 @@ class FailuresTest extends ServerTest {
   }
 
   @Test
+  void overloadedServer_isNotAskedForEveryObject() {
+    faults.on(ApiRequest::isWrite).always().inject(Fault.tooManyRequests(Duration.ofHours(1)));
+    Report report =
+        admin()
+            .apply(
+                Bundle.of(IntStream.range(0, 300).mapToObj(i -> Account.of(ns, "a" + i)).toList()));
+    assertThat(report.failures()).hasSize(300).allMatch(Failure::isRetryable);
+    assertThat(faults.faulted()).hasSizeLessThan(40);
+  }
+
+  @Test
   void retryAfter_isWaitedFor_unlessTheDeadlineComesFirst() {
     Bundle one = Bundle.of(Account.of(ns, "app"));
     faults.on(ApiRequest::isWrite).inject(Fault.tooManyRequests(Duration.ofHours(1)));

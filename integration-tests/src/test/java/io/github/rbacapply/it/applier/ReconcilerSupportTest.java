@@ -101,6 +101,24 @@ class ReconcilerSupportTest extends ServerTest {
   }
 
   @Test
+  void callbackThatThrows_stillTellsTheOtherOwners() {
+    succeeds(
+        admin()
+            .ownedBy(Owner.of(ns, "two"))
+            .withPolicy(policy -> policy.with(SubjectMode.SHARED))
+            .apply(grant("bo")));
+    told.clear();
+    RbacCache.create(
+            each -> {
+              told.add(each);
+              throw new IllegalStateException("broken callback");
+            })
+        .feed(Kind.ROLE_BINDING, ns, () -> true)
+        .put(list(Kind.ROLE_BINDING, ns).get(0));
+    assertThat(told).containsExactly(owner, Owner.of(ns, "two"));
+  }
+
+  @Test
   void staleEntry_neverCausesADelete() {
     delete(ObjectKey.roleBinding(ns, "b"));
     create(binding(ns, "b", "r", "someone-elses"));

@@ -43,12 +43,8 @@ public final class AgentOperator {
         .sweep(
             namespace ->
                 !AgentRbac.isWatched(AgentRbac.owner(namespace), scope)
-                    || client
-                            .resources(Agent.class)
-                            .inNamespace(namespace)
-                            .withName(Agent.NAME)
-                            .get()
-                        != null);
+                    // Not get(), which takes a proxy's 404 for "gone".
+|| !client.resources(Agent.class).inNamespace(namespace).list().getItems().isEmpty());
 
     var operator = new Operator(settings -> settings.withKubernetesClient(client));
     operator.register(

@@ -1,5 +1,7 @@
 package io.github.rbacapply.examples.josdk;
 
+import io.github.rbacapply.model.Scope;
+
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.github.rbacapply.apply.Condition;
@@ -41,22 +43,24 @@ final class AgentReconciler implements Reconciler<Agent>, Cleaner<Agent> {
   public UpdateControl<Agent> reconcile(Agent agent, Context<Agent> context) {
     String namespace = agent.getMetadata().getNamespace();
     Report report =
-        rbac.ownedBy(AgentRbac.owner(namespace))
-            .apply(AgentRbac.desired(namespace, agent.getSpec().access()));
+        applierFor(namespace).apply(AgentRbac.desired(namespace, agent.getSpec().access()));
     UpdateControl<Agent> control = UpdateControl.patchStatus(statusOf(agent, report.condition()));
     return report.requeueAfter().map(control::rescheduleAfter).orElse(control);
   }
 
   @Override
   public DeleteControl cleanup(Agent agent, Context<Agent> context) {
-    Report report = rbac.ownedBy(AgentRbac.owner(agent.getMetadata().getNamespace())).deleteAll();
+    Report report = applierFor(agent.getMetadata().getNamespace()).deleteAll();
     return report
         .requeueAfter()
         .map(delay -> DeleteControl.noFinalizerRemoval().rescheduleAfter(delay))
         .orElse(DeleteControl.defaultDelete());
   }
 
-  /** Returns an Agent that holds only the status, for server-side apply. */
+  /** An Agent's objects all live beside it, so no other namespace need be reachable. */
+private RbacApplier applierFor(String namespace) { return rbac.within(Scope.of(namespace)).ownedBy(AgentRbac.owner(namespace)); }
+
+/** Returns an Agent that holds only the status, for server-side apply. */
   private static Agent statusOf(Agent agent, Condition condition) {
     String since =
         Optional.ofNullable(agent.getStatus())

@@ -6,6 +6,7 @@ import com.google.gson.Gson;
 import io.github.rbacapply.apply.Condition;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.model.Scope;
 import io.kubernetes.client.extended.controller.reconciler.Reconciler;
 import io.kubernetes.client.extended.controller.reconciler.Request;
 import io.kubernetes.client.extended.controller.reconciler.Result;
@@ -54,7 +55,8 @@ final class AgentReconciler implements Reconciler {
   }
 
   private Report reconcile(String namespace) throws ApiException {
-    RbacApplier mine = rbac.ownedBy(AgentRbac.owner(namespace));
+    // An Agent's objects all live beside it, so no other namespace need be reachable.
+    RbacApplier mine = rbac.within(Scope.of(namespace)).ownedBy(AgentRbac.owner(namespace));
     Agent agent = read(namespace);
     if (agent == null) {
       // Someone may have removed the finalizer by hand.
@@ -88,7 +90,9 @@ final class AgentReconciler implements Reconciler {
                   Agent.GROUP, Agent.VERSION, namespace, Agent.PLURAL, Agent.NAME)
               .execute());
     } catch (ApiException e) {
-      if (e.getCode() == 404) {
+      // A proxy can answer 404 too. Only the API server names the object that is missing.
+      if (e.getCode() == 404
+          && String.valueOf(e.getResponseBody()).contains('"' + Agent.NAME + '"')) {
         return null;
       }
       throw e;
