@@ -44,7 +44,12 @@ public final class AgentOperator {
             namespace ->
                 !AgentRbac.isWatched(AgentRbac.owner(namespace), scope)
                     // Not get(), which takes a proxy's 404 for "gone".
-|| !client.resources(Agent.class).inNamespace(namespace).list().getItems().isEmpty());
+                    || !client
+                        .resources(Agent.class)
+                        .inNamespace(namespace)
+                        .list()
+                        .getItems()
+                        .isEmpty());
 
     var operator = new Operator(settings -> settings.withKubernetesClient(client));
     operator.register(

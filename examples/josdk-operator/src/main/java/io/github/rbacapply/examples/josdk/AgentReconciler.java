@@ -1,12 +1,11 @@
 package io.github.rbacapply.examples.josdk;
 
-import io.github.rbacapply.model.Scope;
-
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.github.rbacapply.apply.Condition;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.model.Scope;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
@@ -58,9 +57,11 @@ final class AgentReconciler implements Reconciler<Agent>, Cleaner<Agent> {
   }
 
   /** An Agent's objects all live beside it, so no other namespace need be reachable. */
-private RbacApplier applierFor(String namespace) { return rbac.within(Scope.of(namespace)).ownedBy(AgentRbac.owner(namespace)); }
+  private RbacApplier applierFor(String namespace) {
+    return rbac.within(Scope.of(namespace)).ownedBy(AgentRbac.owner(namespace));
+  }
 
-/** Returns an Agent that holds only the status, for server-side apply. */
+  /** Returns an Agent that holds only the status, for server-side apply. */
   private static Agent statusOf(Agent agent, Condition condition) {
     String since =
         Optional.ofNullable(agent.getStatus())
