@@ -6,7 +6,7 @@
 
   <groupId>io.github.rbacapply</groupId>
   <artifactId>rbac-apply-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
 
   <name>rbac-apply</name>
