@@ -73,6 +73,16 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <!-- Tests only, so no jar. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>
