@@ -79,11 +79,6 @@
         <version>${official-client.version}</version>
       </dependency>
       <dependency>
-        <groupId>io.kubernetes</groupId>
-        <artifactId>client-java-api</artifactId>
-        <version>${official-client.version}</version>
-      </dependency>
-      <dependency>
         <groupId>io.github.rbacapply</groupId>
         <artifactId>rbac-apply-fabric8</artifactId>
         <version>${project.version}</version>
@@ -102,6 +97,11 @@
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.5.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <version>2.41.0</version>
       </dependency>
       <dependency>
         <groupId>com.google.code.gson</groupId>
@@ -165,23 +165,6 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
-
-  <dependencies>
-    <dependency>
-      <groupId>org.jspecify</groupId>
-      <artifactId>jspecify</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
 
   <build>
     <resources>
@@ -301,6 +284,35 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <configuration>
+            <failOnWarning>true</failOnWarning>
+            <!-- Parts that must match the version of the library that brings them. Declaring one
+                 would put our version of it beside the user's version of the rest. -->
+            <ignoredUsedUndeclaredDependencies>
+              <!-- Of client-java. -->
+              <ignore>io.kubernetes:client-java-api</ignore>
+              <ignore>com.squareup.okhttp3:okhttp-jvm</ignore>
+              <ignore>com.squareup.okio:okio-jvm</ignore>
+              <ignore>org.bouncycastle</ignore>
+              <!-- Of the fabric8 client. -->
+              <ignore>io.fabric8:kubernetes-model-*</ignore>
+              <ignore>io.fabric8:kubernetes-httpclient-vertx</ignore>
+              <ignore>io.vertx:vertx-core</ignore>
+              <!-- Of JUnit, jqwik and the k3s module of Testcontainers. -->
+              <ignore>org.junit.jupiter</ignore>
+              <ignore>org.junit.platform:junit-platform-commons</ignore>
+              <ignore>net.jqwik:jqwik-api</ignore>
+              <ignore>org.testcontainers:testcontainers</ignore>
+            </ignoredUsedUndeclaredDependencies>
+            <ignoredUnusedDeclaredDependencies>
+              <!-- No classes of their own: each brings an API and the engine that runs it. -->
+              <ignore>org.junit.jupiter:junit-jupiter</ignore>
+              <ignore>net.jqwik:jqwik</ignore>
+              <!-- Implementations, which their APIs find at run time. -->
+              <ignore>io.fabric8:kubernetes-client</ignore>
+              <ignore>org.slf4j:slf4j-simple</ignore>
+            </ignoredUnusedDeclaredDependencies>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
@@ -376,6 +388,17 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>analyze</id>
+                <goals>
+                  <goal>analyze-only</goal>
                 </goals>
               </execution>
             </executions>
