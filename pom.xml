@@ -282,6 +282,11 @@
           </configuration>
         </plugin>
         <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
           <configuration>
@@ -442,6 +447,49 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- -Dbaseline=FOLDER compares the API with the jars of an earlier release. See .ci/compatibility. -->
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>baseline</name>
+        </property>
+      </activation>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <groupId>com.github.siom79.japicmp</groupId>
+              <artifactId>japicmp-maven-plugin</artifactId>
+              <executions>
+                <execution>
+                  <goals>
+                    <goal>cmp</goal>
+                  </goals>
+                  <configuration>
+                    <oldVersion>
+                      <file>
+                        <path>${baseline}/${project.artifactId}.jar</path>
+                      </file>
+                    </oldVersion>
+                    <parameter>
+                      <accessModifier>protected</accessModifier>
+                      <excludes>
+                        <exclude>*.internal</exclude>
+                      </excludes>
+                      <onlyModified>true</onlyModified>
+                      <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                      <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                      <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                    </parameter>
+                  </configuration>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
       </build>
     </profile>
   </profiles>
