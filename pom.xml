@@ -52,6 +52,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <official-client.version>27.0.1</official-client.version>
     <fabric8.version>7.5.2</fabric8.version>
+    <google-java-format.version>1.28.0</google-java-format.version>
   </properties>
 
   <dependencyManagement>
@@ -350,7 +351,7 @@
                 <include>src/*/java/**/*.java</include>
               </includes>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${google-java-format.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -360,6 +361,16 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- No one version of the formatter runs on both Java 17 and Java 25. -->
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
     <profile>
       <!-- The formatter, the linters and Javadoc. -Dquick leaves them out. -->
       <id>lint</id>

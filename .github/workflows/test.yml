@@ -28,15 +28,19 @@ jobs:
 
   # Restarts and the comparison with the in-memory cluster need a bare API server.
   conda:
-    name: kube-apiserver from conda-forge
+    name: kube-apiserver from conda-forge, Java ${{ matrix.java }}
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        java: ["17", "25"]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: "17"
+          java-version: ${{ matrix.java }}
           cache: maven
       - uses: mamba-org/setup-micromamba@v2
       - run: mvn -B verify -Drbacapply.cluster=conda

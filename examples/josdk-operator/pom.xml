@@ -45,20 +45,16 @@
       <artifactId>jspecify</artifactId>
     </dependency>
     <dependency>
-      <!-- The tests use these, and so does the library: test scope would take them from it. -->
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -108,6 +104,12 @@
             <!-- The entry point of the SDK, which brings its HTTP client. -->
             <ignore>io.javaoperatorsdk:operator-framework</ignore>
           </ignoredUnusedDeclaredDependencies>
+          <ignoredNonTestScopedDependencies>
+            <!-- Only the tests name these, but test scope would take them from the library too. -->
+            <ignore>com.google.guava:guava</ignore>
+            <ignore>com.google.code.gson:gson</ignore>
+            <ignore>org.yaml:snakeyaml</ignore>
+          </ignoredNonTestScopedDependencies>
         </configuration>
         <executions>
           <execution>

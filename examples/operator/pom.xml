@@ -54,15 +54,12 @@
       <artifactId>jspecify</artifactId>
     </dependency>
     <dependency>
-      <!-- The tests use these, and so does the library: test scope would take them from it. -->
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -108,6 +105,11 @@
             <!-- Used by the extended client. -->
             <ignore>io.prometheus:simpleclient</ignore>
           </ignoredUnusedDeclaredDependencies>
+          <ignoredNonTestScopedDependencies>
+            <!-- Only the tests name these, but test scope would take them from the library too. -->
+            <ignore>com.google.guava:guava</ignore>
+            <ignore>org.yaml:snakeyaml</ignore>
+          </ignoredNonTestScopedDependencies>
         </configuration>
         <executions>
           <execution>
