@@ -266,7 +266,7 @@
           <version>3.12.0</version>
           <configuration>
             <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
-            <!-- "missing" would demand a tag for every parameter and result. -->
+            <!-- "missing" would demand a tag for every parameter and result. Checkstyle demands the comment. -->
             <doclint>all,-missing</doclint>
             <failOnWarnings>true</failOnWarnings>
             <quiet>true</quiet>
@@ -280,6 +280,44 @@
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
               <additionalJOption>-J-XX:+UseSerialGC</additionalJOption>
             </additionalJOptions>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-checkstyle-plugin</artifactId>
+          <version>3.6.0</version>
+          <dependencies>
+            <dependency>
+              <groupId>com.puppycrawl.tools</groupId>
+              <artifactId>checkstyle</artifactId>
+              <version>12.3.1</version>
+            </dependency>
+          </dependencies>
+          <configuration>
+            <excludes>**/internal/**</excludes>
+            <includeResources>false</includeResources>
+            <includeTestResources>false</includeTestResources>
+            <checkstyleRules>
+              <module name="Checker">
+                <module name="JavadocPackage"/>
+                <module name="TreeWalker">
+                  <module name="MissingJavadocPackage"/>
+                  <module name="MissingJavadocType">
+                    <property name="scope" value="protected"/>
+                  </module>
+                  <module name="MissingJavadocMethod">
+                    <property name="scope" value="protected"/>
+                  </module>
+                  <module name="JavadocVariable">
+                    <property name="accessModifiers" value="public,protected"/>
+                  </module>
+                  <!-- JavadocVariable does not look at whether the enclosing type is visible. -->
+                  <module name="SuppressionXpathSingleFilter">
+                    <property name="checks" value="JavadocVariable"/>
+                    <property name="query" value="//OBJBLOCK[../MODIFIERS][not(../MODIFIERS/(LITERAL_PUBLIC|LITERAL_PROTECTED) or ../../parent::INTERFACE_DEF)]//*"/>
+                  </module>
+                </module>
+              </module>
+            </checkstyleRules>
           </configuration>
         </plugin>
         <plugin>
@@ -383,6 +421,17 @@
         <!-- These run in the modules that name them, which are the published ones. -->
         <pluginManagement>
           <plugins>
+            <plugin>
+              <artifactId>maven-checkstyle-plugin</artifactId>
+              <executions>
+                <execution>
+                  <phase>prepare-package</phase>
+                  <goals>
+                    <goal>check</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
             <plugin>
               <artifactId>maven-javadoc-plugin</artifactId>
               <executions>
