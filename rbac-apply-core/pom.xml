@@ -101,4 +101,44 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Mutation testing of the pure packages: see docs/mutation.md. -->
+      <id>mutation</id>
+      <properties>
+        <mutation.classes>io.github.rbacapply.model.*,io.github.rbacapply.access.*,io.github.rbacapply.merge.*,io.github.rbacapply.rewrite.*,io.github.rbacapply.manifest.*,io.github.rbacapply.internal.*</mutation.classes>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>${mutation.classes}</targetClasses>
+              <!-- The adapters' helper is not pure: it serves the client libraries. -->
+              <excludedClasses>io.github.rbacapply.internal.adapter.*</excludedClasses>
+              <targetTests>io.github.rbacapply.*</targetTests>
+              <!-- Too slow to repeat for each mutant. Leaving a test out can only lower the score. -->
+              <excludedTestClasses>*.ArchitectureTest,*.CorpusTest,*.FuzzTest,*.LawsTest,*.LimitsTest</excludedTestClasses>
+              <mutationThreshold>90</mutationThreshold>
+              <outputFormats>HTML,XML</outputFormats>
+              <timeoutConstant>2000</timeoutConstant>
+              <jvmArgs>
+                <jvmArg>-Xmx512m</jvmArg>
+              </jvmArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
