@@ -409,6 +409,52 @@
         rules:
           - {apiGroups: [''], resources: [pods], verbs: [get]}
 
+- name: additive mode does not turn aggregation off
+  rule: '2.6'
+  operation: merge
+  options: {rules: additive}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      rules:
+        - {apiGroups: [''], resources: [pods], verbs: [get]}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      aggregationRule:
+        clusterRoleSelectors:
+          - matchLabels: {vec.example/x: 'true'}
+  expected:
+    actions:
+      ClusterRole//vec-role: refuse
+    reasons:
+      ClusterRole//vec-role: conflict
+
+- name: additive mode does not aggregate a role that has rules
+  rule: '2.6'
+  operation: merge
+  options: {rules: additive}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      rules:
+        - {apiGroups: [''], resources: [pods], verbs: [get]}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      aggregationRule:
+        clusterRoleSelectors:
+          - matchLabels: {vec.example/x: 'true'}
+  expected:
+    actions:
+      ClusterRole//vec-role: refuse
+    reasons:
+      ClusterRole//vec-role: conflict
+
 - name: secrets are added and an unset automount stays
   rule: '2.7'
   operation: merge

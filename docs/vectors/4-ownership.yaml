@@ -1473,13 +1473,13 @@
     reasons:
       RoleBinding/vec-a/b: conflict
 
-- name: force changes the rules and evicts nobody
+- name: overwrite changes the rules and evicts nobody
   rule: '4.11'
   operation: merge
   options:
     owner: {manager: vec-operator, instance: one}
     subjects: shared
-    adoption: force
+    sharedChange: overwrite
   desired:
     - apiVersion: rbac.authorization.k8s.io/v1
       kind: Role
@@ -1516,6 +1516,66 @@
             rbacapply.github.io/ownership: '{"version":1,"object":"Role/vec-a/old","origin":"created","owners":[{"manager":"vec-operator","instance":"one","shared":true},{"manager":"vec-operator","instance":"two","shared":true}]}'
         rules:
           - {apiGroups: [''], resources: [secrets], verbs: [get]}
+
+- name: force does not change shared rules
+  rule: '4.11'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+    subjects: shared
+    adoption: force
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: old, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [secrets], verbs: [get]}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata:
+        name: old
+        namespace: vec-a
+        labels:
+          owner.rbacapply.github.io/k2izmig6jykzaqt4iqrf7ug4: ''
+          manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+        annotations:
+          rbacapply.github.io/ownership: '{"version":1,"object":"Role/vec-a/old","origin":"created","owners":[{"manager":"vec-operator","instance":"two","shared":true}]}'
+      rules:
+        - {apiGroups: [''], resources: [pods], verbs: [get]}
+  expected:
+    actions:
+      Role/vec-a/old: refuse
+    reasons:
+      Role/vec-a/old: conflict
+
+- name: overwrite leaves Helm's role alone
+  rule: '4.11'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+    subjects: shared
+    sharedChange: overwrite
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: old, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [secrets], verbs: [get]}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata:
+        name: old
+        namespace: vec-a
+        annotations: {meta.helm.sh/release-name: chart}
+      rules:
+        - {apiGroups: [''], resources: [pods], verbs: [get]}
+  expected:
+    actions:
+      Role/vec-a/old: refuse
+    reasons:
+      Role/vec-a/old: conflict
 
 - name: a reference is set only in its owner's namespace
   rule: '4.12'

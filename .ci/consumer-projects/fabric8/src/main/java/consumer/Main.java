@@ -1,5 +1,7 @@
 package consumer;
 
+import io.github.rbacapply.apply.Cluster;
+
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -34,7 +36,7 @@ public final class Main {
             .listener(
                 new Listener() {
                   @Override
-                  public void requested(String method, int status, Duration duration) {
+                  public void requestFinished(Cluster.Request request, int status, Duration duration) {
                     requests.incrementAndGet();
                   }
                 })

@@ -1,5 +1,7 @@
 package consumer;
 
+import io.github.rbacapply.apply.Cluster;
+
 import io.github.rbacapply.apply.Listener;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
@@ -36,7 +38,7 @@ public final class Main {
             .listener(
                 new Listener() {
                   @Override
-                  public void requested(String method, int status, Duration duration) {
+                  public void requestFinished(Cluster.Request request, int status, Duration duration) {
                     requests.incrementAndGet();
                   }
                 })

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
+import io.github.rbacapply.access.internal.GroupResource;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Rule;
 import java.util.List;
@@ -34,26 +35,48 @@ public final class AccessRequest {
   }
 
   /**
-   * Returns a request for a cluster-scoped resource, or for a namespaced one across all namespaces.
+   * Starts a request, as in {@code AccessRequest.to("get").onResource("apps",
+   * "deployments").in("shop")}.
    *
-   * @param verb such as {@code list}
-   * @param apiGroup empty for the core group
-   * @param resource such as {@code pods} or {@code pods/log}
-   * @throws IllegalArgumentException if the resource is empty
+   * @throws IllegalArgumentException if the verb is empty
    */
-  public static AccessRequest onResource(String verb, String apiGroup, String resource) {
-    checkArgument(!resource.isEmpty(), "The resource is empty. Name one, such as pods.");
-    return new AccessRequest(verb, apiGroup, resource, "", "", "");
+  public static Verb to(String verb) {
+    checkArgument(!verb.isEmpty(), "The verb is empty. Name one, such as get.");
+    return new Verb(verb);
   }
 
-  /**
-   * Returns a request for a non-resource URL, such as {@code get /metrics}.
-   *
-   * @throws IllegalArgumentException if the URL is empty
-   */
-  public static AccessRequest onUrl(String verb, String url) {
-    checkArgument(!url.isEmpty(), "The URL is empty. Give a path, such as /metrics.");
-    return new AccessRequest(verb, "", "", "", "", url);
+  /** A verb that waits for its resource or URL. */
+  public static final class Verb {
+    private final String verb;
+
+    private Verb(String verb) {
+      this.verb = verb;
+    }
+
+    /**
+     * Returns a request for a cluster-scoped resource, or for a namespaced one across all
+     * namespaces. Add {@link AccessRequest#in} to ask about one namespace.
+     *
+     * @param apiGroup empty for the core group
+     * @param resource such as {@code pods} or {@code pods/log}
+     * @throws IllegalArgumentException if the resource is empty
+     */
+    public AccessRequest onResource(String apiGroup, String resource) {
+      checkArgument(
+          !resource.isEmpty(),
+          "The resource is empty. Give the group, then a resource such as pods.");
+      return new AccessRequest(verb, apiGroup, resource, "", "", "");
+    }
+
+    /**
+     * Returns a request for a non-resource URL, such as {@code /metrics}.
+     *
+     * @throws IllegalArgumentException if the URL is empty
+     */
+    public AccessRequest onUrl(String url) {
+      checkArgument(!url.isEmpty(), "The URL is empty. Give a path, such as /metrics.");
+      return new AccessRequest(verb, "", "", "", "", url);
+    }
   }
 
   /**

@@ -3,6 +3,8 @@ package io.github.rbacapply.access;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import io.github.rbacapply.access.Finding.Code;
+import io.github.rbacapply.access.internal.Remark;
+import io.github.rbacapply.access.internal.RuleScopes;
 import io.github.rbacapply.internal.rules.RuleText;
 import io.github.rbacapply.internal.shipped.Shipped;
 import io.github.rbacapply.model.Account;
@@ -108,7 +110,7 @@ public final class Checks {
         List<Rule> missing = Coverage.missing(held, wanted);
         if (!missing.isEmpty()) {
           findings.add(
-              Finding.of(
+              Remark.of(
                       Code.CLUSTER_SCOPED_BEHIND_ROLE_BINDING,
                       binding.key(),
                       "%s names cluster-scoped %s, which a RoleBinding cannot grant and no ClusterRoleBinding in the bundle grants to %s."
@@ -143,7 +145,7 @@ public final class Checks {
     }
     var namesake = namesakes.entrySet().iterator().next();
     findings.add(
-        Finding.of(
+        Remark.of(
             Code.ACCOUNT_NAMESPACE_MISMATCH,
             account.key(),
             "nothing binds this account, while %s names %s."
@@ -156,7 +158,7 @@ public final class Checks {
         role.key().kind() == Kind.ROLE ? beyondNamespace(role.rules()) : List.of();
     if (!unusable.isEmpty()) {
       findings.add(
-          Finding.of(
+          Remark.of(
                   Code.CLUSTER_SCOPED_IN_ROLE,
                   role.key(),
                   "%s is cluster-scoped, so it has no effect in a Role."
@@ -169,7 +171,7 @@ public final class Checks {
   private void absentRole(Binding binding) {
     if (!isProvided(binding.roleKey())) {
       findings.add(
-          Finding.of(
+          Remark.of(
               Code.ROLE_ABSENT,
               binding.key(),
               "%s is not in the bundle, and the binding grants nothing without it."
@@ -188,7 +190,7 @@ public final class Checks {
                       if (!subject.name().equals("default")
                           && !isProvided(ObjectKey.account(subject.namespace(), subject.name()))) {
                         findings.add(
-                            Finding.of(
+                            Remark.of(
                                 Code.ACCOUNT_ABSENT,
                                 binding,
                                 "%s is not in the bundle; whoever creates an account of that name gets the access."
@@ -208,7 +210,9 @@ public final class Checks {
   }
 
   private List<Rule> beyondNamespace(Set<Rule> rules) {
-    return rules.stream().flatMap(rule -> catalog.beyondNamespace(rule).stream()).toList();
+    return rules.stream()
+        .flatMap(rule -> RuleScopes.of(catalog).beyondNamespace(rule).stream())
+        .toList();
   }
 
   private static ObjectKey nameOf(ObjectKey key) {

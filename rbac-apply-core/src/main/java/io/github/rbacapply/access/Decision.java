@@ -7,13 +7,13 @@ public final class Decision {
   private final String question;
   private final boolean allowed;
   private final List<Grant> grants;
-  private final String reason;
+  private final String message;
 
-  Decision(String question, boolean allowed, List<Grant> grants, String reason) {
+  Decision(String question, boolean allowed, List<Grant> grants, String message) {
     this.question = question;
     this.allowed = allowed;
     this.grants = List.copyOf(grants);
-    this.reason = reason;
+    this.message = message;
   }
 
   /** Returns whether the request is allowed. */
@@ -30,13 +30,13 @@ public final class Decision {
   }
 
   /** Returns, for people, what allows the request or why nothing does. The wording may change. */
-  public String reason() {
-    return reason;
+  public String message() {
+    return message;
   }
 
-  /** Returns who asked for what, the answer and the reason. */
+  /** Returns who asked for what, the answer and the message. */
   @Override
   public String toString() {
-    return question + ": " + reason;
+    return question + ": " + message;
   }
 }

@@ -1,20 +1,18 @@
 package io.github.rbacapply.access;
 
-import static java.util.Objects.requireNonNull;
-
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Rule;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Something in a bundle that a person should look at, with its cause and its fix. */
-public final class Finding {
+/**
+ * Something in a bundle that a person should look at, with its cause and its fix. Only this library
+ * implements it, and later releases may add methods. {@code toString} gives one line.
+ */
+public interface Finding {
   /** How sure it is that the bundle will not do what was meant. */
-  public enum Severity {
+  enum Severity {
     /** Someone will be denied what the bundle sets out to grant. */
     ERROR,
     /** It may be intended. */
@@ -22,7 +20,7 @@ public final class Finding {
   }
 
   /** The kind of finding. Constants may be added; their {@link #id}s never change. */
-  public enum Code {
+  enum Code {
     /**
      * A RoleBinding's ClusterRole names what only a ClusterRoleBinding can grant, and none does.
      */
@@ -70,85 +68,23 @@ public final class Finding {
     }
   }
 
-  private final Code code;
-  private final @Nullable ObjectKey object;
-  private final String message;
-  private final String fix;
-  private final List<Rule> rules;
-
-  private Finding(
-      Code code, @Nullable ObjectKey object, String message, String fix, List<Rule> rules) {
-    this.code = requireNonNull(code, "code");
-    this.object = object;
-    this.message = Text.printable(message);
-    this.fix = Text.printable(fix);
-    this.rules = List.copyOf(rules);
-  }
-
-  /** Returns a finding about one object, or about the whole bundle if {@code object} is null. */
-  public static Finding of(Code code, @Nullable ObjectKey object, String message, String fix) {
-    return new Finding(code, object, message, fix, List.of());
-  }
-
-  /** Returns this finding with the rules that it is about. */
-  public Finding withRules(List<Rule> rules) {
-    return new Finding(code, object, message, fix, rules);
-  }
-
   /** Returns the kind of finding. */
-  public Code code() {
-    return code;
-  }
+  Code code();
 
   /** Returns the severity, which follows from the code. */
-  public Severity severity() {
-    return code.severity;
+  default Severity severity() {
+    return code().severity;
   }
 
-  /** Returns the object, under its key in the input; nothing if the whole bundle is meant. */
-  public Optional<ObjectKey> object() {
-    return Optional.ofNullable(object);
-  }
+  /** Returns the key that the object has in the input; nothing if the whole bundle is meant. */
+  Optional<ObjectKey> key();
 
   /** Returns the cause, for people. The wording may change. */
-  public String message() {
-    return message;
-  }
+  String message();
 
   /** Returns what to do about it, for people. */
-  public String fix() {
-    return fix;
-  }
+  String fix();
 
   /** Returns the rules, or parts of rules, concerned, if any. */
-  public List<Rule> rules() {
-    return rules;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Finding finding
-        && code == finding.code
-        && Objects.equals(object, finding.object)
-        && message.equals(finding.message)
-        && fix.equals(finding.fix)
-        && rules.equals(finding.rules);
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(code, object, message, fix, rules);
-  }
-
-  /** Returns one line: severity, code, object, cause and fix. */
-  @Override
-  public String toString() {
-    return "%s [%s] %s%s %s"
-        .formatted(
-            severity().name().toLowerCase(Locale.ROOT),
-            code.id(),
-            object == null ? "" : object + ": ",
-            message,
-            fix);
-  }
+  List<Rule> rules();
 }

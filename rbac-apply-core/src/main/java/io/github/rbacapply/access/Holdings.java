@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.github.rbacapply.access.internal.RuleScopes;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
@@ -130,7 +131,7 @@ final class Holdings {
   private Held withinNamespace(Held held) {
     return new Held(
         held.rules().stream()
-            .flatMap(rule -> catalog.withinNamespace(rule).stream())
+            .flatMap(rule -> RuleScopes.of(catalog).withinNamespace(rule).stream())
             .collect(ImmutableSet.toImmutableSet()),
         held.unknown());
   }

@@ -12,6 +12,7 @@ import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.internal.Failures;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
@@ -34,7 +35,7 @@ final class ApiServer {
   private static final int PAGE_SIZE = 2_500;
 
   /** The first page of a list with no selector may show that the rest is not worth reading. */
-  private static final int TRIAL_PAGE_SIZE = 500;
+  static final int TRIAL_PAGE_SIZE = 500;
 
   private static final PercentEscaper ESCAPER = new PercentEscaper("-._~", false);
 
@@ -186,7 +187,7 @@ final class ApiServer {
 
   /** Returns the refusal for an object outside {@code scope}. */
   static Failure outOfScope(ObjectKey key, Scope scope) {
-    return Failure.of(
+    return Failures.of(
         Reason.OUT_OF_SCOPE,
         key
             + " is outside the scope, "

@@ -2,6 +2,7 @@ package io.github.rbacapply.apply;
 
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.internal.Failures;
 import io.github.rbacapply.model.ObjectKey;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ final class Caller {
     return Optional.ofNullable(failure)
         .map(
             cause ->
-                Failure.of(
+                Failures.of(
                     cause.reason(),
                     key + " was left alone, since it may be the caller's own. " + cause.message()));
   }

@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A report as the fields of a Kubernetes status condition. The caller chooses the {@code type}. */
 public final class Condition {
+  static final Condition CONVERGED = new Condition("True", "Converged", "RBAC is as desired.");
+  static final Condition EMPTY_BUNDLE =
+      new Condition(
+          "True", "EmptyBundle", "The bundle is empty, so nothing was applied or pruned.");
+
   private static final int FAILURES_SHOWN = 3;
 
   private final String status;
@@ -25,9 +30,7 @@ public final class Condition {
   }
 
   static Condition of(List<Failure> failures) {
-    if (failures.isEmpty()) {
-      return new Condition("True", "Converged", "RBAC is as desired.");
-    }
+
     // A cause says more than what it held back.
     List<Failure> causesFirst =
         failures.stream()
@@ -54,8 +57,8 @@ public final class Condition {
   }
 
   /**
-   * Returns {@code Converged}, or the first failure's {@link Reason} in camel case, such as {@code
-   * RoleMissing}.
+   * Returns {@code Converged}, {@code EmptyBundle} if an owner's empty bundle pruned nothing, or
+   * the first failure's {@link Reason} in camel case, such as {@code RoleMissing}.
    */
   public String reason() {
     return reason;

@@ -101,7 +101,7 @@ final class Exchange {
       throw interrupted(attempt);
     } finally {
       LOG.debug("{} -> {}", request, status);
-      listener.requested(method, status, Duration.ofNanos(System.nanoTime() - sent));
+      listener.requestFinished(request, status, Duration.ofNanos(System.nanoTime() - sent));
     }
   }
 
@@ -165,6 +165,7 @@ final class Exchange {
 
   private boolean isWorthRetrying(RequestFailed failed) {
     return (failed.is(Reason.CONTENDED) || failed.is(Reason.UNAVAILABLE))
+        && !failed.isExpiredToken()
         && !serverDown
         && remaining().minus(failed.retryAfter()).toMillis() > 0;
   }

@@ -122,6 +122,6 @@ final class Execution {
 
   private void finish(Outcome outcome) {
     outcomes.put(outcome.key(), outcome);
-    listener.finished(outcome);
+    listener.objectFinished(outcome);
   }
 }

@@ -12,11 +12,11 @@ public interface Listener {
   default void planned(Plan plan) {}
 
   /** Called after each request, with its HTTP status or 0 if there was no answer. */
-  default void requested(String method, int status, Duration duration) {}
+  default void requestFinished(Cluster.Request request, int status, Duration duration) {}
 
   /** Called when an object's outcome is known. */
-  default void finished(Outcome outcome) {}
+  default void objectFinished(Outcome outcome) {}
 
   /** Called at the end of an apply, a {@code deleteAll} or a sweep. */
-  default void completed(Report report, Duration duration) {}
+  default void callFinished(Report report, Duration duration) {}
 }

@@ -2,6 +2,7 @@ package io.github.rbacapply.apply;
 
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.internal.Failures;
 import io.github.rbacapply.merge.internal.Goal;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -37,7 +38,7 @@ final class Liveness {
     } catch (RuntimeException e) {
       LoggerFactory.getLogger(RbacApplier.class).warn("The test for live instances failed", e);
       failure =
-          Failure.of(
+          Failures.of(
               Reason.UNAVAILABLE,
               "The test for live instances threw "
                   + e.getClass().getName()

@@ -21,24 +21,24 @@ final class LoggingListener implements Listener {
   }
 
   @Override
-  public void requested(String method, int status, Duration duration) {
-    shield(() -> listener.requested(method, status, duration));
+  public void requestFinished(Cluster.Request request, int status, Duration duration) {
+    shield(() -> listener.requestFinished(request, status, duration));
   }
 
   @Override
-  public void finished(Outcome outcome) {
+  public void objectFinished(Outcome outcome) {
     if (outcome.failure().isPresent()) {
       LOG.warn("{}", outcome);
     } else if (outcome.status() != Outcome.Status.UNCHANGED) {
       LOG.info("{}", outcome);
     }
-    shield(() -> listener.finished(outcome));
+    shield(() -> listener.objectFinished(outcome));
   }
 
   @Override
-  public void completed(Report report, Duration duration) {
+  public void callFinished(Report report, Duration duration) {
     report.searchFailures().forEach(failure -> LOG.warn("{}", failure.message()));
-    shield(() -> listener.completed(report, duration));
+    shield(() -> listener.callFinished(report, duration));
   }
 
   private static void shield(Runnable call) {

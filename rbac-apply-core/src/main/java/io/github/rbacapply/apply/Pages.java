@@ -1,13 +1,9 @@
 package io.github.rbacapply.apply;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Stored;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 
 /** Lists an area page by page. */
@@ -36,30 +32,25 @@ final class Pages {
 
   /** Reads pages while {@code goOn} says so, and returns whether it saw the last. */
   boolean page(Area area, String label, Predicate<ApiServer.Page> goOn) {
-    var next = new AtomicReference<>("");
-    var restarts = new AtomicInteger();
-
+    String next = "";
+    int restarts = 0;
     while (true) {
-      ApiServer.Page page =
-          exchange.retrying(
-              () -> {
-                try {
-                  return server.list(
-                      area.kind(), area.namespace(), label, requireNonNull(next.get()));
-                } catch (RequestFailed failed) {
-                  if (failed.status() == 410 && restarts.incrementAndGet() <= MOST_RESTARTS) {
-                    next.set(
-                        ""); // The token expired. What was seen stays valid: every write checks its
-                    // version.
-                  }
-                  throw failed;
-                }
-              });
+      String token = next;
+      ApiServer.Page page;
+      try {
+        page = exchange.retrying(() -> server.list(area.kind(), area.namespace(), label, token));
+      } catch (RequestFailed failed) {
+        if (!failed.isExpiredToken() || ++restarts > MOST_RESTARTS) {
+          throw failed;
+        }
+        next = ""; // What was seen stays valid: every write checks its version.
+        continue;
+      }
       boolean wanted = goOn.test(page);
       if (page.next().isEmpty() || !wanted) {
         return page.next().isEmpty();
       }
-      next.set(page.next());
+      next = page.next();
     }
   }
 }

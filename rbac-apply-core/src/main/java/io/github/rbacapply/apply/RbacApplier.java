@@ -71,18 +71,25 @@ public final class RbacApplier {
 
   /**
    * Returns an applier with an adjusted policy, as in {@code withPolicy(p ->
-   * p.with(SubjectMode.SHARED))}.
+   * p.with(SubjectMode.SHARED))}. It starts as {@link Policy#defaults}. A result that names no
+   * owner keeps this applier's.
    */
   public RbacApplier withPolicy(UnaryOperator<Policy> change) {
+    Policy changed = requireNonNull(change.apply(policy), "policy");
     return new RbacApplier(
-        cluster, scope, requireNonNull(change.apply(policy), "policy"), limits, listener, cache);
+        cluster,
+        scope,
+        changed.owner().or(policy::owner).map(changed::ownedBy).orElse(changed),
+        limits,
+        listener,
+        cache);
   }
 
   /**
    * Returns an applier for a part of this one's scope, so that trouble in other namespaces cannot
-   * fail it.
+   * fail it. What the owner has outside that part is neither pruned nor deleted.
    *
-   * @throws InvalidInputException if {@code part} reaches outside this applier's scope
+   * @throws InvalidInputException if {@code part} is empty, or reaches outside this applier's scope
    */
   public RbacApplier within(Scope part) {
     boolean inside =
@@ -98,7 +105,7 @@ public final class RbacApplier {
               + scope
               + ". Widen that on the builder.");
     }
-    return new RbacApplier(cluster, part, policy, limits, listener, cache);
+    return new RbacApplier(cluster, notEmpty(part), policy, limits, listener, cache);
   }
 
   /**
@@ -116,7 +123,7 @@ public final class RbacApplier {
                 new Exchange(cluster, limits, listener),
                 new Workers(limits.concurrency()))
             .read();
-    TaskPlan plan = Planner.plan(goal, survey.snapshot(List.of()));
+    TaskPlan plan = Planner.plan(goal, survey.snapshot());
     return new TaskPlan(
         plan.tasks(),
         plan.searchFailures(),
@@ -146,14 +153,15 @@ public final class RbacApplier {
   }
 
   /**
-   * Removes what other instances of the owner's manager left behind, apart from the caller's own
-   * access.
+   * Removes what the instances of {@code manager} that are gone left behind, apart from the
+   * caller's own access. This applier's owner plays no part.
    *
-   * @param exists says whether an instance still exists; see {@link Policy#withLiveInstances}
-   * @throws InvalidInputException if there is no owner
+   * @param isLive true for an instance that still exists, whose objects stay; see {@link
+   *     Policy#withLiveInstances}
+   * @throws InvalidInputException if the manager is blank
    */
-  public Report sweep(Predicate<String> exists) {
-    return run(Goal.sweep(policy, exists));
+  public Report sweepAllExcept(String manager, Predicate<String> isLive) {
+    return run(Goal.sweep(policy, manager, isLive));
   }
 
   private Report run(Goal given) {
@@ -174,20 +182,28 @@ public final class RbacApplier {
         new Report(
             outcomes,
             Stream.concat(plan.searchFailures().stream(), liveness.failure().stream()).toList(),
-            plan.notes());
-    listener.completed(report, Duration.ofNanos(System.nanoTime() - started));
+            plan.notes(),
+            goal.sparesAll() ? Condition.EMPTY_BUNDLE : Condition.CONVERGED);
+    listener.callFinished(report, Duration.ofNanos(System.nanoTime() - started));
     return report;
   }
 
+  /** In an empty scope every cleanup would succeed, having looked nowhere. */
+  private static Scope notEmpty(Scope scope) {
+    if (scope.equals(Scope.of())) {
+      throw new InvalidInputException(
+          "The scope is empty. List a namespace, or add withClusterScoped.");
+    }
+    return scope;
+  }
+
   private static TaskPlan livePlan(Goal goal, Survey survey, Caller caller) {
-    TaskPlan plan = Planner.plan(goal, survey.read().awaitStrangers().snapshot(List.of()));
+    TaskPlan plan = Planner.plan(goal, survey.read().awaitStrangers().snapshot());
     if (!goal.retainsOwnAccess() || plan.tasks().stream().noneMatch(Task::hasWork)) {
       return plan;
     }
     List<Binding> holders = survey.bindingsTo(plan.doomedManagingRoles());
-    var searched =
-        new TaskPlan(
-            plan.tasks(), survey.snapshot(List.of()).searchFailures(), plan.warnings(), List.of());
+    var searched = new TaskPlan(plan.tasks(), survey.searchFailures(), plan.warnings(), List.of());
     return caller
         .identity()
         .map(identity -> searched.retaining(identity, holders))
@@ -210,7 +226,7 @@ public final class RbacApplier {
   public static final class Builder {
     private final Cluster cluster;
     private Scope scope = Scope.all();
-    private Policy policy = Policy.defaults();
+
     private Duration requestTimeout = Duration.ofSeconds(30);
     private Duration deadline = Duration.ofMinutes(10);
     private int attempts = 8;
@@ -222,15 +238,13 @@ public final class RbacApplier {
       this.cluster = cluster;
     }
 
-    /** Confines every request, reads included. The default is {@link Scope#all}. */
+    /**
+     * Confines every request, reads included. The default is {@link Scope#all}.
+     *
+     * @throws InvalidInputException if the scope is empty
+     */
     public Builder within(Scope scope) {
-      this.scope = requireNonNull(scope, "scope");
-      return this;
-    }
-
-    /** Sets the policy. The default is {@link Policy#defaults}. */
-    public Builder policy(Policy policy) {
-      this.policy = requireNonNull(policy, "policy");
+      this.scope = notEmpty(scope);
       return this;
     }
 
@@ -299,7 +313,7 @@ public final class RbacApplier {
       return new RbacApplier(
           cluster,
           scope,
-          policy,
+          Policy.defaults(),
           new Limits(requestTimeout, deadline, attempts, concurrency),
           new LoggingListener(listener),
           cache);

@@ -25,8 +25,14 @@ public final class Report {
   private final List<Outcome> outcomes;
   private final List<Failure> searchFailures;
   private final List<String> notes;
+  private final Condition onSuccess;
 
-  Report(List<Outcome> outcomes, List<Failure> searchFailures, List<String> notes) {
+  Report(
+      List<Outcome> outcomes,
+      List<Failure> searchFailures,
+      List<String> notes,
+      Condition onSuccess) {
+    this.onSuccess = onSuccess;
     this.outcomes = List.copyOf(outcomes);
     this.searchFailures = List.copyOf(searchFailures);
     this.notes = List.copyOf(notes);
@@ -75,7 +81,7 @@ public final class Report {
    * for every call that fails in the same way, so writing it to a status starts no reconcile loop.
    */
   public Condition condition() {
-    return Condition.of(failures());
+    return isSuccess() ? onSuccess : Condition.of(failures());
   }
 
   /**

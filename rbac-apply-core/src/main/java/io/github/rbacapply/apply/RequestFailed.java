@@ -2,6 +2,7 @@ package io.github.rbacapply.apply;
 
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.internal.Failures;
 import java.time.Duration;
 
 /** A request that did not succeed. It never leaves this package: it becomes part of a report. */
@@ -20,7 +21,7 @@ final class RequestFailed extends RuntimeException {
   }
 
   RequestFailed(Reason reason, String message) {
-    this(Failure.of(reason, message), 0, Duration.ZERO);
+    this(Failures.of(reason, message), 0, Duration.ZERO);
   }
 
   Failure failure() {
@@ -34,6 +35,10 @@ final class RequestFailed extends RuntimeException {
 
   Duration retryAfter() {
     return retryAfter;
+  }
+
+  boolean isExpiredToken() {
+    return status == 410;
   }
 
   boolean is(Reason reason) {

@@ -7,8 +7,8 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.text.Text;
-import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.internal.Failures;
 import java.time.Duration;
 
 /** Turns the server's error replies into reasons and advice. */
@@ -51,7 +51,7 @@ final class ServerErrors {
                 .filter(seconds -> seconds > 0)
                 .orElse(0));
     return new RequestFailed(
-        Failure.of(reason, attempt + ": " + cause + ". " + fix(reason, response.status(), said)),
+        Failures.of(reason, attempt + ": " + cause + ". " + fix(reason, response.status(), said)),
         response.status(),
         retryAfter);
   }

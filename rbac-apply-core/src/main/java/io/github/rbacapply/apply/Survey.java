@@ -3,8 +3,10 @@ package io.github.rbacapply.apply;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Lists;
 import io.github.rbacapply.internal.record.Marks;
 import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.internal.Failures;
 import io.github.rbacapply.merge.internal.Goal;
 import io.github.rbacapply.merge.internal.Site;
 import io.github.rbacapply.merge.internal.Snapshot;
@@ -53,6 +55,8 @@ final class Survey {
   private final Workers workers;
   private final SiteReader reader;
   private final Pages pages;
+  private final WholeAreas wholeAreas;
+  private final List<ObjectKey> unseen;
   private final Map<ObjectKey, Site> sites = new ConcurrentHashMap<>();
   private final Map<ObjectKey, Failure> unread = new ConcurrentHashMap<>();
   private final Set<Failure> searchFailures = ConcurrentHashMap.newKeySet();
@@ -65,6 +69,8 @@ final class Survey {
     this.server = new ApiServer(exchange, scope);
     this.workers = workers;
     this.pages = new Pages(exchange, server);
+    this.unseen = new ArrayList<>(Lists.transform(goal.desired().objects(), RbacObject::key));
+    this.wholeAreas = new WholeAreas(server, scope, goal.desired());
     this.reader = new SiteReader(server, goal);
   }
 
@@ -122,10 +128,12 @@ final class Survey {
     return this;
   }
 
-  Snapshot snapshot(List<Role> otherRoles) {
-    List<Failure> failures =
-        searchFailures.stream().sorted(Comparator.comparing(Failure::message)).toList();
-    return new Snapshot(sites, unread, failures, otherRoles, notes);
+  Snapshot snapshot() {
+    return new Snapshot(sites, unread, searchFailures(), List.of(), notes);
+  }
+
+  List<Failure> searchFailures() {
+    return searchFailures.stream().sorted(Comparator.comparing(Failure::message)).toList();
   }
 
   /** Reads those of {@code keys} that the caller can, to show who gains and loses what. */
@@ -174,6 +182,10 @@ final class Survey {
   }
 
   private boolean hasNoTemporaries(Area area) {
+    Optional<List<Stored>> known = wholeAreas.labelled(area, Marks.TEMPORARY);
+    if (known.isPresent()) {
+      return known.get().isEmpty();
+    }
     try {
       ApiServer.Page page = server.list(area.kind(), area.namespace(), Marks.TEMPORARY, "");
       return page.items().isEmpty() && page.next().isEmpty();
@@ -187,7 +199,7 @@ final class Survey {
         Area.in(scope, kind -> true),
         area -> {
           try {
-            pages.list(area, label).stream()
+            wholeAreas.labelled(area, label).orElseGet(() -> pages.list(area, label)).stream()
                 .filter(stored -> !Snapshot.looksTemporary(stored))
                 .forEach(stored -> sites.put(stored.key(), Site.of(stored.key(), stored)));
           } catch (RequestFailed failed) {
@@ -197,10 +209,14 @@ final class Survey {
   }
 
   private void readDesired(Workers readers) {
-    goal.desired().objects().stream()
-        .map(RbacObject::key)
+    unseen.stream()
         .filter(key -> !scope.contains(key))
         .forEach(key -> unread.put(key, ApiServer.outOfScope(key, scope)));
+    for (List<ObjectKey> keys : unknown(Area::of)) {
+      wholeAreas
+          .objects(Area.of(keys.get(0)))
+          .ifPresent(all -> keys.forEach(key -> sites.put(key, Site.of(key, all.get(key)))));
+    }
     readers.forEach(
         unknown(ObjectKey::kind).stream().filter(this::isWorthListingEverywhere).toList(),
         keys -> scan(new Area(keys.get(0).kind(), ""), keys));
@@ -227,11 +243,8 @@ final class Survey {
 
   /** Returns the desired objects that have not been read, in groups. */
   private Collection<List<ObjectKey>> unknown(Function<ObjectKey, ?> group) {
-    return goal.desired().objects().stream()
-        .map(RbacObject::key)
-        .filter(key -> !sites.containsKey(key) && !unread.containsKey(key))
-        .collect(groupingBy(group))
-        .values();
+    unseen.removeIf(key -> sites.containsKey(key) || unread.containsKey(key));
+    return unseen.stream().collect(groupingBy(group)).values();
   }
 
   /**
@@ -261,7 +274,7 @@ final class Survey {
             key ->
                 unread.put(
                     key,
-                    Failure.of(
+                    Failures.of(
                         failed.failure().reason(),
                         key + " was not read. " + failed.failure().message())));
       }

@@ -5,6 +5,7 @@ import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.internal.Decision;
+import io.github.rbacapply.merge.internal.Failures;
 import io.github.rbacapply.merge.internal.Step;
 import io.github.rbacapply.merge.internal.Steps;
 import io.github.rbacapply.merge.internal.Task;
@@ -82,7 +83,7 @@ final class TaskRun {
       }
       if (steps == MOST_STEPS || undoes(previous, next.get())) {
         return Optional.of(
-            Failure.of(
+            Failures.of(
                 Reason.CONFLICT,
                 task.key()
                     + " is not stored as it was sent, so something rewrites it. Check the cluster's admission webhooks and policies."));
@@ -165,6 +166,6 @@ final class TaskRun {
     String key = task.key().toString();
     return failure.message().startsWith(key + " ")
         ? failure
-        : Failure.of(failure.reason(), key + " is not as desired. " + failure.message());
+        : Failures.of(failure.reason(), key + " is not as desired. " + failure.message());
   }
 }

@@ -2,7 +2,7 @@ package io.github.rbacapply.manifest;
 
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.RbacObject;
-import io.github.rbacapply.model.Validation;
+import io.github.rbacapply.model.internal.Validation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.function.Consumer;

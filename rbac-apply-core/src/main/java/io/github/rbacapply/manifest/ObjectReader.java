@@ -15,6 +15,7 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.model.internal.StoredObject;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +107,7 @@ final class ObjectReader {
     } else {
       content = account(key, metadata, object.only(ACCOUNT));
     }
-    return new Stored(
+    return new StoredObject(
         content,
         meta.text("uid"),
         meta.text("resourceVersion"),

@@ -9,6 +9,9 @@ public enum Adoption {
   NEVER,
   /** Those that no other owner, Helm release or controller holds. */
   UNOWNED,
-  /** Any, evicting its owners and replacing a damaged record. */
+  /**
+   * Any, replacing a damaged record. Other owners are evicted, except in shared mode, which joins
+   * them.
+   */
   FORCE
 }

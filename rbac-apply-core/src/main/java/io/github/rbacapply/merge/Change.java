@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** What must happen to one object. Only this library implements it. */
+/**
+ * What must happen to one object. Only this library implements it, and later releases may add
+ * methods.
+ */
 public interface Change {
   /** Returns the object's identity. */
   ObjectKey key();

@@ -4,8 +4,8 @@ import io.github.rbacapply.model.RbacObject;
 import java.util.List;
 
 /**
- * What an apply would do. Only this library implements it; {@code toString} prints a line per
- * change.
+ * What an apply would do. Only this library implements it, and later releases may add methods;
+ * {@code toString} prints a line per change.
  */
 public interface Plan {
   /** Returns a change for each desired object and each that is no longer desired, in key order. */

@@ -9,7 +9,7 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.Validation;
+import io.github.rbacapply.model.internal.Validation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +30,7 @@ public final class Policy {
     RuleMode ruleMode = RuleMode.EXACT;
     Adoption adoption = Adoption.UNOWNED;
     RoleRefChange roleRefChange = RoleRefChange.REPLACE;
+    SharedChange sharedChange = SharedChange.REFUSE;
     Set<Removal> removals = Set.of();
     @Nullable Owner owner;
     @Nullable Predicate<String> liveInstances;
@@ -69,6 +70,11 @@ public final class Policy {
     return copy(next -> next.roleRefChange = requireNonNull(change, "change"));
   }
 
+  /** Chooses what happens when a role or account that other owners share must change. */
+  public Policy with(SharedChange change) {
+    return copy(next -> next.sharedChange = requireNonNull(change, "change"));
+  }
+
   /** Allows one more kind of removal. */
   public Policy allowing(Removal removal) {
     return copy(next -> next.removals = Sets.union(next.removals, Set.of(removal)).immutableCopy());
@@ -83,25 +89,34 @@ public final class Policy {
    * Says which other instances of the owner's manager still exist. What the rest held is taken over
    * if it is desired, and pruned if not.
    *
-   * @param exists asked after the objects are read, often and from several threads. Answer from
+   * @param isLive asked after the objects are read, often and from several threads. Answer from
    *     current data, such as an informer's: an instance wrongly called gone loses its access.
    */
-  public Policy withLiveInstances(Predicate<String> exists) {
-    return copy(next -> next.liveInstances = requireNonNull(exists, "exists"));
+  public Policy withLiveInstances(Predicate<String> isLive) {
+    return copy(next -> next.liveInstances = requireNonNull(isLive, "isLive"));
   }
 
   /**
-   * Sets an owner reference wherever Kubernetes honours it. Other objects, and adopted or shared
-   * ones, get a note that says why they have none.
+   * Sets a reference to a namespaced owner on the objects in its namespace. Other objects, and
+   * adopted or shared ones, get a note that says why they have none.
    *
-   * @param namespace the namespace of the object referred to; empty if it is cluster-scoped
-   * @throws InvalidInputException if that is neither empty nor a namespace's name, or the reference
-   *     is incomplete
+   * @throws InvalidInputException if that is no namespace's name, or the reference is incomplete
    */
   public Policy withOwnerReference(OwnerReference reference, String namespace) {
-    if (!namespace.isEmpty()) {
-      Validation.requireNamespace(namespace);
-    }
+    return referringTo(reference, Validation.requireNamespace(namespace));
+  }
+
+  /**
+   * Sets a reference to a cluster-scoped owner on every object but adopted and shared ones. If the
+   * owner is in fact namespaced, the garbage collector deletes the objects in other namespaces.
+   *
+   * @throws InvalidInputException if the reference is incomplete
+   */
+  public Policy withClusterScopedOwnerReference(OwnerReference reference) {
+    return referringTo(reference, "");
+  }
+
+  private Policy referringTo(OwnerReference reference, String namespace) {
     List<String> problems =
         Validation.problems(
             Role.of(ObjectKey.clusterRole("any"))
@@ -136,6 +151,11 @@ public final class Policy {
     return choices.roleRefChange;
   }
 
+  /** Returns what happens when a role or account that other owners share must change. */
+  public SharedChange sharedChange() {
+    return choices.sharedChange;
+  }
+
   /** Returns whether this kind of removal was asked for. */
   public boolean allows(Removal removal) {
     return choices.removals.contains(removal);
@@ -151,12 +171,14 @@ public final class Policy {
     return Optional.ofNullable(choices.liveInstances);
   }
 
-  /** Returns the reference given to {@link #withOwnerReference}. */
+  /** Returns the owner reference to set. */
   public Optional<OwnerReference> ownerReference() {
     return Optional.ofNullable(choices.ownerReference);
   }
 
-  /** Returns the namespace given to {@link #withOwnerReference}. */
+  /**
+   * Returns the namespace of the object that {@link #ownerReference} names; empty if it has none.
+   */
   public String ownerReferenceNamespace() {
     return choices.ownerNamespace;
   }
@@ -177,6 +199,7 @@ public final class Policy {
         ruleMode(),
         adoption(),
         roleRefChange(),
+        sharedChange(),
         choices.removals,
         owner(),
         liveInstances(),
@@ -190,6 +213,7 @@ public final class Policy {
     next.ruleMode = choices.ruleMode;
     next.adoption = choices.adoption;
     next.roleRefChange = choices.roleRefChange;
+    next.sharedChange = choices.sharedChange;
     next.removals = choices.removals;
     next.owner = choices.owner;
     next.liveInstances = choices.liveInstances;

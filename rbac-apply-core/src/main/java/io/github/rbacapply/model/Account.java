@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
+import java.util.Collection;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,16 @@ public record Account(
   /** Returns the subject that names this account. */
   public Subject asSubject() {
     return Subject.account(key.namespace(), key.name());
+  }
+
+  /** Returns this account with {@code automountServiceAccountToken} set. */
+  public Account withAutomountToken(boolean automount) {
+    return new Account(key, metadata, automount, secrets, imagePullSecrets);
+  }
+
+  /** Returns this account with other pull secrets. */
+  public Account withImagePullSecrets(Collection<String> names) {
+    return new Account(key, metadata, automountToken, secrets, ImmutableSet.copyOf(names));
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Iterables;
 import java.util.Collection;
 import java.util.Set;
 
@@ -26,7 +27,7 @@ public record Binding(ObjectKey key, Metadata metadata, RoleRef roleRef, Set<Sub
     requireNonNull(roleRef, "roleRef");
     subjects =
         ImmutableSortedSet.copyOf(
-            subjects.stream().anyMatch(Subject::lacksNamespace)
+            Iterables.any(subjects, Subject::lacksNamespace)
                 ? subjects.stream()
                     .map(subject -> subject.withDefaultNamespace(key.namespace()))
                     .toList()

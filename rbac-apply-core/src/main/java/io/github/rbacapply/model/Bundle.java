@@ -3,6 +3,7 @@ package io.github.rbacapply.model;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import io.github.rbacapply.model.internal.Validation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.github.rbacapply.model;
 
-import java.util.Arrays;
 import java.util.Optional;
 
 /** The kinds of object that this library manages, in the order in which they are created. */
@@ -29,7 +28,12 @@ public enum Kind {
 
   /** Returns the kind that a manifest spells exactly so, such as {@code RoleBinding}. */
   public static Optional<Kind> parse(String spelling) {
-    return Arrays.stream(values()).filter(kind -> kind.spelling.equals(spelling)).findFirst();
+    for (Kind kind : values()) {
+      if (kind.spelling.equals(spelling)) {
+        return Optional.of(kind);
+      }
+    }
+    return Optional.empty();
   }
 
   /** Returns the plural name used in URLs and rules. */

@@ -2,8 +2,8 @@ package io.github.rbacapply.model;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ComparisonChain;
 import io.github.rbacapply.internal.text.Text;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The identity of an object. Keys sort by kind, in creation order, then by namespace and name.
@@ -49,11 +49,26 @@ public record ObjectKey(Kind kind, String namespace, String name) implements Com
 
   @Override
   public int compareTo(ObjectKey other) {
-    return ComparisonChain.start()
-        .compare(kind, other.kind)
-        .compare(namespace, other.namespace)
-        .compare(name, other.name)
-        .result();
+    if (kind != other.kind) {
+      return kind.compareTo(other.kind);
+    }
+    return namespace.equals(other.namespace)
+        ? name.compareTo(other.name)
+        : namespace.compareTo(other.namespace);
+  }
+
+  // Written out, since every lookup uses them and a record's own are slow until they are compiled.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ObjectKey key
+        && kind == key.kind
+        && name.equals(key.name)
+        && namespace.equals(key.namespace);
+  }
+
+  @Override
+  public int hashCode() {
+    return (namespace.hashCode() * 1_000_003 + name.hashCode()) * 31 + kind.resource().hashCode();
   }
 
   /** Returns {@code Kind/namespace/name}, with control characters escaped. */

@@ -7,6 +7,8 @@ import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.text.Text;
+import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -34,10 +36,31 @@ public record Rule(
     nonResourceUrls = ImmutableSortedSet.copyOf(nonResourceUrls);
   }
 
-  /** Returns a rule that allows {@code verbs} on one resource of one group. */
+  /**
+   * Returns a rule that allows {@code verbs} on one resource of one group.
+   *
+   * @throws InvalidInputException if the resource is empty
+   */
   public static Rule onResource(String apiGroup, String resource, String... verbs) {
+    return onResources(apiGroup, List.of(resource), verbs);
+  }
+
+  /**
+   * Returns a rule that allows {@code verbs} on several resources of one group.
+   *
+   * @throws InvalidInputException if a resource is empty
+   */
+  public static Rule onResources(String apiGroup, Collection<String> resources, String... verbs) {
+    if (resources.stream().anyMatch(String::isEmpty)) {
+      throw new InvalidInputException(
+          "A rule's resource is empty. Give the group, then the resource, then the verbs.");
+    }
     return new Rule(
-        ImmutableSet.copyOf(verbs), Set.of(apiGroup), Set.of(resource), Set.of(), Set.of());
+        ImmutableSet.copyOf(verbs),
+        Set.of(apiGroup),
+        ImmutableSet.copyOf(resources),
+        Set.of(),
+        Set.of());
   }
 
   /** Returns a rule that allows {@code verbs} on one non-resource URL. */
@@ -45,14 +68,25 @@ public record Rule(
     return new Rule(ImmutableSet.copyOf(verbs), Set.of(), Set.of(), Set.of(), Set.of(url));
   }
 
-  /** Returns this rule limited to the objects with these names. */
+  /** Returns this rule for the objects with these names, in place of any that it had. */
   public Rule named(String name, String... more) {
-    return new Rule(
-        verbs,
-        apiGroups,
-        resources,
-        ImmutableSet.copyOf(Lists.asList(name, more)),
-        nonResourceUrls);
+    return named(Lists.asList(name, more));
+  }
+
+  /**
+   * Returns this rule for the objects with these names, in place of any that it had.
+   *
+   * @throws InvalidInputException if there is no name, which Kubernetes would take to mean every
+   *     name
+   */
+  public Rule named(Collection<String> names) {
+    if (names.isEmpty()) {
+      throw new InvalidInputException(
+          "The rule "
+              + Text.quoted(toString())
+              + " was given no names, which would grant every name. Leave the rule out.");
+    }
+    return new Rule(verbs, apiGroups, resources, ImmutableSet.copyOf(names), nonResourceUrls);
   }
 
   /** Returns text such as {@code get,list deployments in apps named web}. */

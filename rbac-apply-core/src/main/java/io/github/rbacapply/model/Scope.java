@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSortedSet;
 import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.model.internal.Validation;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;

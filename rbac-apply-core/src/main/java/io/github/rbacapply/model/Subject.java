@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ComparisonChain;
 import io.github.rbacapply.internal.text.Text;
-import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -34,7 +33,12 @@ public record Subject(Type type, String namespace, String name) implements Compa
 
     /** Returns the type that a manifest spells exactly so. */
     public static Optional<Type> parse(String spelling) {
-      return Arrays.stream(values()).filter(type -> type.spelling.equals(spelling)).findFirst();
+      for (Type type : values()) {
+        if (type.spelling.equals(spelling)) {
+          return Optional.of(type);
+        }
+      }
+      return Optional.empty();
     }
 
     /** Returns the only {@code apiGroup} that the server accepts for this type. */

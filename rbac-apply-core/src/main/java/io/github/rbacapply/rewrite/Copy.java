@@ -11,7 +11,7 @@ import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.Validation;
+import io.github.rbacapply.model.internal.Validation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -8,7 +8,7 @@ import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Subject;
-import io.github.rbacapply.model.Validation;
+import io.github.rbacapply.model.internal.Validation;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Finding;
 import io.github.rbacapply.access.Finding.Code;
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.access.internal.Remark;
 import io.github.rbacapply.internal.shipped.Shipped;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Account;
@@ -77,7 +78,7 @@ final class Moving {
         (from, to) -> {
           if (!from.equals(to) && !namespacesMet.contains(from)) {
             findings.add(
-                Finding.of(
+                Remark.of(
                     Code.NOTHING_TO_MOVE,
                     null,
                     "nothing in the bundle belongs to namespace " + from + ".",
@@ -120,7 +121,7 @@ final class Moving {
     boolean moves = !namespace.equals(key.namespace());
     if (moves && toRole && bundle.find(binding.roleKey()).isEmpty()) {
       findings.add(
-          Finding.of(
+          Remark.of(
               Code.MOVED_UNDEFINED,
               key,
               "it moved to %s, but its %s is not in the bundle and did not."
@@ -149,7 +150,7 @@ final class Moving {
     }
     if (bundle.find(account).isEmpty()) {
       findings.add(
-          Finding.of(
+          Remark.of(
               Code.MOVED_UNDEFINED,
               binding,
               "subject %s moved to %s, but the bundle does not define that account."
@@ -169,7 +170,7 @@ final class Moving {
     }
     if (from.equals(Shipped.SYSTEM_NAMESPACE)) {
       findings.add(
-          Finding.of(
+          Remark.of(
               Code.NOT_MOVED,
               binding,
               "%s holds Kubernetes' own accounts and stayed, so accounts that moved are no longer in it."
@@ -178,7 +179,7 @@ final class Moving {
       return group;
     }
     findings.add(
-        Finding.of(
+        Remark.of(
             Code.MOVED_UNDEFINED,
             binding,
             "%s moved, so every account in %s gets the role, whether or not the bundle defines it."
@@ -209,7 +210,7 @@ final class Moving {
     Set<String> secrets = Sets.union(account.secrets(), account.imagePullSecrets());
     if (!namespace.equals(key.namespace()) && !secrets.isEmpty()) {
       findings.add(
-          Finding.of(
+          Remark.of(
               Code.MOVED_UNDEFINED,
               key,
               "it moved to %s, but its secrets %s did not.".formatted(namespace, secrets),
@@ -222,7 +223,7 @@ final class Moving {
   private void noteShipped(ObjectKey key) {
     if (Shipped.contains(key) && !pinned.contains(key) && leaves(key.namespace())) {
       findings.add(
-          Finding.of(
+          Remark.of(
               Code.NOT_MOVED,
               key,
               "Kubernetes itself uses this name, so it stayed.",
@@ -246,7 +247,7 @@ final class Moving {
         .forEach(
             name ->
                 findings.add(
-                    Finding.of(
+                    Remark.of(
                         Code.NOT_MOVED,
                         role.key(),
                         "a rule still names %s.".formatted(Text.quoted(name)),
@@ -269,7 +270,7 @@ final class Moving {
               .formatted(earlierOrigin, origin, key));
     } else if (earlier instanceof Account) {
       findings.add(
-          Finding.of(
+          Remark.of(
               Code.ACCOUNTS_MERGED,
               origin,
               "it and %s both became %s, which has the access of both."

@@ -11,7 +11,7 @@ import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.Validation;
+import io.github.rbacapply.model.internal.Validation;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -35,7 +35,7 @@ public final class Narrow {
     /**
      * The same, and the catalogue's cluster-scoped resources that wildcards match stay too. Beware
      * that {@code get} on {@code *} includes {@code nodes/proxy}, which can run commands in any
-     * pod.
+     * pod, and that {@code *} on {@code *} can still bind cluster-admin.
      */
     EXPAND_WILDCARDS,
     /**
@@ -107,7 +107,7 @@ public final class Narrow {
   }
 
   /** Returns this narrowing in another mode. */
-  public Narrow mode(Mode mode) {
+  public Narrow with(Mode mode) {
     return new Narrow(binding, namespaces, catalog, mode, otherRoles);
   }
 

@@ -6,6 +6,8 @@ import io.github.rbacapply.access.Finding;
 import io.github.rbacapply.access.Finding.Code;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.access.internal.Remark;
+import io.github.rbacapply.access.internal.RuleScopes;
 import io.github.rbacapply.internal.rules.RuleText;
 import io.github.rbacapply.internal.shipped.Shipped;
 import io.github.rbacapply.model.Binding;
@@ -57,14 +59,14 @@ final class Narrowing {
     if (mode == Narrow.Mode.EXPAND_WILDCARDS) {
       List<Rule> expanded =
           role.rules().stream()
-              .flatMap(rule -> catalog.expandClusterScoped(rule).stream())
+              .flatMap(rule -> RuleScopes.of(catalog).expandClusterScoped(rule).stream())
               .toList();
       clusterScoped.addAll(expanded);
       note(
           Code.WILDCARD_EXPANDED,
           expanded,
           "wildcards were spelled out, and stay cluster-wide as",
-          "Review the new ClusterRole. It lacks resources that the catalogue does not list.");
+          "Review the new ClusterRole: the right to bind roles or to reach nodes/proxy undoes the narrowing. It lacks resources that the catalogue does not list.");
     } else {
       note(
           Code.WILDCARD_CONFINED,
@@ -119,7 +121,9 @@ final class Narrowing {
 
   private void grantWithRoles() {
     List<Rule> rules =
-        role.rules().stream().flatMap(rule -> catalog.withinNamespace(rule).stream()).toList();
+        role.rules().stream()
+            .flatMap(rule -> RuleScopes.of(catalog).withinNamespace(rule).stream())
+            .toList();
     if (!rules.isEmpty()) {
       for (String namespace : namespaces) {
         String name = freeName(wide.key().name(), namespace, Kind.ROLE, Kind.ROLE_BINDING);
@@ -171,14 +175,15 @@ final class Narrowing {
   }
 
   private List<Rule> part(ResourceScope scope) {
-    return role.rules().stream().flatMap(rule -> catalog.partOf(rule, scope).stream()).toList();
+    return role.rules().stream()
+        .flatMap(rule -> RuleScopes.of(catalog).partOf(rule, scope).stream())
+        .toList();
   }
 
   private void note(Code code, List<Rule> rules, String lead, String fix) {
     if (!rules.isEmpty()) {
       findings.add(
-          Finding.of(code, wide.key(), lead + " " + RuleText.of(rules) + ".", fix)
-              .withRules(rules));
+          Remark.of(code, wide.key(), lead + " " + RuleText.of(rules) + ".", fix).withRules(rules));
     }
   }
 }

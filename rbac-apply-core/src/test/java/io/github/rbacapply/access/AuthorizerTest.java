@@ -1,7 +1,5 @@
 package io.github.rbacapply.access;
 
-import static io.github.rbacapply.access.AccessRequest.onResource;
-import static io.github.rbacapply.access.AccessRequest.onUrl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -24,7 +22,7 @@ class AuthorizerTest {
   private static final Subject AGENT = Subject.account("ops", "agent");
   private static final Identity ME = Identity.of(AGENT);
   private static final Rule GET_PODS = Rule.onResource("", "pods", "get");
-  private static final AccessRequest POD = onResource("get", "", "pods");
+  private static final AccessRequest POD = AccessRequest.to("get").onResource("", "pods");
   private static final Role READER = Role.of(ObjectKey.clusterRole("r"), GET_PODS);
 
   private static Binding everywhere(Subject subject) {
@@ -78,7 +76,8 @@ class AuthorizerTest {
     Rule rule = Rule.onResource(group, resource, verb);
     var authorizer =
         of(Role.of(READER.key(), name == null ? rule : rule.named(name)), everywhere(AGENT));
-    var request = onResource("get", "apps", asked).named(askedName == null ? "" : askedName);
+    var request =
+        AccessRequest.to("get").onResource("apps", asked).named(askedName == null ? "" : askedName);
     assertThat(authorizer.allows(ME, request)).isEqualTo(allowed);
     assertThat(authorizer.explain(ME, request).isAllowed()).isEqualTo(allowed);
   }
@@ -94,8 +93,9 @@ class AuthorizerTest {
   })
   void allows_url(String pattern, String url, boolean allowed) {
     Role role = Role.of(READER.key(), Rule.onUrl(pattern, "get"));
-    assertThat(of(role, everywhere(AGENT)).allows(ME, onUrl("get", url))).isEqualTo(allowed);
-    assertThat(of(role, inside("ops")).allows(ME, onUrl("get", url))).isFalse();
+    assertThat(of(role, everywhere(AGENT)).allows(ME, AccessRequest.to("get").onUrl(url)))
+        .isEqualTo(allowed);
+    assertThat(of(role, inside("ops")).allows(ME, AccessRequest.to("get").onUrl(url))).isFalse();
   }
 
   @ParameterizedTest
@@ -133,8 +133,11 @@ class AuthorizerTest {
             .withMetadata(Metadata.NONE.withLabel("tier", "top"));
     var authorizer = of(top, aggregate("mid", "mid", "top"), leaf, everywhere(AGENT));
     assertThat(authorizer.allows(ME, POD)).isTrue();
-    assertThat(authorizer.allows(ME, onResource("get", "", "secrets"))).isFalse();
-    assertThat(of(top, everywhere(AGENT)).allows(ME, onResource("get", "", "secrets"))).isTrue();
+    assertThat(authorizer.allows(ME, AccessRequest.to("get").onResource("", "secrets"))).isFalse();
+    assertThat(
+            of(top, everywhere(AGENT))
+                .allows(ME, AccessRequest.to("get").onResource("", "secrets")))
+        .isTrue();
   }
 
   @Test
@@ -153,12 +156,13 @@ class AuthorizerTest {
 
   @Test
   void explain_denied_saysWhy() {
-    assertThat(of(READER).explain(ME, POD).reason()).contains("no binding names it");
-    assertThat(of(everywhere(AGENT)).explain(ME, POD).reason())
+    assertThat(of(READER).explain(ME, POD).message()).contains("no binding names it");
+    assertThat(of(everywhere(AGENT)).explain(ME, POD).message())
         .contains("ClusterRole/r, which is absent");
-    assertThat(of(READER, inside("a")).explain(ME, POD).reason())
+    assertThat(of(READER, inside("a")).explain(ME, POD).message())
         .contains("only inside its namespace");
-    assertThat(of(READER, everywhere(AGENT)).explain(ME, onUrl("get", "/")).reason())
+    assertThat(
+            of(READER, everywhere(AGENT)).explain(ME, AccessRequest.to("get").onUrl("/")).message())
         .contains("no rule matches", "ClusterRole/r");
   }
 
@@ -174,7 +178,9 @@ class AuthorizerTest {
 
   @Test
   void request_urlWithNamespaceOrName_isRefused() {
-    assertThatThrownBy(() -> onUrl("get", "/x").in("a")).hasMessageContaining("no namespace");
-    assertThatThrownBy(() -> onUrl("get", "/x").named("a")).hasMessageContaining("no name");
+    assertThatThrownBy(() -> AccessRequest.to("get").onUrl("/x").in("a"))
+        .hasMessageContaining("no namespace");
+    assertThatThrownBy(() -> AccessRequest.to("get").onUrl("/x").named("a"))
+        .hasMessageContaining("no name");
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
+import io.github.rbacapply.access.internal.RuleScopes;
 import io.github.rbacapply.model.Rule;
 import java.util.Collections;
 import java.util.List;
@@ -66,7 +67,8 @@ class CoverageTest {
     assertThat(Coverage.missing(allButOne, List.of(huge)))
         .containsExactly(Rule.onResource("g7", "r8", "get").named("n9"));
     assertThat(Coverage.covers(List.of(huge), allButOne)).isTrue();
-    assertThat(ResourceCatalog.builtIn().partOf(huge, ResourceScope.UNKNOWN)).containsExactly(huge);
+    assertThat(RuleScopes.of(ResourceCatalog.builtIn()).partOf(huge, ResourceScope.UNKNOWN))
+        .containsExactly(huge);
   }
 
   private static Set<String> words(String prefix) {

@@ -1,6 +1,5 @@
 package io.github.rbacapply.access;
 
-import static io.github.rbacapply.access.AccessRequest.onResource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,7 +28,7 @@ class LeastRightsTest {
     return Authorizer.of(rights.grantedTo(OPERATOR, "rights").objects())
         .allows(
             Identity.of(OPERATOR),
-            onResource(verb, Kind.RBAC_GROUP, resource).in(namespace).named(name));
+            AccessRequest.to(verb).onResource(Kind.RBAC_GROUP, resource).in(namespace).named(name));
   }
 
   @Test

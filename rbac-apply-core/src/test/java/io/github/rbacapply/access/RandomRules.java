@@ -70,10 +70,10 @@ public final class RandomRules {
                   "pods/other"),
               List.of("a", "b", "*", "", "other"))) {
         requests.add(
-            AccessRequest.onResource(verb, parts.get(0), parts.get(1)).named(parts.get(2)));
+            AccessRequest.to(verb).onResource(parts.get(0), parts.get(1)).named(parts.get(2)));
       }
       Stream.of("/a", "/a/b", "/ax", "/a/", "/a/x", "/b", "/x", "x")
-          .forEach(url -> requests.add(AccessRequest.onUrl(verb, url)));
+          .forEach(url -> requests.add(AccessRequest.to(verb).onUrl(url)));
     }
     return List.copyOf(requests);
   }

@@ -4,6 +4,8 @@ import static io.github.rbacapply.access.RandomRules.permitted;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.rbacapply.access.internal.DiscoveryDocument;
+import io.github.rbacapply.access.internal.RuleScopes;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Rule;
 import java.util.List;
@@ -39,10 +41,11 @@ class ResourceCatalogTest {
       Rule rule = RandomRules.rule(random);
       var parts =
           Stream.of(ResourceScope.values())
-              .flatMap(scope -> BUILT_IN.partOf(rule, scope).stream())
+              .flatMap(scope -> RuleScopes.of(BUILT_IN).partOf(rule, scope).stream())
               .toList();
       assertThat(permitted(parts)).as("%s", rule).isEqualTo(permitted(List.of(rule)));
-      assertThat(Coverage.missing(List.of(rule), BUILT_IN.expandClusterScoped(rule))).isEmpty();
+      assertThat(Coverage.missing(List.of(rule), RuleScopes.of(BUILT_IN).expandClusterScoped(rule)))
+          .isEmpty();
     }
   }
 
@@ -50,9 +53,9 @@ class ResourceCatalogTest {
   void partOf_use_isNotClusterScoped() {
     var catalog = BUILT_IN.with("x.io", "policies", ResourceScope.CLUSTER);
     Rule rule = Rule.onResource("x.io", "policies", "use", "get");
-    assertThat(catalog.partOf(rule, ResourceScope.CLUSTER))
+    assertThat(RuleScopes.of(catalog).partOf(rule, ResourceScope.CLUSTER))
         .containsExactly(Rule.onResource("x.io", "policies", "get"));
-    assertThat(catalog.partOf(rule, ResourceScope.NAMESPACED))
+    assertThat(RuleScopes.of(catalog).partOf(rule, ResourceScope.NAMESPACED))
         .containsExactly(Rule.onResource("x.io", "policies", "use"));
   }
 
@@ -77,7 +80,8 @@ class ResourceCatalogTest {
             {"version": "v0", "resources": [{"resource": "both", "scope": "Cluster"}]}]}]}
         """)
             .catalog();
-    assertThat(catalog.expandClusterScoped(Rule.onResource("*", "*", "get")).toString())
+    assertThat(
+            RuleScopes.of(catalog).expandClusterScoped(Rule.onResource("*", "*", "get")).toString())
         .isEqualTo("[get nodes,nodes/proxy,nodes/status]");
     assertThat(catalog.scopeOf("", "vague")).isEqualTo(ResourceScope.UNKNOWN);
     assertThat(catalog.scopeOf("x.io", "both")).isEqualTo(ResourceScope.NAMESPACED);

@@ -5,6 +5,7 @@ import static io.github.rbacapply.fixtures.Rbac.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.github.rbacapply.access.internal.Remark;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
@@ -20,10 +21,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** What callers read from requests, decisions, changes and findings. */
 class ValuesTest {
   private static final AccessRequest GET =
-      AccessRequest.onResource("get", "apps", "deployments/scale");
+      AccessRequest.to("get").onResource("apps", "deployments/scale");
   private static final Role PODS = reader("ns", "pods", "pods");
-  private static final Finding ABSENT =
-      Finding.of(Finding.Code.ROLE_ABSENT, PODS.key(), "Cause.", "Fix.");
+  private static final Remark ABSENT =
+      Remark.of(Finding.Code.ROLE_ABSENT, PODS.key(), "Cause.", "Fix.");
 
   @Test
   void request_keepsEachPart() {
@@ -37,12 +38,12 @@ class ValuesTest {
                 request.name()))
         .containsExactly("get", "apps", "deployments/scale", "ns", "web");
     assertThat(request).hasToString("get deployments.apps/scale named web in namespace ns");
-    assertThat(AccessRequest.onUrl("get", "/metrics").url()).isEqualTo("/metrics");
-    assertThat(AccessRequest.onUrl("get", "/metrics")).hasToString("get /metrics");
+    assertThat(AccessRequest.to("get").onUrl("/metrics").url()).isEqualTo("/metrics");
+    assertThat(AccessRequest.to("get").onUrl("/metrics")).hasToString("get /metrics");
   }
 
   static Stream<Arguments> equalThenDifferent() {
-    Finding same = Finding.of(Finding.Code.ROLE_ABSENT, PODS.key(), "Cause.", "Fix.");
+    Finding same = Remark.of(Finding.Code.ROLE_ABSENT, PODS.key(), "Cause.", "Fix.");
     return Stream.of(
         arguments(
             "requests", GET.in("a").named("n"), GET.named("n").in("a"), GET.in("b").named("n")),
@@ -60,14 +61,14 @@ class ValuesTest {
   void finding_printsSeverityCodeObjectCauseAndFix() {
     assertThat(ABSENT).hasToString("warning [role-absent] Role/ns/pods: Cause. Fix.");
     assertThat(List.of(ABSENT.message(), ABSENT.fix())).containsExactly("Cause.", "Fix.");
-    assertThat(Finding.of(Finding.Code.NOTHING_TO_MOVE, null, "Cause.", "Fix."))
+    assertThat(Remark.of(Finding.Code.NOTHING_TO_MOVE, null, "Cause.", "Fix."))
         .hasToString("warning [nothing-to-move] Cause. Fix.");
   }
 
   @Test
   void decision_listsWhatGrants() {
     Authorizer authorizer = Authorizer.of(List.of(PODS, binding("ns", "b", "pods", "ann")));
-    AccessRequest request = AccessRequest.onResource("get", "", "pods").in("ns");
+    AccessRequest request = AccessRequest.to("get").onResource("", "pods").in("ns");
     var decision = authorizer.explain(Identity.ofUser("ann"), request);
     assertThat(decision.isAllowed()).isTrue();
     assertThat(decision.grants())

@@ -13,8 +13,8 @@ import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RoleRef;
-import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.model.internal.StoredObject;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -152,7 +152,7 @@ class SourcesTest {
 
     assertThat(Manifests.readActual(stream(dump), "dump"))
         .containsExactly(
-            new Stored(binding, "0b1c", "41", List.of("example.com/hold"), true, 2, ""));
+            new StoredObject(binding, "0b1c", "41", List.of("example.com/hold"), true, 2, ""));
     assertThatThrownBy(() -> Manifests.parse(dump)).isInstanceOf(InvalidInputException.class);
   }
 }

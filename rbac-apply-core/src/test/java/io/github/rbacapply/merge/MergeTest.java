@@ -15,6 +15,7 @@ import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.internal.StoredObject;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -156,7 +157,7 @@ class MergeTest {
             Policy.defaults().with(RoleRefChange.REFUSE)),
         Arguments.of(
             "finalizers [x/y]",
-            new Stored(viewers("ann"), "", "", List.of("x/y"), false, 0, ""),
+            new StoredObject(viewers("ann"), "", "", List.of("x/y"), false, 0, ""),
             Policy.defaults()),
         Arguments.of(
             "User bo must stay",

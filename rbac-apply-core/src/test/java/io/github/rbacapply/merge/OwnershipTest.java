@@ -4,6 +4,7 @@ import static io.github.rbacapply.fixtures.Rbac.binding;
 import static io.github.rbacapply.fixtures.Rbac.reader;
 import static io.github.rbacapply.fixtures.Rbac.users;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
@@ -203,16 +204,22 @@ class OwnershipTest {
   }
 
   @Test
-  void sharedRole_isUpgradedByForceAndKeepsItsOwners() {
+  void sharedRole_isOverwrittenOnRequestAndKeepsItsOwners() {
     RbacObject both =
         applied(
             reader("ns", "r", "pods"),
             applied(reader("ns", "r", "pods"), null, shared(ONE)),
             shared(TWO));
     RbacObject upgraded =
-        applied(reader("ns", "r", "services"), both, shared(ONE).with(Adoption.FORCE));
+        applied(reader("ns", "r", "services"), both, shared(ONE).with(SharedChange.OVERWRITE));
     assertThat(merge(reader("ns", "r", "services"), upgraded, shared(TWO)).action())
         .isEqualTo(Action.NONE);
+  }
+
+  @Test
+  void ownerReference_withAnUnsetNamespace_isNotTakenForClusterScoped() {
+    assertThatThrownBy(() -> ONE.withOwnerReference(APP, ""))
+        .hasMessageContaining("not a namespace's name");
   }
 
   @Test
@@ -351,7 +358,10 @@ class OwnershipTest {
     assertThat(applied(viewers("ann"), null, policy).metadata().ownerReferences())
         .containsExactly(APP);
     assertThat(
-            applied(Role.of(ObjectKey.clusterRole("c")), null, ONE.withOwnerReference(APP, ""))
+            applied(
+                    Role.of(ObjectKey.clusterRole("c")),
+                    null,
+                    ONE.withClusterScopedOwnerReference(APP))
                 .metadata()
                 .ownerReferences())
         .containsExactly(APP);

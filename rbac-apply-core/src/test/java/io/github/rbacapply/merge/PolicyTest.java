@@ -28,7 +28,7 @@ class PolicyTest {
         choice("roleRef", policy -> policy.with(RoleRefChange.REFUSE)),
         choice("removal", policy -> policy.allowing(Removal.OF_OWN_ACCESS)),
         choice("owner", policy -> policy.ownedBy(Owner.of("op"))),
-        choice("owner reference", policy -> policy.withOwnerReference(NODE, "")));
+        choice("owner reference", policy -> policy.withClusterScopedOwnerReference(NODE)));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -46,7 +46,8 @@ class PolicyTest {
     assertThatThrownBy(
             () ->
                 Policy.defaults()
-                    .withOwnerReference(OwnerReference.toController("v1", "Node", "n", ""), ""))
+                    .withClusterScopedOwnerReference(
+                        OwnerReference.toController("v1", "Node", "n", "")))
         .hasMessageContaining("is incomplete");
   }
 }

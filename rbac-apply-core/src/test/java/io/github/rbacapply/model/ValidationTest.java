@@ -105,4 +105,18 @@ class ValidationTest {
   void controlCharacters_neverReachAMessage() {
     assertThat(ObjectKey.clusterRole("a\n\u001b[2J")).hasToString("ClusterRole/a\\u000a\\u001b[2J");
   }
+
+  @Test
+  void ruleWithNoNames_whichWouldGrantAll_isRefused() {
+    Rule secrets = Rule.onResources("", List.of("secrets", "configmaps"), "get");
+    assertThat(secrets.named(List.of("b", "a"))).hasToString("get configmaps,secrets named a,b");
+    assertThatThrownBy(() -> secrets.named(List.of()))
+        .hasMessageContaining("would grant every name");
+  }
+
+  @Test
+  void ruleWithItsVerbFirst_isRefused() {
+    assertThatThrownBy(() -> Rule.onResource("get", "", "pods"))
+        .hasMessageContaining("Give the group, then the resource");
+  }
 }

@@ -50,7 +50,7 @@ class NarrowTest {
     for (int i = 0; i < 150; i++) {
       List<Rule> rules = RandomRules.rules(random, 4);
       Bundle wide = Bundle.of(ROLE.withRules(rules), WIDE);
-      Bundle narrow = NARROW.mode(mode).applyTo(wide).bundle();
+      Bundle narrow = NARROW.with(mode).applyTo(wide).bundle();
       var before = Authorizer.of(wide.objects());
       var after = Authorizer.of(narrow.objects());
       var named =
@@ -133,7 +133,7 @@ class NarrowTest {
 
   @Test
   void rolesOnly_listsWhatItCouldNotGrant_andKeepsARoleStillInUse() {
-    Narrow narrow = NARROW.mode(Narrow.Mode.ROLES_ONLY);
+    Narrow narrow = NARROW.with(Narrow.Mode.ROLES_ONLY);
     Rewritten result = narrow.applyTo(Bundle.of(ROLE, WIDE));
     assertThat(keys(result)).containsExactly("Role/a/b", "RoleBinding/a/b");
     assertThat(result.findings()).flatMap(Finding::rules).containsExactly(NODES);

@@ -31,7 +31,7 @@ public sealed class ApiRequest permits RecordedRequest {
   }
 
   /** Returns the API group, which is empty for the core group. */
-  public final String group() {
+  public final String apiGroup() {
     return info.group();
   }
 
@@ -85,7 +85,7 @@ public sealed class ApiRequest permits RecordedRequest {
   /** Returns whether this creates, changes or deletes, dry run or not. Reviews are not writes. */
   public final boolean isWrite() {
     boolean review =
-        group().equals("authorization.k8s.io") || group().equals("authentication.k8s.io");
+        apiGroup().equals("authorization.k8s.io") || apiGroup().equals("authentication.k8s.io");
     return !review && Set.of("POST", "PUT", "PATCH", "DELETE").contains(method());
   }
 

@@ -40,7 +40,7 @@ public final class Fault {
         Aftermath.GOES_ON,
         (chain, request) -> {
           String type =
-              request.resource() + (request.group().isEmpty() ? "" : "." + request.group());
+              request.resource() + (request.apiGroup().isEmpty() ? "" : "." + request.apiGroup());
           JsonObject status =
               Replies.failure(
                   409,
@@ -53,7 +53,7 @@ public final class Fault {
           status.add(
               "details",
               JsonTree.of(
-                  "name", request.name(), "group", request.group(), "kind", request.resource()));
+                  "name", request.name(), "group", request.apiGroup(), "kind", request.resource()));
           return Replies.json(chain.request(), 409, status);
         });
   }

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.gson.JsonObject;
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.testkit.http.Clients;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
@@ -182,41 +183,30 @@ public final class TestCluster implements AutoCloseable {
   }
 
   /**
-   * Asks the server, by SubjectAccessReview, whether someone may use a verb on a whole resource. A
-   * real server's answer can lag a write by some milliseconds.
-   *
-   * @param resource as for {@code kubectl auth can-i}, with a slash before a subresource: {@code
-   *     pods}, {@code pods/log}, {@code deployments.apps/scale}; or a URL such as {@code /metrics}
-   * @param namespace empty for cluster-wide
+   * Asks the server, by SubjectAccessReview. A real server's answer can lag a write by some
+   * milliseconds.
    */
-  public boolean allows(Identity identity, String verb, String resource, String namespace) {
-    return allows(identity, verb, resource, namespace, "");
-  }
-
-  /** As {@link #allows(Identity, String, String, String)}, for the one object of this name. */
-  public boolean allows(
-      Identity identity, String verb, String resource, String namespace, String name) {
+  public boolean allows(Identity identity, AccessRequest request) {
     JsonObject spec = JsonTree.of("user", identity.user(), "groups", identity.groups());
-    if (resource.startsWith("/")) {
-      spec.add("nonResourceAttributes", JsonTree.of("verb", verb, "path", resource));
-    } else {
-      List<String> path = Splitter.on('/').limit(2).splitToList(resource);
-      List<String> type = Splitter.on('.').limit(2).splitToList(path.get(0));
+    if (request.url().isEmpty()) {
+      List<String> path = Splitter.on('/').limit(2).splitToList(request.resource());
       spec.add(
           "resourceAttributes",
           JsonTree.of(
               "verb",
-              verb,
+              request.verb(),
               "namespace",
-              namespace,
+              request.namespace(),
               "name",
-              name,
+              request.name(),
               "resource",
-              type.get(0),
+              path.get(0),
               "group",
-              Iterables.get(type, 1, ""),
+              request.apiGroup(),
               "subresource",
               Iterables.get(path, 1, "")));
+    } else {
+      spec.add("nonResourceAttributes", JsonTree.of("verb", request.verb(), "path", request.url()));
     }
     JsonObject review =
         Clients.send(

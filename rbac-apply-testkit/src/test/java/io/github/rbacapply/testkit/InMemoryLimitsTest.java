@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.base.Splitter;
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -95,7 +96,9 @@ class InMemoryLimitsTest {
               api ->
                   assertThat(
                           api.cluster()
-                              .allows(Identity.ofAccount("a", "b"), "get", "/openid/v1/jwks", ""))
+                              .allows(
+                                  Identity.ofAccount("a", "b"),
+                                  AccessRequest.to("get").onUrl("/openid/v1/jwks")))
                       .isFalse()),
           entry("Other URLs", api -> notModelled(api.get("/openapi/v3"))),
           entry(
@@ -171,7 +174,10 @@ class InMemoryLimitsTest {
                 assertThat(
                         api.cluster()
                             .allows(
-                                Identity.ofUser("ann"), "get", "pods", api.cluster().namespace()))
+                                Identity.ofUser("ann"),
+                                AccessRequest.to("get")
+                                    .onResource("", "pods")
+                                    .in(api.cluster().namespace())))
                     .isTrue();
               }),
           entry(

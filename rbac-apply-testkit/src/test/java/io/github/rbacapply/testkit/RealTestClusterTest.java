@@ -37,7 +37,8 @@ class RealTestClusterTest extends TestClusterCases {
             api.bindings(),
             "{metadata: {name: b}, roleRef: {kind: ClusterRole, name: NS}, subjects: [{kind: User, name: ann}]}")
         .is(201);
-    AccessRequest secrets = AccessRequest.onResource("get", "", "secrets").in(cluster.namespace());
+    AccessRequest secrets =
+        AccessRequest.to("get").onResource("", "secrets").in(cluster.namespace());
     assertThatThrownBy(() -> assertThatAccess(cluster, Identity.ofUser("ann")).cannot(secrets))
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining("ClusterRole/" + cluster.namespace());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
@@ -147,13 +148,29 @@ abstract class TestClusterCases {
 
     eventually(
         () ->
-            assertThat(cluster.allows(ann, "get", "apps.a.example/scale", namespace, "web"))
+            assertThat(
+                    cluster.allows(
+                        ann,
+                        AccessRequest.to("get")
+                            .onResource("a.example", "apps/scale")
+                            .in(namespace)
+                            .named("web")))
                 .isTrue());
-    assertThat(cluster.allows(ann, "get", "apps.a.example/scale", namespace)).isFalse();
-    assertThat(cluster.allows(ann, "get", "apps.a.example", namespace, "web")).isFalse();
-    assertThat(cluster.allows(ann, "get", "apps.a.example/scale", "", "web")).isFalse();
-    assertThat(cluster.allows(ann, "get", "/version", "")).isTrue();
-    assertThat(cluster.allows(ann, "get", "/metrics", "")).isFalse();
+    assertThat(
+            cluster.allows(
+                ann, AccessRequest.to("get").onResource("a.example", "apps/scale").in(namespace)))
+        .isFalse();
+    assertThat(
+            cluster.allows(
+                ann,
+                AccessRequest.to("get").onResource("a.example", "apps").in(namespace).named("web")))
+        .isFalse();
+    assertThat(
+            cluster.allows(
+                ann, AccessRequest.to("get").onResource("a.example", "apps/scale").named("web")))
+        .isFalse();
+    assertThat(cluster.allows(ann, AccessRequest.to("get").onUrl("/version"))).isTrue();
+    assertThat(cluster.allows(ann, AccessRequest.to("get").onUrl("/metrics"))).isFalse();
   }
 
   @Test

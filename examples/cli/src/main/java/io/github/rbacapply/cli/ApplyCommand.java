@@ -31,7 +31,11 @@ final class ApplyCommand implements Callable<Integer> {
     Desired desired = input.load(terminal, () -> LiveCatalog.read(client.get(), terminal));
     desired.findings().forEach(terminal::note);
     RbacApplier applier =
-        cluster.applier(client.get()).policy(policy).listener(new Progress(terminal)).build();
+        cluster
+            .applier(client.get())
+            .listener(new Progress(terminal))
+            .build()
+            .withPolicy(defaults -> policy);
     int status =
         new Results(terminal, output, desired.findings()).print(applier.apply(desired.bundle()));
     return Math.max(

@@ -75,7 +75,7 @@ final class Json {
     return new Json()
         .with("severity", word(finding.severity()))
         .with("code", finding.code().id())
-        .with("object", finding.object().map(Json::of).orElse(null))
+        .with("object", finding.key().map(Json::of).orElse(null))
         .with("message", finding.message())
         .with("fix", finding.fix())
         .withEach("rules", finding.rules(), Json::of);

@@ -50,7 +50,12 @@ final class PlanCommand implements Callable<Integer> {
     if (actual == null) {
       Supplier<ApiClient> client = cluster.connect(terminal);
       desired = input.load(terminal, () -> LiveCatalog.read(client.get(), terminal));
-      plan = cluster.applier(client.get()).policy(policy).build().plan(desired.bundle());
+      plan =
+          cluster
+              .applier(client.get())
+              .build()
+              .withPolicy(defaults -> policy)
+              .plan(desired.bundle());
       reportWide =
           keys -> WideBindings.report(keys, cluster.applier(client.get()).build(), terminal);
     } else {

@@ -2,6 +2,7 @@ package io.github.rbacapply.cli;
 
 import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.SharedChange;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Owner;
@@ -31,12 +32,19 @@ final class PolicyOptions {
       description = "Which existing objects are taken on: never, unowned (the default) or force.")
   Adoption adoption = Adoption.UNOWNED;
 
+  @Option(
+      names = "--shared-change",
+      paramLabel = "POLICY",
+      description =
+          "When a role that other owners share must change: refuse (the default) or overwrite.")
+  SharedChange sharedChange = SharedChange.REFUSE;
+
   Policy policy() {
     if (subjects == SubjectMode.SHARED && owner == null) {
       throw new InvalidInputException(
           "--subjects shared records who added each subject. Give --owner too.");
     }
-    Policy policy = Policy.defaults().with(subjects).with(adoption);
+    Policy policy = Policy.defaults().with(subjects).with(adoption).with(sharedChange);
     return owner == null ? policy : policy.ownedBy(parseOwner(owner));
   }
 

@@ -24,7 +24,7 @@ final class Progress implements Listener {
   }
 
   @Override
-  public synchronized void finished(Outcome outcome) {
+  public synchronized void objectFinished(Outcome outcome) {
     finished++;
     if (finished % (1 + total / 100) == 0) {
       showCount();
@@ -32,7 +32,7 @@ final class Progress implements Listener {
   }
 
   @Override
-  public synchronized void completed(Report report, Duration duration) {
+  public synchronized void callFinished(Report report, Duration duration) {
     show(" ".repeat(width) + "\r");
   }
 

@@ -3,6 +3,7 @@ package io.github.rbacapply.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.testkit.RealCluster;
 import io.github.rbacapply.testkit.RequestRecorder;
@@ -184,7 +185,10 @@ class ClusterCommandsTest {
 
   private void awaitAccess(String user) throws InterruptedException {
     for (int tries = 0;
-        tries < 100 && !cluster.allows(Identity.ofUser(user), "get", "pods", namespace);
+        tries < 100
+            && !cluster.allows(
+                Identity.ofUser(user),
+                AccessRequest.to("get").onResource("", "pods").in(namespace));
         tries++) {
       Thread.sleep(50);
     }

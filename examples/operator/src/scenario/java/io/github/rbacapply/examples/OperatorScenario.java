@@ -8,6 +8,7 @@ import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.access.LeastRights;
 import io.github.rbacapply.apply.RbacApplier;
@@ -344,7 +345,9 @@ public abstract class OperatorScenario {
   }
 
   private boolean reads(String namespace, String resource) {
-    return cluster.allows(Identity.ofAccount(namespace, AGENT), "get", resource, namespace);
+    return cluster.allows(
+        Identity.ofAccount(namespace, AGENT),
+        AccessRequest.to("get").onResource("", resource).in(namespace));
   }
 
   /** Returns the names of the accounts and bindings that neither the test nor Kubernetes made. */

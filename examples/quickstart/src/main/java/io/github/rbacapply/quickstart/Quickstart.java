@@ -1,5 +1,6 @@
 package io.github.rbacapply.quickstart;
 
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.apply.Listener;
 import io.github.rbacapply.apply.Outcome;
@@ -90,7 +91,7 @@ public final class Quickstart {
   /** Prints each change as it is made. */
   private final class Printer implements Listener {
     @Override
-    public void finished(Outcome outcome) {
+    public void objectFinished(Outcome outcome) {
       if (outcome.status() != Outcome.Status.UNCHANGED) {
         out.println("   " + outcome.message());
       }
@@ -99,8 +100,10 @@ public final class Quickstart {
 
   private String access(String namespace) {
     Identity agent = Identity.ofAccount(namespace, "agent");
-    return cluster.allows(agent, "delete", "pods", "")
+    return cluster.allows(agent, AccessRequest.to("delete").onResource("", "pods"))
         ? "can edit pods"
-        : cluster.allows(agent, "list", "pods", "") ? "can view pods" : "is denied";
+        : cluster.allows(agent, AccessRequest.to("list").onResource("", "pods"))
+            ? "can view pods"
+            : "is denied";
   }
 }

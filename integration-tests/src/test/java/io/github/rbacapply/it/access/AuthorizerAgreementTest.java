@@ -71,7 +71,7 @@ class AuthorizerAgreementTest {
           .parallelStream()
           .filter(
               question -> {
-                boolean allowed = server.allows(question.identity(), question.request());
+                boolean allowed = cluster.allows(question.identity(), question.request());
                 Decision decision = authorizer.explain(question.identity(), question.request());
                 assertThat(authorizer.allows(question.identity(), question.request()))
                     .as("%s", decision)

@@ -11,6 +11,7 @@ import io.github.rbacapply.access.Checks;
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.access.internal.RuleScopes;
 import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.apply.Discovery;
 import io.github.rbacapply.client.OfficialClient;
@@ -78,7 +79,7 @@ class CatalogTest {
           if (scope == ResourceScope.CLUSTER) {
             assertThat(
                     Coverage.missing(
-                        ResourceCatalog.builtIn().expandClusterScoped(EVERYTHING),
+                        RuleScopes.of(ResourceCatalog.builtIn()).expandClusterScoped(EVERYTHING),
                         List.of(Rule.onResource(group, name, "get"))))
                 .isEmpty();
           }
@@ -151,7 +152,7 @@ class CatalogTest {
         assertThat(live.scopeOf("", "pods")).isEqualTo(ResourceScope.NAMESPACED);
         assertThat(
                 Coverage.missing(
-                    live.expandClusterScoped(EVERYTHING),
+                    RuleScopes.of(live).expandClusterScoped(EVERYTHING),
                     List.of(
                         Rule.onResource("", "nodes/proxy", "get"),
                         Rule.onResource("storage.k8s.io", "storageclasses", "get"))))

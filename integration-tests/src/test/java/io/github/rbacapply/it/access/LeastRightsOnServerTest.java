@@ -2,6 +2,7 @@ package io.github.rbacapply.it.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.access.LeastRights;
 import io.github.rbacapply.apply.RbacApplier;
@@ -109,8 +110,15 @@ class LeastRightsOnServerTest {
           .filteredOn(binding -> ((Binding) binding).subjects().contains(Subject.user(namespace)))
           .hasSize(2);
       server.settle();
-      assertThat(cluster.allows(Identity.ofUser(namespace), "get", "secrets", "")).isTrue();
-      assertThat(cluster.allows(Identity.ofUser(namespace), "get", "pods", namespace)).isFalse();
+      assertThat(
+              cluster.allows(
+                  Identity.ofUser(namespace), AccessRequest.to("get").onResource("", "secrets")))
+          .isTrue();
+      assertThat(
+              cluster.allows(
+                  Identity.ofUser(namespace),
+                  AccessRequest.to("get").onResource("", "pods").in(namespace)))
+          .isFalse();
       assertThat(
               operator(cluster, server, LeastRights.toApply(first, scope), scope)
                   .apply(first)

@@ -85,20 +85,20 @@ class NamespaceOverrideTest {
       List<Probe> probes = probes(bundle, server, name -> from.contains(name) ? to : name);
       assertThat(probes)
           .isNotEmpty()
-          .allMatch(probe -> server.allows(Identity.of(probe.before()), probe.was()));
+          .allMatch(probe -> cluster.allows(Identity.of(probe.before()), probe.was()));
 
       succeed(mine.apply(moved));
       server.awaitAggregation();
 
-      assertThat(probes).allMatch(probe -> server.allows(Identity.of(probe.after()), probe.is()));
+      assertThat(probes).allMatch(probe -> cluster.allows(Identity.of(probe.after()), probe.is()));
       List<Probe> revoked =
           probes.stream().filter(probe -> !probe.before().equals(probe.after())).toList();
       for (Probe probe : revoked) {
         Identity stranger = Identity.ofAccount(probe.before().namespace(), "stranger");
         for (AccessRequest request : ImmutableSet.of(probe.was(), probe.is())) {
           assertThat(
-                  server.allows(Identity.of(probe.before()), request)
-                      && !server.allows(stranger, request))
+                  cluster.allows(Identity.of(probe.before()), request)
+                      && !cluster.allows(stranger, request))
               .as("%s kept %s", probe.before(), request)
               .isFalse();
         }
@@ -126,13 +126,13 @@ class NamespaceOverrideTest {
             probes.add(
                 new Probe(
                     subject,
-                    AccessRequest.onUrl(verb, url),
+                    AccessRequest.to(verb).onUrl(url),
                     after,
-                    AccessRequest.onUrl(verb, url)));
+                    AccessRequest.to(verb).onUrl(url)));
           }
           for (String resource : rule.resources()) {
             var request =
-                AccessRequest.onResource(verb, Iterables.getLast(rule.apiGroups()), resource);
+                AccessRequest.to(verb).onResource(Iterables.getLast(rule.apiGroups()), resource);
             probes.add(
                 new Probe(
                     subject,

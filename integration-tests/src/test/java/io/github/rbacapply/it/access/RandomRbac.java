@@ -105,13 +105,13 @@ final class RandomRbac {
     if (!rule.nonResourceUrls().isEmpty()) {
       String url = near(rule.nonResourceUrls(), URLS);
       return new Question(
-          identity, AccessRequest.onUrl(verb, url.startsWith("/") ? url : "/" + url));
+          identity, AccessRequest.to(verb).onUrl(url.startsWith("/") ? url : "/" + url));
     }
     String home = binding.key().namespace();
     return new Question(
         identity,
-        AccessRequest.onResource(
-                verb, near(rule.apiGroups(), GROUPS), near(rule.resources(), RESOURCES))
+        AccessRequest.to(verb)
+            .onResource(near(rule.apiGroups(), GROUPS), near(rule.resources(), RESOURCES))
             .named(near(rule.resourceNames(), NAMES))
             .in(sometimes() ? "" : near(home.isEmpty() ? Set.of() : Set.of(home), namespaces)));
   }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.base.Splitter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
@@ -168,7 +167,10 @@ final class Server implements AutoCloseable {
           () ->
               Stream.of("get", "list")
                   .allMatch(
-                      verb -> cluster.allows(Identity.ofUser(name), verb, "markers", namespace)));
+                      verb ->
+                          cluster.allows(
+                              Identity.ofUser(name),
+                              AccessRequest.to(verb).onResource("", "markers").in(namespace))));
     }
   }
 
@@ -190,20 +192,6 @@ final class Server implements AutoCloseable {
                                   .collect(toSet())));
         });
     settle();
-  }
-
-  boolean allows(Identity identity, AccessRequest request) {
-    List<String> parts = Splitter.on('/').limit(2).splitToList(request.resource());
-    String resource =
-        parts.get(0)
-            + (request.apiGroup().isEmpty() ? "" : "." + request.apiGroup())
-            + (parts.size() > 1 ? "/" + parts.get(1) : "");
-    return cluster.allows(
-        identity,
-        request.verb(),
-        request.url().isEmpty() ? resource : request.url(),
-        request.namespace(),
-        request.name());
   }
 
   private String path(ObjectKey key) {

@@ -2,6 +2,7 @@ package io.github.rbacapply.it.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Checks;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.apply.RbacApplier;
@@ -68,7 +69,10 @@ class WatchedNamespacesTest {
       fixed.settle();
       assertThat(
               cluster.allows(
-                  OPERATOR, "list", "cloudeventsources.eventing.keda.sh", cluster.namespace()))
+                  OPERATOR,
+                  AccessRequest.to("list")
+                      .onResource("eventing.keda.sh", "cloudeventsources")
+                      .in(cluster.namespace())))
           .isTrue();
     }
   }
@@ -138,7 +142,7 @@ class WatchedNamespacesTest {
                 Rule.onUrl("/metrics", "get")),
             Binding.of(ObjectKey.clusterRoleBinding("agent"), RoleRef.clusterRole("agent"), agent));
     Bundle narrow =
-        Narrow.of("agent", List.of(namespace)).mode(Narrow.Mode.ROLES_ONLY).applyTo(wide).bundle();
+        Narrow.of("agent", List.of(namespace)).with(Narrow.Mode.ROLES_ONLY).applyTo(wide).bundle();
     try (var server = new Server(cluster)) {
       server.create(
           Bundle.of(
@@ -160,7 +164,11 @@ class WatchedNamespacesTest {
                   .failures())
           .isEmpty();
       server.settle();
-      assertThat(cluster.allows(Identity.of(agent), "get", "configmaps", namespace)).isTrue();
+      assertThat(
+              cluster.allows(
+                  Identity.of(agent),
+                  AccessRequest.to("get").onResource("", "configmaps").in(namespace)))
+          .isTrue();
       assertThat(
               Server.send(
                       cluster.asAccount(namespace, "agent"),

@@ -3,12 +3,14 @@ package io.github.rbacapply.it.applier;
 import static io.github.rbacapply.fixtures.Rbac.binding;
 import static io.github.rbacapply.fixtures.Rbac.reader;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.merge.Adoption;
+import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.Removal;
 import io.github.rbacapply.model.Account;
@@ -17,10 +19,10 @@ import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Controller;
@@ -86,8 +88,8 @@ class CleanupTest extends ServerTest {
     succeeds(admin().ownedBy(owner).apply(Bundle.of(reader(ns, "r"))));
     Report report =
         admin()
-            .ownedBy(Owner.of(ns))
-            .sweep(
+            .sweepAllExcept(
+                ns,
                 instance -> {
                   throw new IllegalStateException("not synced");
                 });
@@ -178,6 +180,36 @@ class CleanupTest extends ServerTest {
         });
     assertThat(succeeds(mine.deleteAll()).written()).isEmpty();
     assertThat(stored(binding)).isEqualTo(binding);
+  }
+
+  @Test
+  void emptyBundle_prunesNothing_andItsConditionSaysSo() {
+    RbacApplier mine = admin().ownedBy(owner);
+    succeeds(mine.apply(Bundle.of(reader(ns, "r"))));
+    assertThat(succeeds(mine.apply(Bundle.of())).condition().reason()).isEqualTo("EmptyBundle");
+    assertThat(names(ns)).containsExactly("r");
+  }
+
+  @Test
+  void freshPolicy_keepsTheOwner() {
+    RbacApplier mine = admin().ownedBy(owner);
+    succeeds(mine.withPolicy(policy -> Policy.defaults()).apply(Bundle.of(reader(ns, "r"))));
+    assertThat(succeeds(mine.deleteAll()).written()).hasSize(1);
+  }
+
+  @Test
+  void sweep_judgesTheAppliersOwnInstanceToo() {
+    RbacApplier mine = admin().ownedBy(owner);
+    succeeds(mine.apply(Bundle.of(reader(ns, "r"))));
+    assertThat(succeeds(mine.sweepAllExcept(ns, owner.instance()::equals)).written()).isEmpty();
+    assertThat(succeeds(mine.sweepAllExcept(ns, instance -> false)).written()).hasSize(1);
+  }
+
+  @Test
+  void emptyScope_inWhichAnyCleanupWouldSucceed_isRefused() {
+    assertThatThrownBy(() -> admin().within(Scope.of())).hasMessageContaining("scope is empty");
+    assertThatThrownBy(() -> as(cluster.admin()).within(Scope.of()))
+        .hasMessageContaining("scope is empty");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Iterables;
 import com.google.gson.Gson;
 import com.google.gson.JsonObject;
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.apply.Outcome;
@@ -42,8 +43,7 @@ import org.yaml.snakeyaml.Yaml;
 
 /** Real manifests, compared with the same files created as written by a reader that is not ours. */
 class CorpusTest extends ServerTest {
-  private record Question(
-      Identity who, String verb, String resource, String namespace, String name) {}
+  private record Question(Identity who, AccessRequest request) {}
 
   @TestFactory
   Stream<DynamicTest> grantsWhatTheFileGrants_andWritesOnce() throws IOException {
@@ -143,17 +143,18 @@ class CorpusTest extends ServerTest {
       String resource =
           rule.nonResourceUrls().isEmpty()
               ? any.apply(rule.resources())
-                  .replaceFirst("^[^/]*", group.isEmpty() ? "$0" : "$0." + group)
               : any.apply(rule.nonResourceUrls());
       for (Subject subject : subjects) {
         for (String place : resource.startsWith("/") ? Set.of("") : places) {
+          AccessRequest.Verb verb = AccessRequest.to(any.apply(rule.verbs()));
           questions.add(
               new Question(
                   Identity.of(subject),
-                  any.apply(rule.verbs()),
-                  resource,
-                  place,
-                  any.apply(rule.resourceNames())));
+                  rule.nonResourceUrls().isEmpty()
+                      ? verb.onResource(group, resource)
+                          .in(place)
+                          .named(any.apply(rule.resourceNames()))
+                      : verb.onUrl(resource)));
         }
       }
     }
@@ -176,9 +177,7 @@ class CorpusTest extends ServerTest {
         "aggregation");
     settle();
     return questions.parallelStream()
-        .filter(
-            ask ->
-                cluster.allows(ask.who(), ask.verb(), ask.resource(), ask.namespace(), ask.name()))
+        .filter(ask -> cluster.allows(ask.who(), ask.request()))
         .collect(toSet());
   }
 }

@@ -139,11 +139,11 @@ class MovedInstanceTest extends ServerTest {
             assertIdempotent(shared.ownedBy(Owner.of(ns, home)), AgentOperator.bundle(ns, home)));
     both.forEach(home -> await(() -> reallyGetsNodes(home), "access in " + home));
 
-    succeeds(admin().ownedBy(Owner.of(ns)).sweep(moved::equals));
+    succeeds(admin().sweepAllExcept(ns, moved::equals));
     assertOnlyTheMovedAgentHasAccess();
     assertThat(names(ns)).isEmpty();
 
-    succeeds(admin().ownedBy(Owner.of(ns)).sweep(any -> false));
+    succeeds(admin().sweepAllExcept(ns, any -> false));
     assertThat(find(ObjectKey.clusterRole(ns))).isEmpty();
     assertThat(find(ObjectKey.clusterRoleBinding(ns))).isEmpty();
   }

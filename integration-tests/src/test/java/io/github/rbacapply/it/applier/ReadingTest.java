@@ -5,16 +5,21 @@ import static io.github.rbacapply.fixtures.Rbac.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rbacapply.access.AccessDiff;
+import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.internal.record.Temporary;
+import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.Removal;
 import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Fault;
 import io.github.rbacapply.testkit.RecordedRequest;
 import java.util.List;
@@ -49,9 +54,21 @@ class ReadingTest extends ServerTest {
           .allMatch(request -> request.verb().equals("list"));
     }
 
-    faults.on(request -> !request.continueToken().isEmpty()).inject(Fault.expiredContinueToken());
+    faults
+        .on(request -> !request.continueToken().isEmpty())
+        .times(2)
+        .inject(Fault.expiredContinueToken());
     assertIdempotent(admin(), many);
-    assertThat(faults.faulted()).hasSize(1);
+    assertThat(faults.faulted()).hasSize(2);
+
+    faults.clear();
+    faults
+        .on(request -> !request.continueToken().isEmpty())
+        .always()
+        .inject(Fault.expiredContinueToken());
+    assertThat(admin().apply(many).failures()).isNotEmpty().allMatch(Failure::isRetryable);
+    assertThat(faults.faulted()).as("one whole listing, one scan and three restarts").hasSize(5);
+    faults.clear();
 
     recorder.clear();
     succeeds(
@@ -59,6 +76,31 @@ class ReadingTest extends ServerTest {
     assertThat(recorder.requests().stream().mapToLong(RecordedRequest::responseBytes).sum())
         .isLessThan(10_000);
     assertThat(succeeds(mine.deleteAll()).written()).hasSize(2_000);
+  }
+
+  @Test
+  void areaThatIsMostlyOurs_isListedOnce_forPruningAndTemporariesToo() {
+    Bundle many = bindings(List.of(ns), 501);
+    Binding foreign = binding(ns, "foreign", "r", "bo");
+    create(reader(ns, "r"), foreign);
+    RbacApplier mine = confined(cluster.admin(), ns).ownedBy(owner);
+    Binding extra = binding(ns, "extra", "r", "ann");
+    succeeds(mine.apply(many.plus(Bundle.of(extra))));
+    Binding first = many.objects(Binding.class).get(0);
+    create(Temporary.keeper(first, Subject.user("bo"), owner));
+
+    assertThat(status(succeeds(mine.apply(many)), extra)).isEqualTo(Outcome.Status.DELETED);
+    assertThat(names(ns))
+        .hasSize(503)
+        .contains("foreign")
+        .doesNotContain(Temporary.keeperKey(first.key()).name());
+
+    assertIdempotent(mine, many);
+    assertThat(recorder.requests())
+        .filteredOn(request -> request.resource().equals("rolebindings"))
+        .hasSize(2)
+        .allMatch(request -> request.labelSelector().isEmpty());
+    succeeds(mine.deleteAll());
   }
 
   @ParameterizedTest

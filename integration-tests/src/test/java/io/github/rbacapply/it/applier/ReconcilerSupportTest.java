@@ -6,6 +6,7 @@ import static io.github.rbacapply.fixtures.Rbac.users;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.apply.Listener;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
@@ -170,17 +171,18 @@ class ReconcilerSupportTest extends ServerTest {
             .listener(
                 new Listener() {
                   @Override
-                  public void requested(String method, int status, Duration duration) {
-                    seen.add(method + " " + status);
+                  public void requestFinished(
+                      Cluster.Request request, int status, Duration duration) {
+                    seen.add(request.method() + " " + status);
                   }
 
                   @Override
-                  public void finished(Outcome outcome) {
+                  public void objectFinished(Outcome outcome) {
                     throw new IllegalStateException("broken listener");
                   }
 
                   @Override
-                  public void completed(Report report, Duration duration) {
+                  public void callFinished(Report report, Duration duration) {
                     seen.add(report.toString());
                   }
                 })

@@ -5,6 +5,7 @@ import static io.github.rbacapply.fixtures.Rbac.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
@@ -62,7 +63,8 @@ class ReplaceTest extends ServerTest {
         thread -> {
           if (thread > 0) {
             while (!done.get()) {
-              answers.add(cluster.allows(ANN, "get", "pods", ns));
+              answers.add(
+                  cluster.allows(ANN, AccessRequest.to("get").onResource("", "pods").in(ns)));
             }
             return;
           }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.gson.JsonObject;
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
@@ -160,7 +161,9 @@ abstract class ServerTest {
 
   void assertAccess(Identity who, String resource, String namespace, boolean expected) {
     await(
-        () -> cluster.allows(who, "get", resource, namespace) == expected,
+        () ->
+            cluster.allows(who, AccessRequest.to("get").onResource("", resource).in(namespace))
+                == expected,
         who.user() + (expected ? " to get " : " to lose ") + resource);
   }
 

@@ -10,6 +10,7 @@ import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
@@ -20,7 +21,6 @@ import io.github.rbacapply.fixtures.vectors.States;
 import io.github.rbacapply.fixtures.vectors.Vector;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.merge.Failure;
-import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
@@ -75,8 +75,8 @@ class VectorsOnServerTest {
       RbacApplier applier =
           RbacApplier.on(OfficialClient.cluster(recorder.wrap(caller(vector))))
               .within(scope(paths))
-              .policy(vector.isMerge() ? Runner.policy(vector) : Policy.defaults())
-              .build();
+              .build()
+              .withPolicy(defaults -> vector.isMerge() ? Runner.policy(vector) : defaults);
       Bundle desired = vector.isMerge() ? Runner.desired(vector) : Runner.rewrite(vector).bundle();
 
       Report report = applier.apply(desired);
@@ -155,8 +155,14 @@ class VectorsOnServerTest {
       return cluster.admin();
     }
     Identity identity = Identity.ofUser(user);
-    String resource = "rolebindings." + Kind.RBAC_GROUP;
-    for (int i = 0; !cluster.allows(identity, "create", resource, NAMESPACES[0]); i++) {
+
+    for (int i = 0;
+        !cluster.allows(
+            identity,
+            AccessRequest.to("create")
+                .onResource(Kind.RBAC_GROUP, "rolebindings")
+                .in(NAMESPACES[0]));
+        i++) {
       assertThat(i).as("waiting for the rights of %s", user).isLessThan(3_000);
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
     }

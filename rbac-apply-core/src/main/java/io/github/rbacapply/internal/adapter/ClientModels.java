@@ -18,6 +18,7 @@ import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.internal.StoredObject;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -68,7 +69,8 @@ public abstract class ClientModels<M> {
         switch (change.action()) {
           case CREATE, REPLACE ->
               ObjectWriter.write(
-                  change.after().orElseThrow(), stored == null ? "" : stored.unmodelled());
+                  change.after().orElseThrow(),
+                  stored == null ? "" : StoredObject.unmodelledIn(stored));
           case UPDATE ->
               MergePatch.apply(
                   toJson(requireNonNull(actual)),
@@ -77,7 +79,7 @@ public abstract class ClientModels<M> {
         };
     @SuppressWarnings("unchecked") // The result has the kind of desired, and so its class.
     T toWrite = json == null ? null : (T) fromJson(change.key().kind(), json);
-    return Merged.of(change, toWrite);
+    return new MergedModel<>(change, toWrite);
   }
 
   private RbacObject desired(M model) {

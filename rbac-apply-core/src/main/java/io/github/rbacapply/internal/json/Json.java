@@ -13,6 +13,7 @@ import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +87,11 @@ public final class Json {
 
   /** Returns a list of objects. */
   public static List<JsonObject> objects(JsonObject json, String field) {
-    return elements(json, field).stream().map(element -> asObject(element, field)).toList();
+    var objects = new ArrayList<JsonObject>();
+    for (JsonElement element : elements(json, field)) {
+      objects.add(asObject(element, field));
+    }
+    return objects;
   }
 
   /** Returns a list of texts, in order and without repeats. */
@@ -98,7 +103,9 @@ public final class Json {
 
   /** Returns a map of texts. */
   public static Map<String, String> stringMap(JsonObject json, String field) {
-    return Maps.transformValues(object(json, field).asMap(), value -> asString(value, field));
+    return has(json, field)
+        ? Maps.transformValues(object(json, field).asMap(), value -> asString(value, field))
+        : Map.of();
   }
 
   /** Returns the values as an array. */

@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.internal.StoredObject;
 import java.util.Objects;
 
 /** JSON merge patches (RFC 7386), which leave alone every field that they do not name. */
@@ -17,9 +18,10 @@ public final class MergePatch {
    * Returns the patch that turns {@code actual} into {@code result}, pinned to the version read.
    */
   public static JsonObject between(Stored actual, RbacObject result) {
-    JsonObject wanted = ObjectWriter.write(result, actual.unmodelled());
-    JsonObject patch = difference(ObjectWriter.write(actual.object(), actual.unmodelled()), wanted);
-    if (actual.repeatedSubjects() > 0) {
+    JsonObject wanted = ObjectWriter.write(result, StoredObject.unmodelledIn(actual));
+    JsonObject patch =
+        difference(ObjectWriter.write(actual.object(), StoredObject.unmodelledIn(actual)), wanted);
+    if (StoredObject.repeatedSubjectsIn(actual) > 0) {
       patch.add("subjects", wanted.get("subjects"));
     }
     if (result instanceof Role role && !role.isAggregated() && patch.has("aggregationRule")) {

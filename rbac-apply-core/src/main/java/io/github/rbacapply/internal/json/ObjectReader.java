@@ -1,6 +1,7 @@
 package io.github.rbacapply.internal.json;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
@@ -18,6 +19,7 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.model.internal.StoredObject;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -45,7 +47,7 @@ public final class ObjectReader {
         object instanceof Binding binding && Json.has(json, "subjects")
             ? json.getAsJsonArray("subjects").size() - binding.subjects().size()
             : 0;
-    return new Stored(
+    return new StoredObject(
         object,
         Json.string(meta, "uid"),
         Json.string(meta, "resourceVersion"),
@@ -176,6 +178,6 @@ public final class ObjectReader {
   }
 
   private static <T> Set<T> setOf(JsonObject json, String field, Function<JsonObject, T> read) {
-    return Json.objects(json, field).stream().map(read).collect(ImmutableSet.toImmutableSet());
+    return ImmutableSet.copyOf(Lists.transform(Json.objects(json, field), read::apply));
   }
 }

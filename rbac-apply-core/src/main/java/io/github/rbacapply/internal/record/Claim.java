@@ -60,11 +60,13 @@ public record Claim(
 
   /** Returns a test for whether any of {@code claims} has a key in {@code field}. */
   public static Predicate<String> anyOf(List<Claim> claims, Field field) {
-    if (field == Field.SUBJECTS && claims.stream().anyMatch(Claim::allSubjects)) {
-      return key -> true;
-    }
     var keys = new HashSet<String>();
-    claims.forEach(claim -> keys.addAll(claim.entries.getOrDefault(field, Set.of())));
+    for (Claim claim : claims) {
+      if (field == Field.SUBJECTS && claim.allSubjects) {
+        return key -> true;
+      }
+      keys.addAll(claim.entries.getOrDefault(field, Set.of()));
+    }
     return keys::contains;
   }
 

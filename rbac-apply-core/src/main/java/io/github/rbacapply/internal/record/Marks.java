@@ -1,5 +1,6 @@
 package io.github.rbacapply.internal.record;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.github.rbacapply.internal.text.Digest;
 import io.github.rbacapply.model.Metadata;
@@ -7,6 +8,7 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The label keys, annotation keys and object names that this library reserves. */
 public final class Marks {
@@ -21,6 +23,9 @@ public final class Marks {
 
   /** How the name of every temporary binding starts. */
   public static final String TEMPORARY_PREFIX = "rbac-apply-tmp-";
+
+  // A plan stamps thousands of objects for one owner, and hashing is the dearest part of that.
+  private static volatile Map.@Nullable Entry<Owner, Map<String, String>> lastLabels;
 
   private Marks() {}
 
@@ -48,8 +53,8 @@ public final class Marks {
 
   /** Returns {@code metadata} without any key of ours. */
   public static Metadata strip(Metadata metadata) {
-    if (metadata.labels().keySet().stream().noneMatch(Marks::isReserved)
-        && metadata.annotations().keySet().stream().noneMatch(Marks::isReserved)) {
+    if (!Iterables.any(metadata.labels().keySet(), Marks::isReserved)
+        && !Iterables.any(metadata.annotations().keySet(), Marks::isReserved)) {
       return metadata;
     }
     return new Metadata(
@@ -64,7 +69,12 @@ public final class Marks {
   }
 
   static Map<String, String> labelsOf(Owner owner) {
-    return Map.of(ownerLabel(owner), "", managerLabel(owner), "");
+    var last = lastLabels;
+    if (last == null || !last.getKey().equals(owner)) {
+      last = Map.entry(owner, Map.of(ownerLabel(owner), "", managerLabel(owner), ""));
+      lastLabels = last;
+    }
+    return last.getValue();
   }
 
   /** Returns whether a label or annotation key is ours. */

@@ -1,6 +1,8 @@
 package io.github.rbacapply.internal.record;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.github.rbacapply.internal.json.Json;
@@ -37,7 +39,8 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
           List<Claim> claims =
               Json.objects(json, "owners").stream().map(OwnershipRecord::claimFrom).toList();
           if (claims.isEmpty()
-              || claims.stream().map(Claim::owner).distinct().count() < claims.size()) {
+              || ImmutableSet.copyOf(Lists.transform(claims, Claim::owner)).size()
+                  < claims.size()) {
             throw new JsonParseException("owners are missing or repeated");
           }
           return switch (Json.string(json, "origin")) {
@@ -53,24 +56,27 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
    * no trace.
    */
   public RbacObject stamp(RbacObject object) {
-    Metadata bare = Marks.strip(object.metadata());
-    if (claims.isEmpty()) {
-      return object.withMetadata(bare);
+    Metadata metadata = object.metadata();
+    var labels = new HashMap<>(metadata.labels());
+    var annotations = new HashMap<>(metadata.annotations());
+    labels.keySet().removeIf(Marks::isReserved);
+    annotations.keySet().removeIf(Marks::isReserved);
+    if (!claims.isEmpty()) {
+      claims.forEach(claim -> labels.putAll(Marks.labelsOf(claim.owner())));
+      JsonObject json = Reading.header(object.key());
+      json.addProperty("origin", created ? "created" : "adopted");
+      json.add("owners", Json.array(claims, OwnershipRecord::toJson));
+      annotations.put(Marks.OWNERSHIP, json.toString());
     }
-    var labels = new HashMap<>(bare.labels());
-    claims.forEach(claim -> labels.putAll(Marks.labelsOf(claim.owner())));
-    JsonObject json = Reading.header(object.key());
-    json.addProperty("origin", created ? "created" : "adopted");
-    json.add("owners", Json.array(claims, OwnershipRecord::toJson));
-    var annotations = new HashMap<>(bare.annotations());
-    annotations.put(Marks.OWNERSHIP, json.toString());
-    return object.withMetadata(new Metadata(labels, annotations, bare.ownerReferences()));
+    return object.withMetadata(new Metadata(labels, annotations, metadata.ownerReferences()));
   }
 
   private static Claim claimFrom(JsonObject json) {
     var entries = new EnumMap<Claim.Field, Set<String>>(Claim.Field.class);
     for (Claim.Field field : Claim.Field.values()) {
-      entries.put(field, Json.strings(json, field.spelling));
+      if (json.has(field.spelling)) {
+        entries.put(field, Json.strings(json, field.spelling));
+      }
     }
     return new Claim(
         Reading.ownerFrom(json),

@@ -12,6 +12,7 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.model.internal.StoredObject;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -104,7 +105,7 @@ public record Temporary(
               target,
               owner,
               Json.integer(json, "sequence"),
-              new Stored(replacement, "", "", List.of(), false, 0, unmodelled));
+              new StoredObject(replacement, "", "", List.of(), false, 0, unmodelled));
         });
   }
 

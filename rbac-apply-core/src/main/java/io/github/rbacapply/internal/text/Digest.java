@@ -16,11 +16,10 @@ public final class Digest {
    * each written as its length in bytes, a colon and its UTF-8.
    */
   public static String of(String... parts) {
-    var hasher = Hashing.sha256().newHasher();
+    var text = new StringBuilder();
     for (String part : parts) {
-      byte[] bytes = part.getBytes(UTF_8);
-      hasher.putString(bytes.length + ":", UTF_8).putBytes(bytes);
+      text.append(part.getBytes(UTF_8).length).append(':').append(part);
     }
-    return BASE32.encode(hasher.hash().asBytes(), 0, 15);
+    return BASE32.encode(Hashing.sha256().hashString(text, UTF_8).asBytes(), 0, 15);
   }
 }

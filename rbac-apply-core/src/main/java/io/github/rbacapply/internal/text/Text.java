@@ -2,15 +2,18 @@ package io.github.rbacapply.internal.text;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
+
 /** Keeps text from manifests and servers harmless in messages, logs and terminals. */
 public final class Text {
   private static final int QUOTED_LENGTH = 200;
+  private static final CharMatcher PLAIN = CharMatcher.inRange(' ', '~');
 
   private Text() {}
 
   /** Returns {@code text} with control, formatting and line-breaking characters escaped. */
   public static String printable(String text) {
-    if (text.codePoints().noneMatch(Text::isUnprintable)) {
+    if (PLAIN.matchesAllOf(text)) {
       return text;
     }
     return text.codePoints()
@@ -31,7 +34,8 @@ public final class Text {
 
   /** Returns whether {@code text} has no lone surrogate, and so survives UTF-8. */
   public static boolean isWellFormed(String text) {
-    return text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE);
+    return PLAIN.matchesAllOf(text)
+        || text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE);
   }
 
   private static boolean isUnprintable(int point) {

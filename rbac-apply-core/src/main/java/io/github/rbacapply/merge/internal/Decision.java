@@ -17,6 +17,7 @@ import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.model.internal.StoredObject;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -47,7 +48,7 @@ public record Decision(
     implements Change {
   /** Creates the decision. */
   public Decision {
-    notes = notes.stream().map(Text::printable).toList();
+    notes = notes.isEmpty() ? List.of() : notes.stream().map(Text::printable).toList();
   }
 
   static Decision leave(Action action, ObjectKey key, @Nullable Stored actual, String... notes) {
@@ -68,7 +69,7 @@ public record Decision(
 
   static Decision refuse(
       ObjectKey key, @Nullable Stored actual, Reason reason, String causeAndFix) {
-    return refuse(key, actual, Failure.of(reason, key + " " + causeAndFix));
+    return refuse(key, actual, Failures.of(reason, key + " " + causeAndFix));
   }
 
   Decision as(Action other) {
@@ -136,8 +137,8 @@ public record Decision(
       if (!old.roleRef().equals(next.roleRef())) {
         parts.add(old.roleRef() + " -> " + next.roleRef());
       }
-      if (writes() && actual.repeatedSubjects() > 0) {
-        parts.add("repeated subjects dropped: " + actual.repeatedSubjects());
+      if (writes() && StoredObject.repeatedSubjectsIn(actual) > 0) {
+        parts.add("repeated subjects dropped: " + StoredObject.repeatedSubjectsIn(actual));
       }
     }
     if (actual != null && result != null && writes()) {

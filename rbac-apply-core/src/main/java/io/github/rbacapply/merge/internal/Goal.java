@@ -64,9 +64,9 @@ public record Goal(Operation operation, Bundle desired, Policy policy) {
   }
 
   /** Returns the goal of removing what the instances that are gone left behind. */
-  public static Goal sweep(Policy policy, Predicate<String> exists) {
-    requireOwner(policy, "A sweep");
-    return new Goal(Operation.SWEEP, Bundle.of(), policy.withLiveInstances(exists));
+  public static Goal sweep(Policy policy, String manager, Predicate<String> isLive) {
+    return new Goal(
+        Operation.SWEEP, Bundle.of(), policy.ownedBy(Owner.of(manager)).withLiveInstances(isLive));
   }
 
   /** Returns whether objects that are no longer desired are removed. */
@@ -75,6 +75,11 @@ public record Goal(Operation operation, Bundle desired, Policy policy) {
         && (operation != Operation.APPLY
             || !desired.isEmpty()
             || policy.allows(Removal.BY_EMPTY_BUNDLE));
+  }
+
+  /** Returns whether an owner's empty bundle leaves all that it has in place. */
+  public boolean sparesAll() {
+    return policy.owner().isPresent() && !prunes();
   }
 
   /** Returns the key of the label that finds every object that might be pruned. */

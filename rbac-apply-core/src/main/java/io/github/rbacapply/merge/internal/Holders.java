@@ -89,7 +89,7 @@ final class Holders {
 
   /** Returns the refusal for a record that is damaged or newer. */
   static Failure unreadable(ObjectKey key, Reading.State state) {
-    return Failure.of(
+    return Failures.of(
         Reason.UNREADABLE_RECORD,
         key
             + (state == Reading.State.NEWER

@@ -48,7 +48,7 @@ public final class Planner {
                 : task);
 
     var notes = new ArrayList<>(snapshot.notes());
-    if (goal.policy().owner().isPresent() && !goal.prunes()) {
+    if (goal.sparesAll()) {
       notes.add(
           "The bundle is empty, so nothing is pruned. Use deleteAll, or allow Removal.BY_EMPTY_BUNDLE.");
     }

@@ -203,7 +203,7 @@ public final class Schedule {
   }
 
   private Optional<Failure> heldBackBy(ObjectKey failed, String message) {
-    return Optional.of(requireNonNull(failures.get(failed)).holdingBack(message));
+    return Optional.of(Failures.heldBackBy(requireNonNull(failures.get(failed)), message));
   }
 
   private boolean failedFor(ObjectKey key, Reason reason) {

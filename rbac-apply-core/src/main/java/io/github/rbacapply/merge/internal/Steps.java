@@ -9,6 +9,7 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.internal.StoredObject;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -50,7 +51,7 @@ public final class Steps {
     if (step.isPresent() || stage == Stage.GRANT) {
       return step;
     }
-    if (target != null && target.terminating() && task.desired() != null) {
+    if (target != null && target.isTerminating() && task.desired() != null) {
       return Optional.empty(); // The target is about to vanish, and a bridge will then restore it.
     }
     // The oldest bridge goes first, since the latest is the one that a recovery reads.
@@ -66,7 +67,9 @@ public final class Steps {
     return decision
         .after()
         .map(
-            object -> new Step.Create(object, predecessor == null ? "" : predecessor.unmodelled()));
+            object ->
+                new Step.Create(
+                    object, predecessor == null ? "" : StoredObject.unmodelledIn(predecessor)));
   }
 
   private static Optional<Step> change(
@@ -114,12 +117,13 @@ public final class Steps {
     Optional<Temporary> latest =
         bridges.stream().max(Comparator.comparingLong(Temporary::sequence));
     if (latest
-        .filter(bridge -> !bridge.stored().terminating())
+        .filter(bridge -> !bridge.stored().isTerminating())
         .map(Temporary::replacement)
         .filter(
             recorded ->
                 recorded.object().equals(replacement)
-                    && recorded.unmodelled().equals(target.unmodelled()))
+                    && StoredObject.unmodelledIn(recorded)
+                        .equals(StoredObject.unmodelledIn(target)))
         .isPresent()) {
       return Optional.empty();
     }
@@ -130,7 +134,8 @@ public final class Steps {
         long sequence = latest.map(Temporary::sequence).orElse(0L) + 1;
         return Optional.of(
             new Step.Create(
-                Temporary.bridge(key, replacement, target.unmodelled(), owner(task), sequence),
+                Temporary.bridge(
+                    key, replacement, StoredObject.unmodelledIn(target), owner(task), sequence),
                 ""));
       }
     }
@@ -157,7 +162,7 @@ public final class Steps {
 
   /** A binding that finalizers hold goes on authorising, so it is emptied as well. */
   private static Optional<Step> remove(Stored stored) {
-    if (!stored.terminating()) {
+    if (!stored.isTerminating()) {
       return Optional.of(new Step.Delete(stored));
     }
     return stored.object() instanceof Binding binding && !binding.subjects().isEmpty()

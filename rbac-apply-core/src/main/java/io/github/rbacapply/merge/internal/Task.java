@@ -6,11 +6,12 @@ import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.Binding;
-import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.internal.StoredObject;
+import io.github.rbacapply.model.internal.Validation;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,18 +60,18 @@ public record Task(Goal goal, Site site, Decision decision, boolean retained) {
     if (decision.failure() != null) {
       return decision.refusal();
     }
-    if (site.temporaries().isEmpty() && (site.target() == null || !site.target().terminating())) {
+    if (site.temporaries().isEmpty() && (site.target() == null || !site.target().isTerminating())) {
       return Optional.empty();
     }
     return Stream.concat(
             Stream.ofNullable(site.target())
                 .filter(target -> desired() != null || decision.action() == Action.DELETE),
             site.temporaries().stream().map(Temporary::stored))
-        .filter(Stored::terminating)
+        .filter(Stored::isTerminating)
         .findFirst()
         .map(
             stored ->
-                Failure.of(
+                Failures.of(
                     Reason.TERMINATING,
                     stored.key()
                         + " is being deleted but still exists. Wait for its finalizers "
@@ -143,10 +144,10 @@ public record Task(Goal goal, Site site, Decision decision, boolean retained) {
           Temporary.bridge(
               Temporary.bridgeKeys(key).get(1),
               next,
-              actual.unmodelled(),
+              StoredObject.unmodelledIn(actual),
               goal.policy().owner().orElse(null),
               Integer.MAX_VALUE);
-      if (bridge.metadata().annotationBytes() > Metadata.ANNOTATION_LIMIT) {
+      if (!Validation.annotationsFit(bridge.metadata())) {
         return Decision.refuse(
             key,
             actual,

@@ -55,7 +55,7 @@ record Tenure(
     Optional<String> protection = Holders.protection(actual.metadata(), reading.value());
     if (protection.isPresent()) {
       return refused(
-          Failure.of(
+          Failures.of(
               Reason.PROTECTED,
               key
                   + " "
@@ -103,16 +103,18 @@ record Tenure(
 
     if (!shared && (outsider.isPresent() || (ours.isEmpty() && !theirs.isEmpty()))) {
       return refused(
-          Failure.of(
+          Failures.of(
               Reason.CONFLICT,
               key
                   + " is held by "
                   + tenure.others()
-                  + ". Use another name, apply in shared mode, say which instances still exist, or adopt it by force."));
+                  + (outsider.isPresent()
+                      ? ". Use another name, apply in shared mode, or adopt it by force. If a controller named here is yours, give its owner reference to the policy."
+                      : ". Use another name, apply in shared mode, say which instances still exist, or adopt it by force.")));
     }
     if (policy.adoption() == Adoption.NEVER && ours.isEmpty() && !(shared && !theirs.isEmpty())) {
       return refused(
-          Failure.of(
+          Failures.of(
               Reason.CONFLICT,
               key + " exists already and is not ours. Use another name, or allow adoption."));
     }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.internal.StoredObject;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -59,7 +60,8 @@ class WireFormatTest {
   @MethodSource("stored")
   void readThenWrite_losesNothing(Kind kind, String text) {
     var stored = ObjectReader.read(kind, json(text));
-    assertThat(ObjectWriter.write(stored.object(), stored.unmodelled())).isEqualTo(json(text));
+    assertThat(ObjectWriter.write(stored.object(), StoredObject.unmodelledIn(stored)))
+        .isEqualTo(json(text));
   }
 
   @ParameterizedTest(name = "{0}")

@@ -25,6 +25,7 @@ import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.model.internal.StoredObject;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
@@ -132,7 +133,7 @@ class StoredFormatTest {
                 replacement.key(),
                 Owner.of("op", "one"),
                 1,
-                new Stored(replacement, "", "", List.of(), false, 0, "{\"future\":1}")));
+                new StoredObject(replacement, "", "", List.of(), false, 0, "{\"future\":1}")));
   }
 
   @Test

@@ -246,17 +246,17 @@ class ReplaceTest {
     Policy other = Policy.defaults().ownedBy(Owner.of("op", "b"));
     Goal goal =
         call.equals("sweep")
-            ? Goal.sweep(other, instance -> !gone)
+            ? Goal.sweep(other, "op", instance -> !gone)
             : Goal.apply(
                 Bundle.of(Account.of("ns", "a")), other.withLiveInstances(instance -> !gone));
     assertThat(cluster.run(goal, 200).state()).hasSize(left);
   }
 
   @Test
-  void sweep_leavesOurOwnReplaceAlone() {
+  void sweep_leavesALiveInstancesReplaceAlone() {
     apply(OLD);
     crash(1, NEW);
-    assertThat(cluster.run(Goal.sweep(OWNED, instance -> false), 200).writes()).isEmpty();
+    assertThat(cluster.run(Goal.sweep(OWNED, "op", "a"::equals), 200).writes()).isEmpty();
   }
 
   @Test

@@ -61,7 +61,7 @@ final class Simulation {
     for (Schedule.Job job : Iterables.concat(schedule.waves())) {
       Optional<Failure> failure =
           failing.contains(job.key())
-              ? Optional.of(Failure.of(Reason.UNAVAILABLE, "injected"))
+              ? Optional.of(Failures.of(Reason.UNAVAILABLE, "injected"))
               : schedule.holdBack(job);
       failure.ifPresent(
           cause -> {

@@ -94,7 +94,7 @@ public final class AccessAssert extends AbstractAssert<AccessAssert, Identity> {
           expected ? "allowed to" : "unable to",
           request,
           allowed == stored.isAllowed()
-              ? stored.reason()
+              ? stored.message()
               : "the server answers otherwise than its roles and bindings imply, so another authorizer decides");
     }
     return this;
@@ -134,23 +134,13 @@ public final class AccessAssert extends AbstractAssert<AccessAssert, Identity> {
    * pass either.
    */
   private boolean ask(TestCluster server, AccessRequest request, boolean implied) {
-    String resource = !request.url().isEmpty() ? request.url() : qualified(request);
+
     for (int polls = 0; polls < MOST_POLLS; polls++) {
-      if (server.allows(actual, request.verb(), resource, request.namespace(), request.name())
-          == implied) {
+      if (server.allows(actual, request) == implied) {
         return implied;
       }
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
     }
     return !implied;
-  }
-
-  private static String qualified(AccessRequest request) {
-    int slash = request.resource().indexOf('/');
-    return new StringBuilder(request.resource())
-        .insert(
-            slash < 0 ? request.resource().length() : slash,
-            request.apiGroup().isEmpty() ? "" : "." + request.apiGroup())
-        .toString();
   }
 }

@@ -25,7 +25,7 @@ public final class ReconcileAssert
 
   /**
    * Runs it twice, and verifies that the second run sends no write, not even one that changes
-   * nothing.
+   * nothing. It also fails if the first run is forbidden something and writes nothing.
    */
   public ReconcileAssert isIdempotent() {
     var first = new RequestRecorder();
@@ -33,6 +33,10 @@ public final class ReconcileAssert
     var second = new RequestRecorder();
     run(second);
     requireRequests(first, second);
+    if (first.writes().stream().allMatch(request -> request.status() >= 400)) {
+      // A reconcile that is denied everything writes nothing twice, and proves nothing.
+      requests(first, "first run").wereNeverForbidden();
+    }
     requests(second, "second run").wroteNothing();
     return this;
   }

@@ -48,7 +48,7 @@ public final class RequestsAssert extends AbstractAssert<RequestsAssert, List<Re
     }
     // With no namespace, a request for a namespaced resource spans them all.
     return scope.includesClusterScoped()
-        && ResourceCatalog.builtIn().scopeOf(request.group(), request.resource())
+        && ResourceCatalog.builtIn().scopeOf(request.apiGroup(), request.resource())
             != ResourceScope.NAMESPACED;
   }
 

@@ -69,7 +69,7 @@ final class Footprint {
   List<RbacObject> objects() {
     Predicate<ObjectKey> written = written();
     return ClusterRbac.readWithAccounts(admin).stream()
-        .filter(stored -> !stored.terminating() && written.test(stored.key()))
+        .filter(stored -> !stored.isTerminating() && written.test(stored.key()))
         .filter(stored -> !requireNonNull(atFirst).containsKey(stored.key()))
         .map(Stored::object)
         .toList();

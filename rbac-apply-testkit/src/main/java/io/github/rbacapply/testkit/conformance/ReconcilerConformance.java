@@ -3,7 +3,6 @@ package io.github.rbacapply.testkit.conformance;
 import static io.github.rbacapply.testkit.assertions.RbacAssertions.assertThatAccess;
 import static io.github.rbacapply.testkit.assertions.RbacAssertions.assertThatReconcile;
 import static io.github.rbacapply.testkit.conformance.Stage.get;
-import static io.github.rbacapply.testkit.conformance.Swap.GRANTED_AFTER;
 import static io.github.rbacapply.testkit.conformance.Swap.after;
 import static io.github.rbacapply.testkit.conformance.Swap.afterAtBothScopes;
 import static io.github.rbacapply.testkit.conformance.Swap.assertReachedAfter;
@@ -30,17 +29,13 @@ import io.github.rbacapply.testkit.TestCluster;
 import io.github.rbacapply.testkit.assertions.RbacAssertions;
 import io.github.rbacapply.testkit.assertions.ReconcileAssert;
 import io.kubernetes.client.openapi.ApiClient;
-import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.openapi.apis.CoreV1Api;
 import io.kubernetes.client.openapi.models.RbacV1Subject;
 import io.kubernetes.client.openapi.models.V1LocalObjectReference;
 import io.kubernetes.client.openapi.models.V1RoleBinding;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -94,11 +89,11 @@ public abstract class ReconcilerConformance {
     for (int restart = 0; restart < 3; restart++) {
       run(stage, order);
     }
-    assertThat(subjectNames(stage)).as("growing subjects, after three restarts").hasSize(1);
+    assertThat(stage.subjectNames()).as("growing subjects, after three restarts").hasSize(1);
     stage.editBindings(
         binding -> binding.addSubjectsItem(requireNonNull(binding.getSubjects()).get(0)));
     run(stage, order);
-    assertThat(subjectNames(stage)).as("growing subjects, after finding a copy").hasSize(1);
+    assertThat(stage.subjectNames()).as("growing subjects, after finding a copy").hasSize(1);
   }
 
   /**
@@ -269,8 +264,9 @@ public abstract class ReconcilerConformance {
   @Test
   public void noGap(TestCluster cluster) throws Exception {
     var stage = new Stage(cluster);
-    momentsOfASwap(
+    Swap.moments(
             stage,
+            this::reconcile,
             () ->
                 Map.of(
                     "ann gets pods",
@@ -287,7 +283,7 @@ public abstract class ReconcilerConformance {
   public void noExcess(TestCluster cluster) throws Exception {
     var stage = new Stage(cluster);
     var states = List.of(beforeAtBothScopes(stage).objects(), afterAtBothScopes(stage).objects());
-    momentsOfASwap(stage, () -> stage.footprint.excessOver(states))
+    Swap.moments(stage, this::reconcile, () -> stage.footprint.excessOver(states))
         .forEach(
             (moment, excess) -> assertThat(excess).as("no excess, after %s", moment).isEmpty());
     stage.assertGrantsOnly(afterAtBothScopes(stage), "no excess, at the end");
@@ -391,37 +387,6 @@ public abstract class ReconcilerConformance {
           .staysWithin(scope);
     }
     assertReachedAfter(stage, "confined");
-  }
-
-  /** Returns what was seen after each write of a change of roleRef, in both kinds of binding. */
-  private <T> Map<String, T> momentsOfASwap(Stage stage, Supplier<T> look) throws Exception {
-    run(stage, beforeAtBothScopes(stage));
-    var moments = Collections.synchronizedMap(new LinkedHashMap<String, T>());
-    var recorder = new RequestRecorder();
-    recorder.afterEach(
-        request -> {
-          if (request.isWrite()) {
-            moments.put("write " + (moments.size() + 1) + ", " + request, look.get());
-          }
-        });
-    // This recorder goes outside, so that the footprint has each write by the time of the look.
-    ApiClient client = recorder.wrap(stage.footprint.track(stage.cluster.admin()));
-    reconcile(new Assignment(stage.cluster, client, afterAtBothScopes(stage)));
-    assertThat(recorder.writes()).as("writes through the assignment's client").isNotEmpty();
-    assertThat(stage.granted())
-        .as("access after a change of roleRef")
-        .containsExactlyElementsOf(GRANTED_AFTER);
-    assertThatAccess(stage.cluster, Identity.ofAccount(stage.home, "agent"))
-        .as("access after a change of roleRef")
-        .can(get("namespaces", ""));
-    return moments;
-  }
-
-  private static List<String> subjectNames(Stage stage) throws ApiException {
-    return stage.bindings().stream()
-        .flatMap(binding -> Stream.ofNullable(binding.getSubjects()).flatMap(List::stream))
-        .map(RbacV1Subject::getName)
-        .toList();
   }
 
   private ReconcileAssert.Reconcile with(Stage stage, Order order) {

@@ -25,6 +25,7 @@ import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.openapi.apis.CoreV1Api;
 import io.kubernetes.client.openapi.apis.RbacAuthorizationV1Api;
+import io.kubernetes.client.openapi.models.RbacV1Subject;
 import io.kubernetes.client.openapi.models.V1ClusterRole;
 import io.kubernetes.client.openapi.models.V1ClusterRoleBinding;
 import io.kubernetes.client.openapi.models.V1Role;
@@ -190,7 +191,7 @@ final class Stage {
   }
 
   static AccessRequest get(String resource, String namespace) {
-    AccessRequest request = AccessRequest.onResource("get", "", resource);
+    AccessRequest request = AccessRequest.to("get").onResource("", resource);
     return namespace.isEmpty() ? request : request.in(namespace);
   }
 
@@ -205,5 +206,12 @@ final class Stage {
         .extracting(RbacObject::key)
         .as("%s: left behind", description)
         .isEmpty();
+  }
+
+  List<String> subjectNames() throws ApiException {
+    return bindings().stream()
+        .flatMap(binding -> Stream.ofNullable(binding.getSubjects()).flatMap(List::stream))
+        .map(RbacV1Subject::getName)
+        .toList();
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.testkit.Api;
@@ -209,7 +210,13 @@ final class Side {
     try {
       Eventually.eventually(
           () ->
-              assertThat(cluster.allows(marker, "get", resource, cluster.namespace(), "n" + role))
+              assertThat(
+                      cluster.allows(
+                          marker,
+                          AccessRequest.to("get")
+                              .onResource("", resource)
+                              .in(cluster.namespace())
+                              .named("n" + role)))
                   .isTrue());
     } catch (Exception e) {
       throw new IllegalStateException(e);

@@ -14,6 +14,7 @@ import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
@@ -38,7 +39,7 @@ import org.junit.jupiter.api.Test;
 class RbacAssertionsTest {
   private static final Identity ANN = Identity.ofUser("ann");
   private static final AccessRequest SCALE =
-      AccessRequest.onResource("get", "apps", "deployments/scale").in("default");
+      AccessRequest.to("get").onResource("apps", "deployments/scale").in("default");
   private static final Role ROLE =
       Role.of(ObjectKey.role("default", "r"), Rule.onResource("apps", "deployments/scale", "get"));
   private static final Binding BINDING =
@@ -59,7 +60,7 @@ class RbacAssertionsTest {
       ann.can(SCALE)
           .canThrough(BINDING.key(), SCALE)
           .cannot(SCALE.in("other"))
-          .cannot(AccessRequest.onUrl("get", "/metrics"));
+          .cannot(AccessRequest.to("get").onUrl("/metrics"));
       fails(
           () -> ann.cannot(SCALE),
           "ann to be unable to",
@@ -127,6 +128,18 @@ class RbacAssertionsTest {
     fails(
         () -> assertThatReconcile(cluster.admin(), client -> {}).staysWithin(Scope.of("a")),
         "nothing was checked");
+  }
+
+  @Test
+  void reconcile_thatIsDeniedEverything_isNotIdempotent(TestCluster cluster) {
+    Bundle desired = Bundle.of(Account.of(cluster.namespace(), "a"));
+    fails(
+        () ->
+            assertThatReconcile(
+                    cluster.asUser("nobody"),
+                    client -> RbacApplier.on(OfficialClient.cluster(client)).build().apply(desired))
+                .isIdempotent(),
+        "first run");
   }
 
   @Test

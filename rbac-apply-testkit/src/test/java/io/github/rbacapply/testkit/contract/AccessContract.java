@@ -12,6 +12,7 @@ import static io.github.rbacapply.testkit.contract.Fixtures.userWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonNull;
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.testkit.Api;
@@ -50,29 +51,35 @@ interface AccessContract {
         .is(allowed ? 200 : 403);
   }
 
-  @ParameterizedTest(name = "{0} asked for {1} -> {2}")
+  @ParameterizedTest(name = "{0} asked for {1} {2} -> {3}")
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '`',
       textBlock =
           """
-      apiGroups: [''], resources: [Pods]                     | pods                   | false
-      apiGroups: [''], resources: ['*']                      | pods/log               | true
-      apiGroups: [''], resources: [pods]                     | pods/log               | false
-      apiGroups: [''], resources: ['pods/*', '*/*']          | pods/log               | false
-      apiGroups: [apps], resources: ['*/scale']              | deployments.apps/scale | true
-      apiGroups: [apps], resources: ['*/scale']              | deployments.apps       | false
-      apiGroups: ['bat*'], resources: [jobs]                 | jobs.batch             | false
-      apiGroups: [''], resources: [pods], resourceNames: ['*'] | pods                 | false
-      apiGroups: [''], resources: [pods], resourceNames: ['']  | pods                 | true
-      nonResourceURLs: ['/foo*']                             | /foo/x/y               | true
-      nonResourceURLs: ['/bar/*']                            | /bar                   | false
-      nonResourceURLs: ['/a/*/b']                            | /a/x/b                 | false
+      apiGroups: [''], resources: [Pods]                       | ``    | pods              | false
+      apiGroups: [''], resources: ['*']                        | ``    | pods/log          | true
+      apiGroups: [''], resources: [pods]                       | ``    | pods/log          | false
+      apiGroups: [''], resources: ['pods/*', '*/*']            | ``    | pods/log          | false
+      apiGroups: [apps], resources: ['*/scale']                | apps  | deployments/scale | true
+      apiGroups: [apps], resources: ['*/scale']                | apps  | deployments       | false
+      apiGroups: ['bat*'], resources: [jobs]                   | batch | jobs              | false
+      apiGroups: [''], resources: [pods], resourceNames: ['*'] | ``    | pods              | false
+      apiGroups: [''], resources: [pods], resourceNames: ['']  | ``    | pods              | true
+      nonResourceURLs: ['/foo*']                               | ``    | /foo/x/y          | true
+      nonResourceURLs: ['/bar/*']                              | ``    | /bar              | false
+      nonResourceURLs: ['/a/*/b']                              | ``    | /a/x/b            | false
       """)
-  default void rule_grants(String fields, String resource, boolean allowed, TestCluster cluster)
+  default void rule_grants(
+      String fields, String group, String resource, boolean allowed, TestCluster cluster)
       throws Exception {
     clusterUserWith(cluster, "{verbs: [get], " + fields + "}");
-    assertThat(cluster.allows(Identity.ofUser(cluster.namespace()), "get", resource, ""))
+    assertThat(
+            cluster.allows(
+                Identity.ofUser(cluster.namespace()),
+                resource.startsWith("/")
+                    ? AccessRequest.to("get").onUrl(resource)
+                    : AccessRequest.to("get").onResource(group, resource)))
         .isEqualTo(allowed);
   }
 
@@ -100,7 +107,8 @@ interface AccessContract {
     user.get("/metrics").is(403, "cannot get path \"/metrics\"");
     assertThat(
             cluster.allows(
-                Identity.ofUser(cluster.namespace()), "list", "nodes", cluster.namespace()))
+                Identity.ofUser(cluster.namespace()),
+                AccessRequest.to("list").onResource("", "nodes").in(cluster.namespace())))
         .as("a review misleads")
         .isTrue();
   }
@@ -162,9 +170,17 @@ interface AccessContract {
     api.post(api.bindings(), binding("b", "ClusterRole", "view", Fixtures.ANN, "")).is(201);
     eventually(
         () ->
-            assertThat(cluster.allows(ann, "list", "deployments.apps", cluster.namespace()))
+            assertThat(
+                    cluster.allows(
+                        ann,
+                        AccessRequest.to("list")
+                            .onResource("apps", "deployments")
+                            .in(cluster.namespace())))
                 .isTrue());
-    assertThat(cluster.allows(ann, "get", "secrets", cluster.namespace())).isFalse();
+    assertThat(
+            cluster.allows(
+                ann, AccessRequest.to("get").onResource("", "secrets").in(cluster.namespace())))
+        .isFalse();
     assertThat(
             JsonTree.string(
                 api.get(Api.CLUSTER_ROLES + "/view").at("metadata.labels"),

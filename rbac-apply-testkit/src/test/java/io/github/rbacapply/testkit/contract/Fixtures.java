@@ -3,6 +3,7 @@ package io.github.rbacapply.testkit.contract;
 import static io.github.rbacapply.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.testkit.Api;
 import io.github.rbacapply.testkit.TestCluster;
@@ -85,7 +86,10 @@ final class Fixtures {
     for (String resource : List.of("pods", "secrets")) {
       eventually(
           () ->
-              assertThat(cluster.allows(Identity.ofUser(marker), "get", resource, "default"))
+              assertThat(
+                      cluster.allows(
+                          Identity.ofUser(marker),
+                          AccessRequest.to("get").onResource("", resource).in("default")))
                   .isTrue());
     }
     markers.keySet().forEach(path -> admin.delete(path + "/" + marker).is(200));

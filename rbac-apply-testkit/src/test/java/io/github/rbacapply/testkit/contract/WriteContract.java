@@ -11,6 +11,7 @@ import static io.github.rbacapply.testkit.contract.Fixtures.userWith;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.testkit.Api;
@@ -174,13 +175,20 @@ interface WriteContract {
             api.delete(path).is(200).has("kind", "RoleBinding").text("metadata.deletionTimestamp"))
         .isNotEmpty();
     settle(cluster);
-    assertThat(cluster.allows(Identity.ofUser("ann"), "get", "pods", cluster.namespace())).isTrue();
+    assertThat(
+            cluster.allows(
+                Identity.ofUser("ann"),
+                AccessRequest.to("get").onResource("", "pods").in(cluster.namespace())))
+        .isTrue();
 
     api.post(api.bindings(), binding("b", "r")).is(409, "object is being deleted");
     api.patch(path, "{metadata: {finalizers: ['example.com/new']}}").is(422, "no new finalizers");
     api.put(path, binding("b", "Role", "r", "", HOLD)).is(200);
     settle(cluster);
-    assertThat(cluster.allows(Identity.ofUser("ann"), "get", "pods", cluster.namespace()))
+    assertThat(
+            cluster.allows(
+                Identity.ofUser("ann"),
+                AccessRequest.to("get").onResource("", "pods").in(cluster.namespace())))
         .isFalse();
     api.patch(path, "{metadata: {finalizers: null}}").is(200);
     api.get(path).is(404);

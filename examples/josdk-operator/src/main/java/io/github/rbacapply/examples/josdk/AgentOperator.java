@@ -5,7 +5,6 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.fabric8.Fabric8Client;
 import io.github.rbacapply.fabric8.Fabric8Informers;
-import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
@@ -39,17 +38,17 @@ public final class AgentOperator {
             .build();
 
     // An Agent whose finalizer was removed by hand gets no cleanup call. Failures are logged.
-    rbac.ownedBy(Owner.of(AgentRbac.MANAGER))
-        .sweep(
-            namespace ->
-                !AgentRbac.isWatched(AgentRbac.owner(namespace), scope)
-                    // Not get(), which takes a proxy's 404 for "gone".
-                    || !client
-                        .resources(Agent.class)
-                        .inNamespace(namespace)
-                        .list()
-                        .getItems()
-                        .isEmpty());
+    rbac.sweepAllExcept(
+        AgentRbac.MANAGER,
+        namespace ->
+            !AgentRbac.isWatched(AgentRbac.owner(namespace), scope)
+                // Not get(), which takes a proxy's 404 for "gone".
+                || !client
+                    .resources(Agent.class)
+                    .inNamespace(namespace)
+                    .list()
+                    .getItems()
+                    .isEmpty());
 
     var operator = new Operator(settings -> settings.withKubernetesClient(client));
     operator.register(

@@ -1,9 +1,11 @@
-package io.github.rbacapply.access;
+package io.github.rbacapply.access.internal;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.InvalidInputException;
 import java.util.ArrayList;
@@ -16,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * One reply of an API server's discovery, for callers that do their own I/O.
+ * One reply of an API server's discovery.
  *
  * <p>Ask {@code /api} and {@code /apis} with {@link #ACCEPT}, then each of the replies' {@link
  * #paths}, and join the {@link #catalog}s.
@@ -64,7 +66,7 @@ public final class DiscoveryDocument {
 
   /** Returns the resources that this reply lists. */
   public ResourceCatalog catalog() {
-    return new ResourceCatalog(scopes, unavailable);
+    return new Catalog(scopes, unavailable);
   }
 
   /**

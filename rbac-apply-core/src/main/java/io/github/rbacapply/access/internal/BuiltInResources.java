@@ -1,7 +1,8 @@
-package io.github.rbacapply.access;
+package io.github.rbacapply.access.internal;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import io.github.rbacapply.access.ResourceScope;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,20 +1,42 @@
-package io.github.rbacapply.model;
+package io.github.rbacapply.model.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.OwnerReference;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Selector;
+import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Checks a desired object as the API server does, and more where the server is lax. */
 public final class Validation {
-  private static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?");
-  private static final Pattern LABEL_PART =
-      Pattern.compile("[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?");
+  /** The most bytes that the server accepts in an object's annotations, keys included. */
+  public static final int ANNOTATION_LIMIT = 262_144;
+
+  private static final CharMatcher DNS_END =
+      CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('0', '9'));
+  private static final CharMatcher DNS_INNER = DNS_END.or(CharMatcher.is('-'));
+  private static final CharMatcher LABEL_END = DNS_END.or(CharMatcher.inRange('A', 'Z'));
+  private static final CharMatcher LABEL_INNER = LABEL_END.or(CharMatcher.anyOf("-_."));
+  private static final Splitter DOTS = Splitter.on('.');
   private static final String NAMESPACE_FORM =
       "Use at most 63 lower-case letters, digits and inner hyphens.";
   private static final String SUBDOMAIN_FORM =
@@ -56,6 +78,16 @@ public final class Validation {
           Text.quoted(namespace) + " is not a namespace's name. " + NAMESPACE_FORM);
     }
     return namespace;
+  }
+
+  /** Returns whether the server would accept this many bytes of annotations. */
+  public static boolean annotationsFit(Metadata metadata) {
+    long bytes = 0;
+    for (var entry : metadata.annotations().entrySet()) {
+      bytes += entry.getKey().getBytes(UTF_8).length;
+      bytes += entry.getValue().getBytes(UTF_8).length;
+    }
+    return bytes <= ANNOTATION_LIMIT;
   }
 
   private void checkKey(ObjectKey key) {
@@ -101,10 +133,8 @@ public final class Validation {
               checkUnicode("annotation value", value);
             });
     require(
-        metadata.annotationBytes() <= Metadata.ANNOTATION_LIMIT,
-        "annotations exceed the server's limit of "
-            + Metadata.ANNOTATION_LIMIT
-            + " bytes. Shorten them.");
+        annotationsFit(metadata),
+        "annotations exceed the server's limit of " + ANNOTATION_LIMIT + " bytes. Shorten them.");
     for (OwnerReference owner : metadata.ownerReferences()) {
       require(
           Stream.of(owner.apiVersion(), owner.kind(), owner.name(), owner.uid())
@@ -233,15 +263,22 @@ public final class Validation {
   }
 
   private static boolean isNamespace(String text) {
-    return text.length() <= 63 && DNS_LABEL.matcher(text).matches();
+    return text.length() <= 63 && isWord(text, DNS_END, DNS_INNER);
   }
 
   private static boolean isLabelPart(String text) {
-    return text.length() <= 63 && LABEL_PART.matcher(text).matches();
+    return text.length() <= 63 && isWord(text, LABEL_END, LABEL_INNER);
   }
 
   private static boolean isSubdomain(String text) {
     return text.length() <= 253
-        && Splitter.on('.').splitToStream(text).allMatch(part -> DNS_LABEL.matcher(part).matches());
+        && Iterables.all(DOTS.split(text), part -> isWord(part, DNS_END, DNS_INNER));
+  }
+
+  private static boolean isWord(String text, CharMatcher end, CharMatcher inner) {
+    return !text.isEmpty()
+        && end.matches(text.charAt(0))
+        && end.matches(text.charAt(text.length() - 1))
+        && inner.matchesAllOf(text);
   }
 }

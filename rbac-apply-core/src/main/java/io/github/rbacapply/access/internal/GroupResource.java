@@ -1,9 +1,9 @@
-package io.github.rbacapply.access;
+package io.github.rbacapply.access.internal;
 
 import io.github.rbacapply.internal.text.Text;
 
 /** A resource, or a subresource, of one API group. */
-record GroupResource(String apiGroup, String resource) {
+public record GroupResource(String apiGroup, String resource) {
   /** Returns the resource without its subresource. */
   GroupResource parent() {
     int slash = resource.indexOf('/');

@@ -1,0 +1,180 @@
+package io.github.rbacapply.access.internal;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import io.github.rbacapply.access.Coverage;
+import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.Rule;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Splits rules by the scopes of the resources that they name. */
+public final class RuleScopes {
+  private final Catalog catalog;
+
+  private RuleScopes(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  /** Returns the splitter that goes by {@code catalog}. */
+  public static RuleScopes of(ResourceCatalog catalog) {
+    return new RuleScopes((Catalog) catalog);
+  }
+
+  /**
+   * Returns the part of {@code rule} that has this scope. The four parts together permit exactly
+   * what the rule does.
+   *
+   * <p>The verb {@code use} counts as namespaced on a cluster-scoped resource, since admission asks
+   * for it in the namespace of the pod.
+   */
+  public List<Rule> partOf(Rule rule, ResourceScope scope) {
+    if (!rule.nonResourceUrls().isEmpty()) {
+      return scope == ResourceScope.CLUSTER ? List.of(rule) : List.of();
+    }
+    Set<String> use = Set.of("use");
+    return switch (scope) {
+      case CLUSTER -> select(rule, Sets.difference(rule.verbs(), use), scope);
+      case NAMESPACED ->
+          ImmutableList.copyOf(
+              Iterables.concat(
+                  select(rule, rule.verbs(), scope),
+                  select(rule, Sets.intersection(rule.verbs(), use), ResourceScope.CLUSTER)));
+      case WILDCARD, UNKNOWN -> select(rule, rule.verbs(), scope);
+    };
+  }
+
+  /**
+   * Returns {@code rule} without what a RoleBinding cannot grant. Of cluster-scoped resources there
+   * remain {@code namespaces}, which reaches the binding's own Namespace, and {@code bind} on
+   * {@code clusterroles}, which is asked in the namespace of the RoleBinding to be made.
+   */
+  public List<Rule> withinNamespace(Rule rule) {
+    List<Rule> cluster = partOf(rule, ResourceScope.CLUSTER);
+    if (cluster.isEmpty()) {
+      return List.of(rule);
+    }
+    return Stream.concat(
+            Stream.of(ResourceScope.NAMESPACED, ResourceScope.WILDCARD, ResourceScope.UNKNOWN)
+                .flatMap(scope -> partOf(rule, scope).stream()),
+            cluster.stream().flatMap(RuleScopes::exceptions))
+        .toList();
+  }
+
+  /** Returns the part of {@code rule} that has no effect behind a RoleBinding. */
+  public List<Rule> beyondNamespace(Rule rule) {
+    List<Rule> cluster = partOf(rule, ResourceScope.CLUSTER);
+    return Coverage.missing(cluster.stream().flatMap(RuleScopes::exceptions).toList(), cluster);
+  }
+
+  /**
+   * Returns rules that spell out the cluster-scoped resources of the catalogue which the wildcards
+   * of {@code rule} match, with their {@code status} and their other known subresources.
+   */
+  public List<Rule> expandClusterScoped(Rule rule) {
+    var byGroup = new TreeMap<String, Set<String>>();
+    Set<String> verbs = Sets.difference(rule.verbs(), Set.of("use"));
+    for (GroupResource entry : catalog.entries()) {
+      String group = entry.apiGroup();
+      if (!verbs.isEmpty() && catalog.scopeOf(group, entry.resource()) == ResourceScope.CLUSTER) {
+        boolean anyGroup = rule.apiGroups().contains("*");
+        rule.resources().stream()
+            .filter(
+                pattern ->
+                    anyGroup
+                        || (rule.apiGroups().contains(group)
+                            && catalog.scopeOf(group, pattern) == ResourceScope.WILDCARD))
+            .flatMap(pattern -> spellings(pattern, entry))
+            .forEach(
+                resource ->
+                    byGroup.computeIfAbsent(group, unused -> new TreeSet<>()).add(resource));
+      }
+    }
+    return byGroup.entrySet().stream()
+        .map(
+            entry ->
+                new Rule(
+                    verbs,
+                    Set.of(entry.getKey()),
+                    entry.getValue(),
+                    rule.resourceNames(),
+                    Set.of()))
+        .toList();
+  }
+
+  private static Stream<String> spellings(String pattern, GroupResource entry) {
+    String parent = entry.parent().resource();
+    if (pattern.equals("*")) {
+      return Stream.of(entry.resource(), parent + "/status");
+    }
+    if (pattern.startsWith("*/")) {
+      return Stream.of(parent + pattern.substring(1));
+    }
+    return pattern.equals(parent) || pattern.startsWith(parent + "/")
+        ? Stream.of(pattern)
+        : Stream.empty();
+  }
+
+  private static Stream<Rule> exceptions(Rule rule) {
+    var usable = new ArrayList<Rule>();
+    Set<String> namespaces =
+        Sets.filter(
+            rule.resources(),
+            resource -> resource.equals("namespaces") || resource.startsWith("namespaces/"));
+    if (rule.apiGroups().contains("") && !namespaces.isEmpty()) {
+      usable.add(new Rule(rule.verbs(), Set.of(""), namespaces, rule.resourceNames(), Set.of()));
+    }
+    if (rule.apiGroups().contains(Kind.RBAC_GROUP)
+        && rule.resources().contains("clusterroles")
+        && (rule.verbs().contains("bind") || rule.verbs().contains("*"))) {
+      usable.add(
+          new Rule(
+              Set.of("bind"),
+              Set.of(Kind.RBAC_GROUP),
+              Set.of("clusterroles"),
+              rule.resourceNames(),
+              Set.of()));
+    }
+    return usable.stream();
+  }
+
+  private List<Rule> select(Rule rule, Set<String> verbs, ResourceScope scope) {
+    if (verbs.isEmpty()) {
+      return List.of();
+    }
+    // Unlisted groups all split alike, so a huge rule is not walked once for each of them.
+    var alike = new LinkedHashMap<Optional<String>, List<String>>();
+    for (String group : rule.apiGroups()) {
+      alike
+          .computeIfAbsent(
+              Optional.of(group).filter(each -> each.equals("*") || catalog.listsGroup(each)),
+              unused -> new ArrayList<>())
+          .add(group);
+    }
+    var groupsByResources = new LinkedHashMap<Set<String>, Set<String>>();
+    for (List<String> some : alike.values()) {
+      Set<String> resources =
+          ImmutableSet.copyOf(
+              Sets.filter(
+                  rule.resources(), resource -> catalog.scopeOf(some.get(0), resource) == scope));
+      if (!resources.isEmpty()) {
+        groupsByResources.computeIfAbsent(resources, unused -> new TreeSet<>()).addAll(some);
+      }
+    }
+    return groupsByResources.entrySet().stream()
+        .map(
+            entry ->
+                new Rule(verbs, entry.getValue(), entry.getKey(), rule.resourceNames(), Set.of()))
+        .toList();
+  }
+}

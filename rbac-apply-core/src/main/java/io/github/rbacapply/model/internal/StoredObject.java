@@ -1,0 +1,46 @@
+package io.github.rbacapply.model.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
+import java.util.List;
+
+/**
+ * The one implementation of {@link Stored}, with what only the merge needs.
+ *
+ * @param repeatedSubjects how many stored subjects repeat an earlier one
+ * @param unmodelled a JSON object of the fields that {@code object} cannot hold, kept so that no
+ *     write loses them; empty if there are none
+ */
+public record StoredObject(
+    RbacObject object,
+    String uid,
+    String resourceVersion,
+    List<String> finalizers,
+    boolean isTerminating,
+    int repeatedSubjects,
+    String unmodelled)
+    implements Stored {
+  /** Creates the value. */
+  public StoredObject {
+    requireNonNull(object, "object");
+    finalizers = List.copyOf(finalizers);
+  }
+
+  /** Returns how many of the stored subjects repeat an earlier one. */
+  public static int repeatedSubjectsIn(Stored stored) {
+    return ((StoredObject) stored).repeatedSubjects;
+  }
+
+  /** Returns the stored fields that the model cannot hold. */
+  public static String unmodelledIn(Stored stored) {
+    return ((StoredObject) stored).unmodelled;
+  }
+
+  @Override
+  public ObjectKey key() {
+    return object.key();
+  }
+}
