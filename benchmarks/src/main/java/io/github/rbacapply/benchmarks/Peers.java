@@ -22,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 
 /** The other ways of doing the job, and the floors below which no way can go. */
 final class Peers implements AutoCloseable {
@@ -56,6 +57,11 @@ final class Peers implements AutoCloseable {
     return () ->
         checkState(
             api.listNamespacedRoleBinding(namespace).execute().getItems().size() == expected);
+  }
+
+  Race.Work bareListEverywhere(int atLeast) {
+    return () ->
+        checkState(api.listRoleBindingForAllNamespaces().execute().getItems().size() >= atLeast);
   }
 
   Race.Work barePosts(Bundle bundle, int concurrency) {
@@ -96,14 +102,14 @@ final class Peers implements AutoCloseable {
     };
   }
 
-  static Race.Work process(String... command) {
+  static Race.Work process(List<String> program, List<String> arguments) {
     return () -> {
       Process process =
-          new ProcessBuilder(command)
+          new ProcessBuilder(Stream.concat(program.stream(), arguments.stream()).toList())
               .redirectOutput(ProcessBuilder.Redirect.DISCARD)
               .redirectError(ProcessBuilder.Redirect.INHERIT)
               .start();
-      checkState(process.waitFor() == 0, "%s failed", command[0]);
+      checkState(process.waitFor() == 0, "%s failed", program);
     };
   }
 

@@ -117,6 +117,40 @@ public class PureBenchmarks {
     }
   }
 
+  /** Rules for named objects, held through a mixture of wildcards and names. */
+  @State(Scope.Benchmark)
+  public static class Wildcards {
+    @Param({"100", "1000"})
+    public int size;
+
+    List<Rule> held;
+    List<Rule> wanted;
+
+    /** Builds the input. */
+    @Setup
+    public void build() {
+      held =
+          IntStream.range(0, size)
+              .mapToObj(
+                  i ->
+                      switch (i % 3) {
+                        case 0 -> Rule.onResource("*", "resource" + i, "get", "list");
+                        case 1 -> Rule.onResource("group" + i, "*", "*");
+                        default ->
+                            Rule.onResource("group" + i, "resource" + i, "*")
+                                .named("a" + i, "b" + i);
+                      })
+              .toList();
+      wanted =
+          IntStream.range(0, size)
+              .mapToObj(
+                  i ->
+                      Rule.onResource("group" + i, "resource" + i, "get", "patch")
+                          .named("a" + i, "c"))
+              .toList();
+    }
+  }
+
   /** Merges one binding, and works out who was added. */
   @Benchmark
   public Set<Subject> merge(Subjects input) {
@@ -132,6 +166,12 @@ public class PureBenchmarks {
   /** Compares two lists of rules. */
   @Benchmark
   public List<Rule> coverage(Rules input) {
+    return Coverage.missing(input.held, input.wanted);
+  }
+
+  /** Compares two lists of rules that have wildcards and names. */
+  @Benchmark
+  public List<Rule> coverageWithWildcards(Wildcards input) {
     return Coverage.missing(input.held, input.wanted);
   }
 

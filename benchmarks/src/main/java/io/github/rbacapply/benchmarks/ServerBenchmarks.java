@@ -43,14 +43,16 @@ public final class ServerBenchmarks {
     for (String job :
         args.length > 1
             ? List.of(args).subList(1, args.length)
-            : List.of("first", "converged", "process", "small")) {
+            : List.of("first", "converged", "spread", "process", "owned-process", "small")) {
       try (TestCluster cluster = TestCluster.startReal();
           var peers = new Peers(cluster)) {
         var benchmarks = new ServerBenchmarks(cluster, peers);
         switch (job) {
           case "first" -> benchmarks.firstApply();
           case "converged" -> benchmarks.converged();
+          case "spread" -> benchmarks.spread();
           case "process" -> benchmarks.wholeProcess(args[0]);
+          case "owned-process" -> benchmarks.wholeProcess(args[0], "--owner", OWNER.manager());
           case "small" -> benchmarks.smallBundle();
           default -> throw new IllegalArgumentException("There is no job called " + job);
         }
@@ -103,7 +105,10 @@ public final class ServerBenchmarks {
     Race.verdict(
         recorder.requests().size() + " requests, " + recorder.writes().size() + " writes",
         recorder.writes().isEmpty());
+  }
 
+  private void spread() throws Exception {
+    System.out.println("Converged apply with an owner, over many namespaces");
     var spread = new ArrayList<RbacObject>();
     for (int size : List.of(COUNT / 10, COUNT)) {
       while (spread.size() < size) {
@@ -124,10 +129,18 @@ public final class ServerBenchmarks {
           "  %d bindings, 50 to a namespace: %d requests and %d further pages%n",
           size, firstPages, recorder.requests().size() - firstPages);
     }
+    RbacApplier mine =
+        RbacApplier.on(OfficialClient.cluster(cluster.admin())).build().ownedBy(Owner.of("spread"));
+    new Race()
+        .enter("with owner", apply(mine, Bundle.of(spread)))
+        .enter("bare LIST", peers.bareListEverywhere(COUNT))
+        .run(15, 15)
+        .within("with owner", "bare LIST", 1.5);
   }
 
-  private void wholeProcess(String jar) throws Exception {
-    System.out.println("Converged apply of " + COUNT + " bindings, as a whole process");
+  private void wholeProcess(String jar, String... options) throws Exception {
+    System.out.println(
+        "Converged apply of " + COUNT + " bindings, as a whole process " + List.of(options));
     Path folder = Files.createTempDirectory("rbac-apply-benchmark");
     try {
       String kubeconfig =
@@ -136,37 +149,29 @@ public final class ServerBenchmarks {
       String file =
           Files.writeString(folder.resolve("rbac.yaml"), Manifests.toYaml(fresh())).toString();
       String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+      var ours =
+          new ArrayList<>(List.of("-jar", jar, "apply", "--kubeconfig", kubeconfig, "-f", file));
+      ours.addAll(List.of(options));
       Race race =
           new Race()
               .enter(
                   "kubectl",
                   Peers.process(
-                      "kubectl",
-                      "apply",
-                      "--server-side",
-                      "--kubeconfig",
-                      kubeconfig,
-                      "--cache-dir",
-                      folder.toString(),
-                      "-f",
-                      file))
-              .enter(
-                  "rbac-apply.jar",
-                  Peers.process(java, "-jar", jar, "apply", "--kubeconfig", kubeconfig, "-f", file))
+                      List.of("kubectl"),
+                      List.of(
+                          "apply",
+                          "--server-side",
+                          "--kubeconfig",
+                          kubeconfig,
+                          "--cache-dir",
+                          folder.toString(),
+                          "-f",
+                          file)))
+              .enter("rbac-apply.jar", Peers.process(List.of(java), ours))
               .enter(
                   "with start-up flags",
-                  Peers.process(
-                      java,
-                      "-XX:TieredStopAtLevel=1",
-                      "-XX:+UseSerialGC",
-                      "-jar",
-                      jar,
-                      "apply",
-                      "--kubeconfig",
-                      kubeconfig,
-                      "-f",
-                      file))
-              .run(1, 3);
+                  Peers.process(List.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), ours))
+              .run(1, 5);
       race.atLeastFaster("rbac-apply.jar", "kubectl", 5);
       race.atLeastFaster("with start-up flags", "kubectl", 5);
     } finally {
@@ -199,8 +204,12 @@ public final class ServerBenchmarks {
       }
       RbacApplier mine = builder.build().ownedBy(OWNER);
       Race.Work rebuilt = () -> apply(mine, Workloads.small(cluster.namespace())).run();
+      // Who is live can change with no event, so no verdict is reused.
+      Race.Work planned =
+          apply(mine.withPolicy(policy -> policy.withLiveInstances(instance -> true)), bundle);
       for (int i = 0; i < 20_000; i++) {
         rebuilt.run();
+        planned.run();
       }
       Race race =
           new Race()
@@ -208,11 +217,14 @@ public final class ServerBenchmarks {
               .enter("a GET per object", peers.getEach(bundle))
               .enter("with the bundle rebuilt", rebuilt)
               .enter("the GETs again", peers.getEach(bundle))
+              .enter("planned in full", planned)
+              .enter("the GETs once more", peers.getEach(bundle))
               .run(300, 300);
       Race.verdict(
           recorder.requests().size() + " requests from informers", recorder.requests().isEmpty());
       race.atLeastFaster("from informers", "a GET per object", 100);
       race.atLeastFaster("with the bundle rebuilt", "a GET per object", 100);
+      race.atLeastFaster("planned in full", "a GET per object", 100);
       race.enter("without informers", live).run(10, 30);
     }
   }
