@@ -18,14 +18,23 @@
     <dependency>
       <groupId>io.github.rbacapply</groupId>
       <artifactId>rbac-apply-core</artifactId>
+      <!-- Through the core, the official client could reach the compile scope of a fabric8 project. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.kubernetes</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.kubernetes</groupId>
       <artifactId>client-java</artifactId>
     </dependency>
+    <!-- Provided: JUnit runs no test if its API and the project's engine differ in version. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.assertj</groupId>

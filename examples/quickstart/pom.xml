@@ -50,20 +50,6 @@
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <configuration>
-          <ignoredNonTestScopedDependencies>
-            <!-- It comes with the testkit, whose in-memory cluster the main code uses. -->
-            <ignore>org.junit.jupiter:junit-jupiter-api</ignore>
-          </ignoredNonTestScopedDependencies>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
-
   <profiles>
     <profile>
       <id>quickstart</id>
