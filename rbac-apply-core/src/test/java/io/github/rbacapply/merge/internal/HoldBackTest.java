@@ -242,4 +242,28 @@ class HoldBackTest {
     assertThat(apply(aggregate("part"), part, grant("b", "a pods ann")))
         .containsExactly("Create pods", "Create b", "Patch whole");
   }
+
+  @Test
+  void aggregationTurnedOff_isOneWriteAfterTheAdditions() {
+    apply(aggregate("part"));
+    assertThat(apply(clusterReader("whole", "pods"), grant("b", "a view ann")))
+        .containsExactly("Create b", "Patch whole");
+  }
+
+  @Test
+  void subjectWhoStays_holdsBackNoRemovalOfAnother() {
+    apply(binding("ns", "b", "r", "ann bo"));
+    cluster.failing = Set.of(ObjectKey.roleBinding("ns", "new"));
+    assertThat(apply(binding("ns", "b", "r", "ann"), binding("ns", "new", "r", "ann")))
+        .containsExactly("Patch b");
+  }
+
+  @Test
+  void removalHeldBackByARefusal_stillMakesItsAdditions() {
+    cluster.apply(Bundle.of(binding("ns", "taken", "r", "")), RIVAL);
+    apply(binding("ns", "b", "r", "ann"));
+    assertThat(apply(binding("ns", "b", "r", "bo"), binding("ns", "taken", "r", "ann")))
+        .containsExactly("Patch b");
+    assertThat(((Binding) cluster.state().get(0)).subjects()).hasSameElementsAs(users("ann bo"));
+  }
 }

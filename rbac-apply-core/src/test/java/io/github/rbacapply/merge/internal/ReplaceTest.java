@@ -288,4 +288,24 @@ class ReplaceTest {
         .asString()
         .contains(BRIDGE + " looks temporary");
   }
+
+  @Test
+  void bindingWithTheBridgesName_blocksACreateButNoUpdate() {
+    apply(OLD);
+    cluster.objects.put(BRIDGE, Stored.of(NEW.withKey(BRIDGE)));
+    assertThat(apply(OLD.withSubjects(users("bo")))).isEqualTo("Patch b");
+    cluster.objects.remove(OLD.key());
+    assertThat(apply(OLD)).isEmpty();
+  }
+
+  @Test
+  void roleWidenedWhileALeftoverBridgeGrantsIt_isNoted() {
+    apply(OLD, reader("ns", "new", "pods"));
+    crash(1, NEW, reader("ns", "new", "pods"));
+    apply(OLD, reader("ns", "new", "pods", "secrets"));
+    assertThat(cluster.plan.notes())
+        .singleElement()
+        .asString()
+        .startsWith("Both the rules and the holders of Role/ns/new");
+  }
 }
