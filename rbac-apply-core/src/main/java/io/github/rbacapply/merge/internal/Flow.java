@@ -2,7 +2,6 @@ package io.github.rbacapply.merge.internal;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.model.ObjectKey;
@@ -65,7 +64,7 @@ record Flow(
         || other.subjects == null
         || mayContain(subjects, other.subjects)
         || mayContain(other.subjects, subjects)
-        || !Collections.disjoint(Sets.filter(users(), user -> !user.isEmpty()), other.users());
+        || !Collections.disjoint(users(), other.users());
   }
 
   /** An account's groups are known. Anyone else may be in any group. */

@@ -105,6 +105,12 @@ public final class Schedule {
         task -> deferred.contains(task.key()) ? Steps.Stage.GRANT : Steps.Stage.FINISH;
     addWave(work, task -> !task.key().kind().isBinding(), firstStage);
     addWave(work, task -> task.key().kind().isBinding(), firstStage);
+    // These add only as they remove, so they go after the other additions and before the other
+    // removals.
+    Set<ObjectKey> indivisible =
+        later.stream().filter(Steps::isIndivisible).map(Task::key).collect(toSet());
+    addWave(later, task -> indivisible.contains(task.key()), task -> Steps.Stage.FINISH);
+    later.removeIf(task -> indivisible.contains(task.key()));
     addWave(later, task -> task.key().kind().isBinding(), task -> Steps.Stage.FINISH);
     // If a part goes first, the aggregation controller's update can create its aggregate again.
     addWave(later, Schedule::deletesAggregate, task -> Steps.Stage.FINISH);

@@ -8,6 +8,7 @@ import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.internal.StoredObject;
 import java.util.Collections;
@@ -62,6 +63,25 @@ public final class Steps {
         .flatMap(temporary -> remove(temporary.stored()));
   }
 
+  /**
+   * Returns whether an update's additions cannot be made without its removals: it turns aggregation
+   * on or off, or the old and new claims together are too large to record.
+   */
+  static boolean isIndivisible(Task task) {
+    RbacObject desired = task.desired();
+    Stored target = task.site().target();
+    if (desired == null || target == null || task.decision().action() != Action.UPDATE) {
+      return false;
+    }
+    return (desired instanceof Role role
+            && Content.switchesAggregation(role, (Role) target.object()))
+        || widening(task, desired, target).failure() != null;
+  }
+
+  private static Decision widening(Task task, RbacObject desired, Stored target) {
+    return ObjectMerge.decide(desired, target, task.goal().policy(), Entries.Extent.ADDITIONS);
+  }
+
   private static Optional<Step> create(Decision decision) {
     Stored predecessor = decision.actual();
     return decision
@@ -98,13 +118,8 @@ public final class Steps {
     if (desired == null || task.decision().action() != Action.UPDATE) {
       return Optional.empty();
     }
-    Decision widening =
-        ObjectMerge.decide(desired, target, task.goal().policy(), Entries.Extent.ADDITIONS);
-    if (widening.failure() != null) {
-      // Old and new claims together are too large to record, so the change is made in one write.
-      return task.decision().after().map(result -> new Step.Patch(target, result));
-    }
-    return widening
+    // A refused widening leaves the object as found.
+    return widening(task, desired, target)
         .after()
         .filter(wider -> !unmarked(wider).equals(unmarked(target.object())))
         .map(wider -> new Step.Patch(target, wider));
