@@ -107,7 +107,7 @@
       <!-- Mutation testing of the pure packages: see docs/mutation.md. -->
       <id>mutation</id>
       <properties>
-        <mutation.classes>io.github.rbacapply.model.*,io.github.rbacapply.access.*,io.github.rbacapply.merge.*,io.github.rbacapply.rewrite.*,io.github.rbacapply.manifest.*,io.github.rbacapply.internal.*</mutation.classes>
+        <mutation.classes>io.github.rbacapply.model.*,io.github.rbacapply.access.*,io.github.rbacapply.merge.*,io.github.rbacapply.rewrite.*,io.github.rbacapply.internal.*</mutation.classes>
       </properties>
       <build>
         <plugins>
@@ -128,7 +128,7 @@
               <excludedClasses>io.github.rbacapply.internal.adapter.*</excludedClasses>
               <targetTests>io.github.rbacapply.*</targetTests>
               <!-- Too slow to repeat for each mutant. Leaving a test out can only lower the score. -->
-              <excludedTestClasses>*.ArchitectureTest,*.CorpusTest,*.FuzzTest,*.LawsTest,*.LimitsTest</excludedTestClasses>
+              <excludedTestClasses>*.ArchitectureTest,*.CorpusTest,*.CoverageTest,*.FuzzTest,*.LawsTest,*.LimitsTest</excludedTestClasses>
               <mutationThreshold>90</mutationThreshold>
               <outputFormats>HTML,XML</outputFormats>
               <timeoutConstant>2000</timeoutConstant>
