@@ -16,6 +16,7 @@ import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.apply.Discovery;
 import io.github.rbacapply.client.OfficialClient;
 import io.github.rbacapply.internal.shipped.Shipped;
+import io.github.rbacapply.it.PlainRequests;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Role;
@@ -37,7 +38,7 @@ class CatalogTest {
   /** Has the server answer in the legacy form, by asking for plain JSON. */
   private static Cluster legacy(ApiClient client) {
     return request -> {
-      Server.Reply reply = Server.send(client, "GET", request.path(), null);
+      PlainRequests.Reply reply = PlainRequests.send(client, "GET", request.path(), null);
       return Cluster.Response.of(reply.status(), reply.body(), null);
     };
   }
@@ -48,7 +49,7 @@ class CatalogTest {
     var served = new ArrayList<String>();
     for (JsonElement item :
         JsonParser.parseString(
-                Server.send(
+                PlainRequests.send(
                         cluster.admin(), "GET", "/apis/apiregistration.k8s.io/v1/apiservices", null)
                     .body())
             .getAsJsonObject()
@@ -65,7 +66,7 @@ class CatalogTest {
             (group.isEmpty() ? "/api/" : "/apis/" + group + "/")
                 + spec.get("version").getAsString();
         for (JsonElement resource :
-            JsonParser.parseString(Server.send(cluster.admin(), "GET", path, null).body())
+            JsonParser.parseString(PlainRequests.send(cluster.admin(), "GET", path, null).body())
                 .getAsJsonObject()
                 .getAsJsonArray("resources")) {
           String name = resource.getAsJsonObject().get("name").getAsString();

@@ -1,5 +1,7 @@
 package io.github.rbacapply.it.access;
 
+import static io.github.rbacapply.it.PlainRequests.collection;
+import static io.github.rbacapply.it.PlainRequests.send;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.it.PlainRequests.Reply;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -20,17 +23,11 @@ import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.TestCluster;
 import io.kubernetes.client.openapi.ApiClient;
-import io.kubernetes.client.openapi.ApiException;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -42,38 +39,9 @@ final class Server implements AutoCloseable {
   private final ApiClient admin;
   private final Deque<String> made = new ArrayDeque<>();
 
-  record Reply(int status, String body) {}
-
   Server(TestCluster cluster) {
     this.cluster = cluster;
     this.admin = cluster.admin();
-  }
-
-  static Reply send(ApiClient client, String method, String path, String yaml) {
-    var headers =
-        new HashMap<>(Map.of("Accept", "application/json", "Content-Type", "application/yaml"));
-    byte[] body = yaml == null ? null : yaml.getBytes(UTF_8);
-    try (var response =
-        client
-            .buildCall(
-                client.getBasePath(),
-                path,
-                method,
-                new ArrayList<>(),
-                new ArrayList<>(),
-                body,
-                headers,
-                new HashMap<>(),
-                new HashMap<>(),
-                new String[] {"BearerToken"},
-                null)
-            .execute()) {
-      return new Reply(response.code(), response.body().string());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } catch (ApiException e) {
-      throw new IllegalStateException(e);
-    }
   }
 
   static void await(String what, BooleanSupplier condition) {
@@ -196,14 +164,6 @@ final class Server implements AutoCloseable {
 
   private String path(ObjectKey key) {
     return collection(key.kind(), key.namespace()) + "/" + admin.escapeString(key.name());
-  }
-
-  private static String collection(Kind kind, String namespace) {
-    return (kind.apiGroup().isEmpty() ? "/api/" : "/apis/")
-        + kind.apiVersion()
-        + (namespace.isEmpty() ? "" : "/namespaces/" + namespace)
-        + "/"
-        + kind.resource();
   }
 
   @Override

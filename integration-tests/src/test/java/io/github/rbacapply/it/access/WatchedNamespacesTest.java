@@ -7,6 +7,7 @@ import io.github.rbacapply.access.Checks;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.client.OfficialClient;
+import io.github.rbacapply.it.PlainRequests;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
@@ -40,7 +41,8 @@ class WatchedNamespacesTest {
   }
 
   private static int list(TestCluster cluster, String path) {
-    return Server.send(cluster.asAccount("keda", "keda-operator"), "GET", path, null).status();
+    return PlainRequests.send(cluster.asAccount("keda", "keda-operator"), "GET", path, null)
+        .status();
   }
 
   private static void defineResources(TestCluster cluster, Server server) throws IOException {
@@ -50,10 +52,13 @@ class WatchedNamespacesTest {
       Server.await(
           "an earlier CRD to go",
           () ->
-              Server.send(cluster.admin(), "GET", definitions + "/" + name, null).status() == 404);
+              PlainRequests.send(cluster.admin(), "GET", definitions + "/" + name, null).status()
+                  == 404);
       server.create(definitions, name, Corpus.definition(Corpus.KEDA, name));
       Server.await(
-          name, () -> Server.send(cluster.admin(), "GET", EVENTING + plural, null).status() == 200);
+          name,
+          () ->
+              PlainRequests.send(cluster.admin(), "GET", EVENTING + plural, null).status() == 200);
     }
   }
 
@@ -170,7 +175,7 @@ class WatchedNamespacesTest {
                   AccessRequest.to("get").onResource("", "configmaps").in(namespace)))
           .isTrue();
       assertThat(
-              Server.send(
+              PlainRequests.send(
                       cluster.asAccount(namespace, "agent"),
                       "GET",
                       "/api/v1/namespaces/" + namespace,

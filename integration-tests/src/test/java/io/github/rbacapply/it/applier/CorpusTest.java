@@ -1,5 +1,6 @@
 package io.github.rbacapply.it.applier;
 
+import static io.github.rbacapply.it.PlainRequests.collection;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 

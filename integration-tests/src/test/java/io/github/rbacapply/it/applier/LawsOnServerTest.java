@@ -1,5 +1,7 @@
 package io.github.rbacapply.it.applier;
 
+import static io.github.rbacapply.it.PlainRequests.collection;
+
 import com.google.common.collect.Sets;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;

@@ -1,6 +1,6 @@
 package io.github.rbacapply.it.applier;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.github.rbacapply.it.PlainRequests.collection;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -13,6 +13,7 @@ import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
+import io.github.rbacapply.it.PlainRequests;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -31,15 +32,10 @@ import io.github.rbacapply.testkit.RealCluster;
 import io.github.rbacapply.testkit.RequestRecorder;
 import io.github.rbacapply.testkit.TestCluster;
 import io.kubernetes.client.openapi.ApiClient;
-import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.openapi.apis.RbacAuthorizationV1Api;
-import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -227,41 +223,7 @@ abstract class ServerTest {
     }
   }
 
-  static String collection(Kind kind, String namespace) {
-    return (kind == Kind.SERVICE_ACCOUNT ? "/api/" : "/apis/")
-        + kind.apiVersion()
-        + (namespace.isEmpty() ? "" : "/namespaces/" + namespace)
-        + "/"
-        + kind.resource();
-  }
-
   JsonObject send(String method, String path, String body) {
-    ApiClient admin = cluster.admin();
-    var headers =
-        new HashMap<>(
-            Map.of(
-                "Content-Type",
-                method.equals("PATCH") ? "application/merge-patch+json" : "application/json"));
-    try (var response =
-        admin
-            .buildCall(
-                null,
-                path,
-                method,
-                new ArrayList<>(),
-                new ArrayList<>(),
-                body == null ? null : body.getBytes(UTF_8),
-                headers,
-                new HashMap<>(),
-                new HashMap<>(),
-                new String[] {"BearerToken"},
-                null)
-            .execute()) {
-      String text = response.body().string();
-      assertThat(response.isSuccessful()).as("%s %s: %s", method, path, text).isTrue();
-      return Json.parseObject(text);
-    } catch (IOException | ApiException e) {
-      throw new AssertionError(e);
-    }
+    return PlainRequests.send(cluster.admin(), method, path, body).json();
   }
 }

@@ -1,6 +1,5 @@
 package io.github.rbacapply.it.vectors;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toCollection;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -20,6 +19,7 @@ import io.github.rbacapply.fixtures.vectors.Runner;
 import io.github.rbacapply.fixtures.vectors.States;
 import io.github.rbacapply.fixtures.vectors.Vector;
 import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.it.PlainRequests;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
@@ -30,12 +30,9 @@ import io.github.rbacapply.testkit.RecordedRequest;
 import io.github.rbacapply.testkit.RequestRecorder;
 import io.github.rbacapply.testkit.TestCluster;
 import io.kubernetes.client.openapi.ApiClient;
-import io.kubernetes.client.openapi.ApiException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -194,40 +191,13 @@ class VectorsOnServerTest {
   }
 
   private static String collection(ObjectKey key) {
-    return (key.kind() == Kind.SERVICE_ACCOUNT ? "/api/" : "/apis/")
-        + key.kind().apiVersion()
-        + (key.namespace().isEmpty() ? "" : "/namespaces/" + key.namespace())
-        + "/"
-        + key.kind().resource();
+    return PlainRequests.collection(key.kind(), key.namespace());
   }
 
   /** Sends a plain request as the admin. The result is empty if the object is not found. */
   private Optional<JsonObject> send(String method, String url, String body) {
-    String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
-    try (var response =
-        cluster
-            .admin()
-            .buildCall(
-                null,
-                url,
-                method,
-                new ArrayList<>(),
-                new ArrayList<>(),
-                body == null ? null : body.getBytes(UTF_8),
-                new HashMap<>(Map.of("Content-Type", type)),
-                new HashMap<>(),
-                new HashMap<>(),
-                new String[] {"BearerToken"},
-                null)
-            .execute()) {
-      String text = response.body().string();
-      if (response.code() == 404) {
-        return Optional.empty();
-      }
-      assertThat(response.isSuccessful()).as("%s %s: %s", method, url, text).isTrue();
-      return Optional.of(Json.parseObject(text));
-    } catch (IOException | ApiException e) {
-      throw new AssertionError(e);
-    }
+    return Optional.of(PlainRequests.send(cluster.admin(), method, url, body))
+        .filter(reply -> reply.status() != 404)
+        .map(PlainRequests.Reply::json);
   }
 }
