@@ -119,6 +119,23 @@ class SharingTest {
         .containsExactly(true, false);
   }
 
+  @Test
+  void conflict_offersOnlyTheFixesThatCanWork() {
+    Role role = reader("ns", "r", "pods");
+    RbacObject owners = after(role, null, OTHER);
+    RbacObject helms =
+        role.withMetadata(Metadata.NONE.withAnnotation("meta.helm.sh/release-name", "r"));
+    Role wider = reader("ns", "r", "pods", "nodes");
+    assertThat(merge(wider, owners, EXACT).toString()).contains("which instances still exist");
+    assertThat(merge(wider, helms, EXACT).toString())
+        .startsWith("refuse")
+        .doesNotContain("instances");
+    assertThat(merge(wider, owners, SHARED).toString()).contains("SharedChange.OVERWRITE");
+    assertThat(merge(wider, helms, SHARED).toString())
+        .startsWith("refuse")
+        .doesNotContain("OVERWRITE");
+  }
+
   private static String record(RbacObject object) {
     return object.metadata().annotations().get("rbacapply.github.io/ownership");
   }

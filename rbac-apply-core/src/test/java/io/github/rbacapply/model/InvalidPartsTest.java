@@ -99,4 +99,16 @@ class InvalidPartsTest {
     assertThat(new InvalidInputException(problems)).hasMessageEndingWith("p20\nand 2 more");
     assertThat(new InvalidInputException(problems).problems()).isEqualTo(problems);
   }
+
+  @Test
+  void keyOfAnotherKind_isRefusedAtOnce() {
+    ObjectKey account = ObjectKey.account("ns", "a");
+    assertThatThrownBy(() -> ROLE.withKey(account)).hasMessageContaining("not the key of a role");
+    assertThatThrownBy(() -> granting("r").withKey(account))
+        .hasMessageContaining("not the key of a binding");
+    assertThatThrownBy(() -> Account.of("ns", "a").withKey(ROLE.key()))
+        .hasMessageContaining("not the key of an account");
+    assertThatThrownBy(() -> new RoleRef(Kind.ROLE_BINDING, "r"))
+        .hasMessageContaining("names a Role or a ClusterRole");
+  }
 }

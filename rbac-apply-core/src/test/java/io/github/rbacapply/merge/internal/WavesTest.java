@@ -9,10 +9,15 @@ import com.google.common.base.Splitter;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Selector;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,5 +105,18 @@ class WavesTest {
               return OPERATOR;
             });
     assertThat(asked.get()).isEqualTo(asks);
+  }
+
+  @Test
+  void aggregationSwitch_aloneHasAWaveBetweenAdditionsAndRemovals() {
+    Role whole = Role.of(ObjectKey.clusterRole("whole"), Rule.onResource("", "pods", "get"));
+    Role aggregated =
+        new Role(whole.key(), whole.metadata(), Set.of(), Set.of(Selector.of("k", "v")));
+    TaskPlan plan =
+        plan(
+            List.of(aggregated, binding("ns", "b", "r", "ann")),
+            List.of(whole, binding("ns", "b", "r", "bo")));
+    assertThat(waves(plan, OPERATOR))
+        .containsExactly("GRANT whole", "GRANT b", "FINISH whole", "FINISH b");
   }
 }
