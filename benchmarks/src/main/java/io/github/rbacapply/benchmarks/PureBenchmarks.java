@@ -1,9 +1,12 @@
 package io.github.rbacapply.benchmarks;
 
 import io.github.rbacapply.access.Coverage;
+import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.internal.Schedule;
+import io.github.rbacapply.merge.internal.TaskPlan;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Owner;
@@ -12,6 +15,7 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -161,6 +165,12 @@ public class PureBenchmarks {
   @Benchmark
   public Plan plan(Objects input) {
     return Merge.bundle(input.desired, input.actual, OWNED);
+  }
+
+  /** Plans a whole bundle, and orders the writes as an apply would. */
+  @Benchmark
+  public Schedule planAndOrder(Objects input) {
+    return new Schedule((TaskPlan) plan(input), () -> Optional.of(Identity.ofUser("benchmark")));
   }
 
   /** Compares two lists of rules. */

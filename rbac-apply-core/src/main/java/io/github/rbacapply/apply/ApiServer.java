@@ -32,10 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ApiServer {
   private static final String JSON = "application/json";
-  private static final int PAGE_SIZE = 2_500;
-
-  /** The first page of a list with no selector may show that the rest is not worth reading. */
-  static final int TRIAL_PAGE_SIZE = 500;
+  static final int PAGE_SIZE = 2_500;
 
   private static final PercentEscaper ESCAPER = new PercentEscaper("-._~", false);
 
@@ -62,17 +59,16 @@ final class ApiServer {
     return ServerErrors.isNotFound(response) ? null : object(attempt, key, response);
   }
 
-  /**
-   * Lists in {@code namespace}, or everywhere if it is empty, the objects with {@code label}, or
-   * all if it is empty.
-   */
-  Page list(Kind kind, String namespace, String label, String next) {
+  /** Lists the objects with {@code label}, or all if it is empty. */
+  Page list(Area area, String label, String next, int limit) {
+    Kind kind = area.kind();
+    String namespace = area.namespace();
     String attempt =
         kind + "s" + (namespace.isEmpty() ? "" : " in " + namespace) + " could not be listed";
     String path =
         collectionPath(new ObjectKey(kind, namespace, ""))
             + "?limit="
-            + (label.isEmpty() && next.isEmpty() ? TRIAL_PAGE_SIZE : PAGE_SIZE)
+            + limit
             + (label.isEmpty() ? "" : "&labelSelector=" + ESCAPER.escape(label))
             + (next.isEmpty() ? "" : "&continue=" + ESCAPER.escape(next));
     return parse(

@@ -23,6 +23,7 @@ final class Pages {
     page(
         area,
         label,
+        ApiServer.PAGE_SIZE,
         page -> {
           page.items().forEach(stored -> items.put(stored.key(), stored));
           return true;
@@ -31,14 +32,18 @@ final class Pages {
   }
 
   /** Reads pages while {@code goOn} says so, and returns whether it saw the last. */
-  boolean page(Area area, String label, Predicate<ApiServer.Page> goOn) {
+  boolean page(Area area, String label, int firstLimit, Predicate<ApiServer.Page> goOn) {
     String next = "";
     int restarts = 0;
     while (true) {
       String token = next;
       ApiServer.Page page;
       try {
-        page = exchange.retrying(() -> server.list(area.kind(), area.namespace(), label, token));
+        page =
+            exchange.retrying(
+                () ->
+                    server.list(
+                        area, label, token, token.isEmpty() ? firstLimit : ApiServer.PAGE_SIZE));
       } catch (RequestFailed failed) {
         if (!failed.isExpiredToken() || ++restarts > MOST_RESTARTS) {
           throw failed;

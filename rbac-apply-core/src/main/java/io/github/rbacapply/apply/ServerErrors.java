@@ -38,7 +38,9 @@ final class ServerErrors {
     Reason reason = reason(response, said, String.valueOf(status.get("details")));
     String cause =
         reason == Reason.CONTENDED
-            ? "others changed it meanwhile"
+            ? (response.status() == 410
+                ? "the list expired before its last page was read"
+                : "others changed it meanwhile")
             : reason == Reason.UNAVAILABLE
                 ? "the server answered HTTP " + response.status()
                 : Text.shortened(

@@ -42,8 +42,11 @@ final class Survey {
 
   private static final int FEW_IN_A_NAMESPACE = 2;
 
-  /** Roughly how many listed objects cost as much as one GET. */
-  private static final int ITEMS_PER_GET = 50;
+  /** How many objects may be downloaded to save one GET. */
+  private static final int ITEMS_PER_GET = 10;
+
+  /** The first page may show that the rest is not worth reading. */
+  private static final int TRIAL_PAGE_SIZE = 500;
 
   /** How long another process's replace is given to finish before it counts as abandoned. */
   private static final Duration GRACE = Duration.ofSeconds(1);
@@ -70,7 +73,7 @@ final class Survey {
     this.workers = workers;
     this.pages = new Pages(exchange, server);
     this.unseen = new ArrayList<>(Lists.transform(goal.desired().objects(), RbacObject::key));
-    this.wholeAreas = new WholeAreas(server, scope, goal.desired());
+    this.wholeAreas = new WholeAreas(exchange, server, scope, goal.desired());
     this.reader = new SiteReader(server, goal);
   }
 
@@ -187,9 +190,10 @@ final class Survey {
       return known.get().isEmpty();
     }
     try {
-      ApiServer.Page page = server.list(area.kind(), area.namespace(), Marks.TEMPORARY, "");
+      ApiServer.Page page = server.list(area, Marks.TEMPORARY, "", ApiServer.PAGE_SIZE);
       return page.items().isEmpty() && page.next().isEmpty();
     } catch (RequestFailed failed) {
+      exchange.pause(failed.retryAfter());
       return false; // The full search retries, falls back and reports.
     }
   }
@@ -258,6 +262,7 @@ final class Survey {
           pages.page(
               area,
               "",
+              Math.min(TRIAL_PAGE_SIZE, keys.size() * ITEMS_PER_GET),
               page -> {
                 page.items().stream()
                     .filter(stored -> sought.remove(stored.key()))

@@ -19,12 +19,16 @@ import java.util.function.Supplier;
  * desired, the prunable and the temporary bindings at the price of one scan, and at one moment.
  */
 final class WholeAreas {
+  private static final int MANY = 500;
+
+  private final Exchange exchange;
   private final ApiServer server;
   private final Map<Area, Supplier<Optional<Map<ObjectKey, Stored>>>> listings = new HashMap<>();
 
-  WholeAreas(ApiServer server, Scope scope, Bundle desired) {
+  WholeAreas(Exchange exchange, ApiServer server, Scope scope, Bundle desired) {
+    this.exchange = exchange;
     this.server = server;
-    if (desired.objects().size() > ApiServer.TRIAL_PAGE_SIZE) {
+    if (desired.objects().size() > MANY) {
       var counts = new HashMap<Area, Integer>();
       for (RbacObject object : desired.objects()) {
         ObjectKey key = object.key();
@@ -35,7 +39,7 @@ final class WholeAreas {
               Integer::sum);
         }
       }
-      counts.values().removeIf(count -> count <= ApiServer.TRIAL_PAGE_SIZE);
+      counts.values().removeIf(count -> count <= MANY);
       counts.forEach(
           (area, count) -> listings.put(area, Suppliers.memoize(() -> list(area, 2L * count))));
     }
@@ -65,7 +69,8 @@ final class WholeAreas {
     try {
       String next = "";
       do {
-        ApiServer.Page page = server.list(area.kind(), area.namespace(), "", next);
+        // A first page of one says how many more there are.
+        ApiServer.Page page = server.list(area, "", next, next.isEmpty() ? 1 : ApiServer.PAGE_SIZE);
         page.items().forEach(stored -> all.put(stored.key(), stored));
         next = page.next();
         if (!next.isEmpty() && all.size() + page.remaining() > most) {
@@ -74,6 +79,7 @@ final class WholeAreas {
       } while (!next.isEmpty());
       return Optional.of(all);
     } catch (RequestFailed failed) {
+      exchange.pause(failed.retryAfter());
       return Optional.empty(); // The narrower reads retry, fall back and report.
     }
   }

@@ -22,7 +22,9 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Fault;
 import io.github.rbacapply.testkit.RecordedRequest;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -100,6 +102,32 @@ class ReadingTest extends ServerTest {
         .filteredOn(request -> request.resource().equals("rolebindings"))
         .hasSize(2)
         .allMatch(request -> request.labelSelector().isEmpty());
+
+    Bundle few =
+        Bundle.of(
+            IntStream.range(0, 20).mapToObj(i -> binding(ns, "few" + i, "r", "ann")).toList());
+    recorder.clear();
+    confined(cluster.admin(), ns).plan(few);
+    assertThat(recorder.requests())
+        .filteredOn(
+            request -> request.verb().equals("get") && request.resource().equals("rolebindings"))
+        .as("20 are not worth a list of 500")
+        .hasSize(20);
+
+    faults
+        .on(request -> request.labelSelector().isEmpty() && request.verb().equals("list"))
+        .inject(Fault.tooManyRequests(Duration.ofSeconds(1)));
+    var times = new CopyOnWriteArrayList<Long>();
+    recorder.afterEach(
+        request -> {
+          if (request.resource().equals("rolebindings")) {
+            times.add(System.nanoTime());
+          }
+        });
+    assertIdempotent(mine, many);
+    assertThat(Duration.ofNanos(times.get(1) - times.get(0)))
+        .as("the wait that the server asked for")
+        .isGreaterThanOrEqualTo(Duration.ofSeconds(1));
     succeeds(mine.deleteAll());
   }
 
