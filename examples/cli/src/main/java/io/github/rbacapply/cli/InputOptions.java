@@ -9,10 +9,14 @@ import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.rewrite.Move;
 import io.github.rbacapply.rewrite.Narrow;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -20,6 +24,7 @@ import picocli.CommandLine.Option;
 /** The options that say what the desired state is. */
 final class InputOptions {
   static final Path STANDARD_INPUT = Path.of("-");
+  private static final Pattern MANIFEST_NAME = Pattern.compile("(?is)[^.].*\\.(ya?ml|json)");
 
   @Option(
       names = {"-f", "--filename"},
@@ -95,6 +100,28 @@ final class InputOptions {
                     Assignment.parse(narrowing, "--narrow takes BINDING=NS,NS").left()))
         .filter(key -> desired.bundle().find(key).isEmpty())
         .toList();
+  }
+
+  /** An export that failed leaves an empty file, and all that it held would be pruned. */
+  void refuseEmptyFiles() {
+    for (Path file : files) {
+      try (Stream<Path> entries =
+          Files.isDirectory(file)
+              ? Files.list(file)
+                  .filter(
+                      entry -> MANIFEST_NAME.matcher(String.valueOf(entry.getFileName())).matches())
+              : Stream.of(file)) {
+        for (Path entry : entries.sorted().toList()) {
+          if (Files.isRegularFile(entry) && Files.size(entry) == 0) {
+            throw new InvalidInputException(
+                entry
+                    + ":1: is empty, so what it held would be pruned. Restore it, delete it, or put a comment in it.");
+          }
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 
   private Manifests read(Terminal terminal) {

@@ -67,6 +67,18 @@ class ClusterCommandsTest {
   }
 
   @Test
+  void apply_withAnOwner_refusesAnEmptyFileBesideOthers() throws IOException {
+    Path empty = Files.createFile(Files.createDirectory(folder.resolve("rbac")).resolve("b.yaml"));
+    for (Path given : List.of(empty, empty.getParent())) {
+      Run run = run(ROLE, "apply --owner NS -f " + given);
+      assertThat(run.status()).isEqualTo(2);
+      assertThat(run.err()).contains("b.yaml:1: is empty");
+    }
+    assertThat(recorder.writes()).isEmpty();
+    assertThat(run(ROLE, "apply -f " + empty).status()).isZero();
+  }
+
+  @Test
   void narrow_wideBindingThatIsNotOurs_isAnErrorUntilItIsGone() {
     String wide =
         (CLUSTER_ROLE + binding("ann").replace("Role", "ClusterRole")).replace("reader", namespace);
