@@ -35,6 +35,30 @@
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
           - {kind: ServiceAccount, name: agent, namespace: vec-a}
 
+- name: a record is compared by what it says
+  rule: '4.1'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: ''}
+  desired:
+    - apiVersion: v1
+      kind: ServiceAccount
+      metadata: {name: agent, namespace: vec-a}
+  actual:
+    - apiVersion: v1
+      kind: ServiceAccount
+      metadata:
+        name: agent
+        namespace: vec-a
+        labels:
+          owner.rbacapply.github.io/7u5aokkjdiwayrng7xulbk43: ''
+          manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+        annotations:
+          rbacapply.github.io/ownership: '{"owners": [{"shared": false, "manager": "vec-operator"}], "origin": "created", "object": "ServiceAccount/vec-a/agent", "version": 1}'
+  expected:
+    actions:
+      ServiceAccount/vec-a/agent: none
+
 - name: hashes count bytes, and a cluster-scoped path has an empty namespace
   rule: '4.1'
   operation: merge
@@ -330,6 +354,65 @@
           labels:
             owner.rbacapply.github.io/zmfbtev7cpfd2tn7kr2cbd5s: ''
             manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+        subjects:
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+
+- name: Helm's annotation in an owner's input is no licence
+  rule: '4.3'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: b, namespace: vec-a, annotations: {meta.helm.sh/release-name: x}}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata:
+        name: b
+        namespace: vec-a
+        annotations: {meta.helm.sh/release-name: x}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
+  expected:
+    actions:
+      RoleBinding/vec-a/b: refuse
+    reasons:
+      RoleBinding/vec-a/b: conflict
+
+- name: with no owner, input that names the release is that release's
+  rule: '4.3'
+  operation: merge
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: b, namespace: vec-a, annotations: {meta.helm.sh/release-name: x}}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata:
+        name: b
+        namespace: vec-a
+        annotations: {meta.helm.sh/release-name: x}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
+  expected:
+    actions:
+      RoleBinding/vec-a/b: update
+    objects:
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {name: b, namespace: vec-a, annotations: {meta.helm.sh/release-name: x}}
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
@@ -1541,6 +1624,38 @@
           manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
         annotations:
           rbacapply.github.io/ownership: '{"version":1,"object":"Role/vec-a/old","origin":"created","owners":[{"manager":"vec-operator","instance":"two","shared":true}]}'
+      rules:
+        - {apiGroups: [''], resources: [pods], verbs: [get]}
+  expected:
+    actions:
+      Role/vec-a/old: refuse
+    reasons:
+      Role/vec-a/old: conflict
+
+- name: overwrite leaves an exact owner's role alone
+  rule: '4.11'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+    subjects: shared
+    sharedChange: overwrite
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: old, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [secrets], verbs: [get]}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata:
+        name: old
+        namespace: vec-a
+        labels:
+          owner.rbacapply.github.io/k2izmig6jykzaqt4iqrf7ug4: ''
+          manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+        annotations:
+          rbacapply.github.io/ownership: '{"version":1,"object":"Role/vec-a/old","origin":"created","owners":[{"manager":"vec-operator","instance":"two"}]}'
       rules:
         - {apiGroups: [''], resources: [pods], verbs: [get]}
   expected:

@@ -59,12 +59,16 @@ public final class AccessRequest {
      *
      * @param apiGroup empty for the core group
      * @param resource such as {@code pods} or {@code pods/log}
-     * @throws IllegalArgumentException if the resource is empty
+     * @throws IllegalArgumentException if the resource is empty, or the group has a version
      */
     public AccessRequest onResource(String apiGroup, String resource) {
       checkArgument(
           !resource.isEmpty(),
           "The resource is empty. Give the group, then a resource such as pods.");
+      checkArgument(
+          !apiGroup.contains("/"),
+          "The group %s has a version, so no rule would match it. Leave that out.",
+          Text.quoted(apiGroup));
       return new AccessRequest(verb, apiGroup, resource, "", "", "");
     }
 

@@ -1,77 +1,17 @@
 package io.github.rbacapply.access;
 
-import static java.util.stream.Collectors.toSet;
-
-import com.google.common.base.CharMatcher;
-import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Maps;
+import io.github.rbacapply.access.internal.RuleIndex;
 import io.github.rbacapply.model.Rule;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/**
- * Compares rules by what they permit, so that regrouping them is no change.
- *
- * <p>A rule is never expanded into all its combinations. The values of each field are grouped by
- * which held rules match them, and each group is decided once.
- */
+/** Compares rules by what they permit, so that regrouping them is no change. */
 public final class Coverage {
-  private static final String ANY = "*";
-  private static final List<Field> RESOURCE_FIELDS =
-      List.of(Field.GROUP, Field.RESOURCE, Field.NAME, Field.VERB);
-  private static final List<Field> URL_FIELDS = List.of(Field.URL, Field.VERB);
-
-  private final List<Rule> held;
-  private final Set<Rule> heldAsWritten;
-  private final Map<Field, Map<String, List<Integer>>> rulesByValue = new EnumMap<>(Field.class);
-  private final BitSet rulesForEveryName = new BitSet();
-
-  // Only for values that many rules share, such as "get": a set for every value could take
-  // gigabytes.
-  private final Map<Field, Map<String, BitSet>> rulesByCommonValue = new EnumMap<>(Field.class);
-
-  private enum Field {
-    GROUP,
-    RESOURCE,
-    NAME,
-    VERB,
-    URL
-  }
-
-  private Coverage(Collection<Rule> rules) {
-    heldAsWritten = ImmutableSet.copyOf(rules);
-    held = List.copyOf(heldAsWritten);
-    for (int i = 0; i < held.size(); i++) {
-      for (Field field : Field.values()) {
-        var byValue = rulesByValue.computeIfAbsent(field, unused -> new HashMap<>());
-        for (String value : values(held.get(i), field)) {
-          byValue
-              .computeIfAbsent(
-                  field == Field.URL ? withOneStar(value) : value, unused -> new ArrayList<>())
-              .add(i);
-        }
-      }
-      if (held.get(i).resourceNames().isEmpty()) {
-        rulesForEveryName.set(i);
-      }
-    }
-  }
+  private Coverage() {}
 
   /** Returns whether {@code held} permits everything that {@code wanted} permits. */
   public static boolean covers(Collection<Rule> held, Collection<Rule> wanted) {
-    return new Coverage(held).uncovered(wanted).findAny().isEmpty();
+    return new RuleIndex(held).uncovered(wanted).findAny().isEmpty();
   }
 
   /**
@@ -79,166 +19,6 @@ public final class Coverage {
    * partly held is returned whole.
    */
   public static List<Rule> missing(Collection<Rule> held, Collection<Rule> wanted) {
-    return new Coverage(held).uncovered(wanted).distinct().toList();
-  }
-
-  /** Returns whether some request is permitted by both rules. */
-  public static boolean overlap(Rule one, Rule other) {
-    if (!meet(one.verbs(), other.verbs())) {
-      return false;
-    }
-    boolean names =
-        one.resourceNames().isEmpty()
-            || other.resourceNames().isEmpty()
-            || !Collections.disjoint(one.resourceNames(), other.resourceNames());
-    return (names && meet(one.apiGroups(), other.apiGroups()) && meet(one, other, Field.RESOURCE))
-        || meet(one, other, Field.URL);
-  }
-
-  private static boolean meet(Set<String> one, Set<String> other) {
-    return one.contains(ANY) || other.contains(ANY) || !Collections.disjoint(one, other);
-  }
-
-  private static boolean meet(Rule one, Rule other, Field field) {
-    return matchesAny(one, other, field) || matchesAny(other, one, field);
-  }
-
-  private static boolean matchesAny(Rule holder, Rule wanted, Field field) {
-    Set<String> patterns =
-        field == Field.URL
-            ? holder.nonResourceUrls().stream().map(Coverage::withOneStar).collect(toSet())
-            : values(holder, field);
-    return values(wanted, field).stream()
-        .anyMatch(value -> !Collections.disjoint(patterns, patternsFor(field, value)));
-  }
-
-  private Stream<Rule> uncovered(Collection<Rule> wanted) {
-    return wanted.stream()
-        .filter(rule -> !heldAsWritten.contains(rule))
-        .flatMap(
-            rule -> {
-              var all = new BitSet();
-              all.set(0, held.size());
-              var parts = new ArrayList<Rule>();
-              var fields = rule.nonResourceUrls().isEmpty() ? RESOURCE_FIELDS : URL_FIELDS;
-              collect(rule, fields, all, Maps.toMap(fields, field -> matches(rule, field)), parts);
-              return parts.stream();
-            });
-  }
-
-  /** Groups one field's values by the held rules that match them. */
-  private Map<BitSet, Set<String>> matches(Rule rule, Field field) {
-    var groups = new LinkedHashMap<BitSet, Set<String>>();
-    if (field == Field.NAME && rule.resourceNames().isEmpty()) {
-      return Map.of(rulesForEveryName, Set.of());
-    }
-
-    for (String value : values(rule, field)) {
-      var matching = new BitSet();
-      if (field == Field.NAME) {
-        matching.or(rulesForEveryName);
-      }
-      patternsFor(field, value).forEach(pattern -> addRulesWith(field, pattern, matching));
-      groups.computeIfAbsent(matching, unused -> new TreeSet<>()).add(value);
-    }
-    return groups;
-  }
-
-  private void addRulesWith(Field field, String value, BitSet matching) {
-    List<Integer> rules = rulesByValue.getOrDefault(field, Map.of()).getOrDefault(value, List.of());
-    if (rules.size() <= held.size() / Long.SIZE) {
-      rules.forEach(matching::set);
-      return;
-    }
-    matching.or(
-        rulesByCommonValue
-            .computeIfAbsent(field, unused -> new HashMap<>())
-            .computeIfAbsent(
-                value,
-                unused -> {
-                  var common = new BitSet();
-                  rules.forEach(common::set);
-                  return common;
-                }));
-  }
-
-  private static void collect(
-      Rule part,
-      List<Field> fields,
-      BitSet candidates,
-      Map<Field, Map<BitSet, Set<String>>> matches,
-      List<Rule> uncovered) {
-    if (candidates.isEmpty()) {
-      uncovered.add(part);
-      return;
-    }
-    if (fields.isEmpty()) {
-      return;
-    }
-    var groups = new LinkedHashMap<BitSet, Set<String>>();
-    matches
-        .getOrDefault(fields.get(0), Map.of())
-        .forEach(
-            (matching, values) -> {
-              var remaining = (BitSet) matching.clone();
-              remaining.and(candidates);
-              groups.merge(
-                  remaining,
-                  values,
-                  (some, more) -> ImmutableSet.<String>builder().addAll(some).addAll(more).build());
-            });
-    groups.forEach(
-        (remaining, values) ->
-            collect(
-                with(part, fields.get(0), values),
-                fields.subList(1, fields.size()),
-                remaining,
-                matches,
-                uncovered));
-  }
-
-  /** Returns every spelling in a held rule that matches {@code value}. */
-  private static List<String> patternsFor(Field field, String value) {
-    return switch (field) {
-      case NAME -> List.of(value);
-      case GROUP, VERB -> List.of(value, ANY);
-      case RESOURCE ->
-          value.contains("/")
-              ? List.of(value, ANY, ANY + value.substring(value.indexOf('/')))
-              : List.of(value, ANY);
-      case URL -> {
-        String literal = CharMatcher.is('*').trimTrailingFrom(value);
-        yield Stream.concat(
-                Stream.of(withOneStar(value)),
-                IntStream.rangeClosed(0, literal.length())
-                    .mapToObj(end -> literal.substring(0, end) + ANY))
-            .toList();
-      }
-    };
-  }
-
-  /** The authorizer strips every trailing star, so {@code /a**} means {@code /a*}. */
-  private static String withOneStar(String url) {
-    return url.endsWith(ANY) ? CharMatcher.is('*').trimTrailingFrom(url) + ANY : url;
-  }
-
-  private static Set<String> values(Rule rule, Field field) {
-    return switch (field) {
-      case GROUP -> rule.apiGroups();
-      case RESOURCE -> rule.resources();
-      case NAME -> rule.resourceNames();
-      case VERB -> rule.verbs();
-      case URL -> rule.nonResourceUrls();
-    };
-  }
-
-  private static Rule with(Rule rule, Field field, Set<String> values) {
-    Function<Field, Set<String>> pick = each -> each == field ? values : values(rule, each);
-    return new Rule(
-        pick.apply(Field.VERB),
-        pick.apply(Field.GROUP),
-        pick.apply(Field.RESOURCE),
-        pick.apply(Field.NAME),
-        pick.apply(Field.URL));
+    return new RuleIndex(held).uncovered(wanted).distinct().toList();
   }
 }

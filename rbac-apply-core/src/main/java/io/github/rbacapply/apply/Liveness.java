@@ -4,8 +4,9 @@ import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.internal.Failures;
 import io.github.rbacapply.merge.internal.Goal;
-import java.util.Optional;
+import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -28,8 +29,9 @@ final class Liveness {
         .orElse(goal);
   }
 
-  Optional<Failure> failure() {
-    return Optional.ofNullable(failure);
+  /** Returns {@code others}, then the failure of the test if it threw. */
+  List<Failure> after(List<Failure> others) {
+    return Stream.concat(others.stream(), Stream.ofNullable(failure)).toList();
   }
 
   private boolean ask(Predicate<String> exists, String instance) {

@@ -71,8 +71,8 @@ public final class RbacApplier {
 
   /**
    * Returns an applier with an adjusted policy, as in {@code withPolicy(p ->
-   * p.with(SubjectMode.SHARED))}. It starts as {@link Policy#defaults}. A result that names no
-   * owner keeps this applier's.
+   * p.with(SubjectMode.SHARED))}. The function is given this applier's policy, at first {@link
+   * Policy#defaults}. Its result replaces every choice, except that an owner is never lost.
    */
   public RbacApplier withPolicy(UnaryOperator<Policy> change) {
     Policy changed = requireNonNull(change.apply(policy), "policy");
@@ -115,7 +115,8 @@ public final class RbacApplier {
    * @throws InvalidInputException if a namespace is missing, or the policy needs an owner
    */
   public Plan plan(Bundle desired) {
-    Goal goal = Goal.apply(desired, policy);
+    var liveness = new Liveness();
+    Goal goal = liveness.guard(Goal.apply(desired, policy));
     Survey survey =
         new Survey(
                 goal,
@@ -126,7 +127,7 @@ public final class RbacApplier {
     TaskPlan plan = Planner.plan(goal, survey.snapshot());
     return new TaskPlan(
         plan.tasks(),
-        plan.searchFailures(),
+        liveness.after(plan.searchFailures()),
         plan.warnings(),
         survey.readRoles(unmanagedRoles(plan)));
   }
@@ -144,7 +145,8 @@ public final class RbacApplier {
   }
 
   /**
-   * Removes all that the owner has in the scope, apart from the caller's own access.
+   * Removes all that the owner has in the scope, apart from the caller's own access. Under {@link
+   * Policy#withLiveInstances} that includes what vanished instances left.
    *
    * @throws InvalidInputException if there is no owner
    */
@@ -181,7 +183,7 @@ public final class RbacApplier {
     var report =
         new Report(
             outcomes,
-            Stream.concat(plan.searchFailures().stream(), liveness.failure().stream()).toList(),
+            liveness.after(plan.searchFailures()),
             plan.notes(),
             goal.sparesAll() ? Condition.EMPTY_BUNDLE : Condition.CONVERGED);
     listener.callFinished(report, Duration.ofNanos(System.nanoTime() - started));

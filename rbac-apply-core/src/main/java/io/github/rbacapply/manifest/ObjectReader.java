@@ -222,6 +222,12 @@ final class ObjectReader {
               "resourceNames",
               "is empty, which grants every name. List the names, or remove the field to mean all."));
     }
+    if (names.contains("")) {
+      warnings.accept(
+          rule.fault(
+              "resourceNames",
+              "has an empty name, which matches any request that names no object, such as a list of them all. Fill it in or remove it."));
+    }
     return new Rule(
         rule.texts("verbs"),
         rule.texts("apiGroups"),

@@ -5,7 +5,9 @@ package io.github.rbacapply.merge;
  * autoupdate: "false"}, or one that a later release recorded.
  */
 public enum Adoption {
-  /** None: an existing object that is not ours is a conflict. */
+  /**
+   * None: an existing object that is not ours is a conflict. Shared mode still joins other owners.
+   */
   NEVER,
   /** Those that no other owner, Helm release or controller holds. */
   UNOWNED,

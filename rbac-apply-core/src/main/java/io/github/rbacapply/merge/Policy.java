@@ -3,6 +3,7 @@ package io.github.rbacapply.merge;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
+import io.github.rbacapply.merge.internal.OwnerReferences;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
@@ -80,9 +81,18 @@ public final class Policy {
     return copy(next -> next.removals = Sets.union(next.removals, Set.of(removal)).immutableCopy());
   }
 
-  /** Records {@code owner} on the objects. Without an owner nothing is recorded or pruned. */
+  /**
+   * Records {@code owner} on the objects. Without an owner nothing is recorded or pruned. A change
+   * of manager forgets {@link #withLiveInstances}, which spoke of the old one.
+   */
   public Policy ownedBy(Owner owner) {
-    return copy(next -> next.owner = requireNonNull(owner, "owner"));
+    boolean otherManager =
+        owner().filter(old -> !old.manager().equals(owner.manager())).isPresent();
+    return copy(
+        next -> {
+          next.owner = requireNonNull(owner, "owner");
+          next.liveInstances = otherManager ? null : next.liveInstances;
+        });
   }
 
   /**
@@ -110,9 +120,18 @@ public final class Policy {
    * Sets a reference to a cluster-scoped owner on every object but adopted and shared ones. If the
    * owner is in fact namespaced, the garbage collector deletes the objects in other namespaces.
    *
-   * @throws InvalidInputException if the reference is incomplete
+   * @throws InvalidInputException if the reference is incomplete, or to a namespaced kind that
+   *     Kubernetes defines
    */
   public Policy withClusterScopedOwnerReference(OwnerReference reference) {
+    if (OwnerReferences.isOfBuiltInNamespacedKind(reference)) {
+      throw new InvalidInputException(
+          "The owner "
+              + reference.kind()
+              + " "
+              + reference.name()
+              + " is namespaced, so the garbage collector would delete the objects in other namespaces. Use withOwnerReference.");
+    }
     return referringTo(reference, "");
   }
 

@@ -9,7 +9,8 @@ public enum SharedChange {
   REFUSE,
   /**
    * Changes it for all its owners, as an upgrade must. Owners that want different things then undo
-   * each other's work. What Helm or a controller holds is still refused.
+   * each other's work. What an owner holds in another mode than shared, or Helm or a controller
+   * holds, is still refused.
    */
   OVERWRITE
 }

@@ -9,6 +9,9 @@ public enum SubjectMode {
    * may join objects that others hold.
    */
   SHARED,
-  /** Removes nothing, like {@code kubectl auth reconcile}. */
+  /**
+   * Removes no subject, like {@code kubectl auth reconcile}. With an owner, a binding that is no
+   * longer desired is still pruned whole.
+   */
   ADDITIVE
 }

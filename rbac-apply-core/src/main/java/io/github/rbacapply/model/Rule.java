@@ -76,15 +76,15 @@ public record Rule(
   /**
    * Returns this rule for the objects with these names, in place of any that it had.
    *
-   * @throws InvalidInputException if there is no name, which Kubernetes would take to mean every
-   *     name
+   * @throws InvalidInputException if a name is empty, or there is none, which Kubernetes would take
+   *     to mean every name
    */
   public Rule named(Collection<String> names) {
-    if (names.isEmpty()) {
+    if (names.isEmpty() || names.stream().anyMatch(String::isEmpty)) {
       throw new InvalidInputException(
           "The rule "
               + Text.quoted(toString())
-              + " was given no names, which would grant every name. Leave the rule out.");
+              + " was given no names, which would grant every name, or an empty one, which would allow listing them all. Give the names, or leave the rule out.");
     }
     return new Rule(verbs, apiGroups, resources, ImmutableSet.copyOf(names), nonResourceUrls);
   }

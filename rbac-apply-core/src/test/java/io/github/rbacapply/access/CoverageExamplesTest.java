@@ -3,6 +3,7 @@ package io.github.rbacapply.access;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import io.github.rbacapply.access.internal.RuleIndex;
 import io.github.rbacapply.model.Rule;
 import java.util.List;
 import java.util.Set;
@@ -65,7 +66,7 @@ class CoverageExamplesTest {
     assertThat(Coverage.missing(rules(held), rules(wanted)))
         .containsExactlyInAnyOrderElementsOf(rules(missing));
     assertThat(Coverage.covers(rules(held), rules(wanted))).isEqualTo(missing.isEmpty());
-    assertThat(Coverage.overlap(rules(held).get(0), rule(wanted))).isEqualTo(overlap);
+    assertThat(RuleIndex.overlap(rules(held).get(0), rule(wanted))).isEqualTo(overlap);
   }
 
   @Test

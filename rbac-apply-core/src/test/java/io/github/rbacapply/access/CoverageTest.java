@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
+import io.github.rbacapply.access.internal.RuleIndex;
 import io.github.rbacapply.access.internal.RuleScopes;
 import io.github.rbacapply.model.Rule;
 import java.util.Collections;
@@ -45,7 +46,7 @@ class CoverageTest {
     for (int i = 0; i < 3000; i++) {
       Rule one = RandomRules.rule(random);
       Rule other = RandomRules.rule(random);
-      assertThat(Coverage.overlap(one, other))
+      assertThat(RuleIndex.overlap(one, other))
           .as("%s and %s", one, other)
           .isEqualTo(!Collections.disjoint(permitted(List.of(one)), permitted(List.of(other))));
     }

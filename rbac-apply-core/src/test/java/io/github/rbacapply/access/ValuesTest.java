@@ -3,6 +3,7 @@ package io.github.rbacapply.access;
 import static io.github.rbacapply.fixtures.Rbac.binding;
 import static io.github.rbacapply.fixtures.Rbac.reader;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.github.rbacapply.access.internal.Remark;
@@ -97,5 +98,11 @@ class ValuesTest {
     assertThat(diff).hasToString(heading + " in ns:\n  + get pods");
     assertThat(diff.gained().get(0)).hasToString("User a in ns: get pods");
     assertThat(diff.gained().get(0).namespace()).contains("ns");
+  }
+
+  @Test
+  void request_forAGroupWithItsVersion_isRefused() {
+    assertThatThrownBy(() -> AccessRequest.to("get").onResource("apps/v1", "deployments"))
+        .hasMessageContaining("has a version");
   }
 }

@@ -169,6 +169,7 @@ class RefusalTest {
       textBlock =
           """
       [tls]          | []                       | 9: Role/ops/reader: rules[0].resourceNames is empty, which grants every name
+      [tls]          | [""]                     | 9: Role/ops/reader: rules[0].resourceNames has an empty name
       [tls]          | ["${SECRET}"]            | 9: Role/ops/reader: "${SECRET}" looks like a variable
       namespace: ops | namespace:               | 5: Role/reader: metadata.namespace has no value
       namespace: ops | finalizers: [a/b]        | 5: Role/reader: metadata.finalizers are not applied

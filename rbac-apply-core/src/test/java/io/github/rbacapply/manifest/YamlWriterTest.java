@@ -110,7 +110,12 @@ class YamlWriterTest {
                   Set.of(selector, new Selector(Map.of(), Set.of()))),
               Role.of(
                   ObjectKey.role("", text.get()),
-                  Rule.onResource("", text.get(), text.get()).named("", text.get())),
+                  new Rule(
+                      Set.of(text.get()),
+                      Set.of(""),
+                      Set.of(text.get()),
+                      Set.of("", text.get()),
+                      Set.of())),
               Binding.of(
                   ObjectKey.clusterRoleBinding(text.get()),
                   RoleRef.clusterRole(text.get()),

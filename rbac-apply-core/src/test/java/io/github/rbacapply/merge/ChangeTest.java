@@ -47,14 +47,28 @@ class ChangeTest {
       delimiter = '|',
       textBlock =
           """
-      rules            | 1
+      rules            | 0
       empty            | 0
-      aggregated rules | 0
+      aggregated rules | 1
       """)
-  void aggregatedRole_warnsOnlyIfRulesOfItsOwnRemain(String actual, int notes) {
-    assertThat(Merge.object(role("aggregated"), Stored.of(role(actual)), Policy.defaults()).notes())
-        .hasSize(notes)
-        .allMatch(note -> note.startsWith("Its present rules stay"));
+  void aggregatedRole_keepsOnlyTheControlPlanesRules(String actual, int rules) {
+    assertThat(
+            ((Role)
+                    Merge.object(role("aggregated"), Stored.of(role(actual)), Policy.defaults())
+                        .after()
+                        .orElseThrow())
+                .rules())
+        .hasSize(rules);
+  }
+
+  @Test
+  void rulesBesideSelectors_areNotedUnlessTheRoleHasThem() {
+    Role both = role("aggregated rules");
+    assertThat(Merge.object(both, null, Policy.defaults()).notes())
+        .singleElement()
+        .asString()
+        .contains("are not written");
+    assertThat(Merge.object(both, Stored.of(both), Policy.defaults()).notes()).isEmpty();
   }
 
   @Test

@@ -50,4 +50,22 @@ class PolicyTest {
                         OwnerReference.toController("v1", "Node", "n", "")))
         .hasMessageContaining("is incomplete");
   }
+
+  @Test
+  void clusterScopedOwner_ofAKindKnownToBeNamespaced_isRefused() {
+    assertThatThrownBy(
+            () ->
+                Policy.defaults()
+                    .withClusterScopedOwnerReference(
+                        OwnerReference.toController("v1", "ConfigMap", "c", "u")))
+        .hasMessageContaining("ConfigMap c is namespaced");
+  }
+
+  @Test
+  void liveInstances_speakOfOneManager() {
+    Policy policy =
+        Policy.defaults().withLiveInstances(instance -> false).ownedBy(Owner.of("m", "a"));
+    assertThat(policy.ownedBy(Owner.of("m", "b")).liveInstances()).isPresent();
+    assertThat(policy.ownedBy(Owner.of("other", "a")).liveInstances()).isEmpty();
+  }
 }

@@ -112,6 +112,7 @@ class ValidationTest {
     assertThat(secrets.named(List.of("b", "a"))).hasToString("get configmaps,secrets named a,b");
     assertThatThrownBy(() -> secrets.named(List.of()))
         .hasMessageContaining("would grant every name");
+    assertThatThrownBy(() -> secrets.named("a", "")).hasMessageContaining("listing them all");
   }
 
   @Test

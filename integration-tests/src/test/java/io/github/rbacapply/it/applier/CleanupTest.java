@@ -9,7 +9,10 @@ import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Adoption;
+import io.github.rbacapply.merge.Change;
+import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.Removal;
@@ -19,6 +22,7 @@ import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
@@ -188,6 +192,23 @@ class CleanupTest extends ServerTest {
     succeeds(mine.apply(Bundle.of(reader(ns, "r"))));
     assertThat(succeeds(mine.apply(Bundle.of())).condition().reason()).isEqualTo("EmptyBundle");
     assertThat(names(ns)).containsExactly("r");
+  }
+
+  @Test
+  void plan_whoseQuestionThrows_prunesNothingAndSaysSo() {
+    succeeds(admin().ownedBy(owner).apply(Bundle.of(reader(ns, "r"))));
+    Plan plan =
+        admin()
+            .ownedBy(Owner.of(ns, "two"))
+            .withPolicy(
+                policy ->
+                    policy.withLiveInstances(
+                        instance -> {
+                          throw new IllegalStateException("not synced");
+                        }))
+            .plan(Bundle.of(reader(ns, "mine")));
+    assertThat(plan.searchFailures()).singleElement().asString().contains("IllegalStateException");
+    assertThat(plan.changes()).extracting(Change::action).containsExactly(Action.CREATE);
   }
 
   @Test

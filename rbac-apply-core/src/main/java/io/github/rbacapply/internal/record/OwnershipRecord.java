@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -63,12 +64,19 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
     annotations.keySet().removeIf(Marks::isReserved);
     if (!claims.isEmpty()) {
       claims.forEach(claim -> labels.putAll(Marks.labelsOf(claim.owner())));
-      JsonObject json = Reading.header(object.key());
-      json.addProperty("origin", created ? "created" : "adopted");
-      json.add("owners", Json.array(claims, OwnershipRecord::toJson));
-      annotations.put(Marks.OWNERSHIP, json.toString());
+      annotations.put(Marks.OWNERSHIP, textFor(object));
     }
     return object.withMetadata(new Metadata(labels, annotations, metadata.ownerReferences()));
+  }
+
+  /** Keeps another writer's spelling of this same record, or the two would rewrite it for ever. */
+  private String textFor(RbacObject object) {
+    JsonObject json = Reading.header(object.key());
+    json.addProperty("origin", created ? "created" : "adopted");
+    json.add("owners", Json.array(claims, OwnershipRecord::toJson));
+    String text = json.toString();
+    String found = object.metadata().annotations().getOrDefault(Marks.OWNERSHIP, text);
+    return found.equals(text) || read(object).value().equals(Optional.of(this)) ? found : text;
   }
 
   private static Claim claimFrom(JsonObject json) {

@@ -62,7 +62,7 @@ public record Reading<T>(State state, Optional<T> value) {
   }
 
   static Owner ownerFrom(JsonObject json) {
-    return Owner.of(Json.requiredString(json, "manager"), Json.requiredString(json, "instance"));
+    return Owner.of(Json.requiredString(json, "manager"), Json.string(json, "instance"));
   }
 
   static JsonObject toJson(Owner owner) {

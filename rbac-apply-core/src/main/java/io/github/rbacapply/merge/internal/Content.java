@@ -124,10 +124,10 @@ final class Content {
 
   // 2.6
   private Role aggregated(Role desired, Role actual) {
-    if (switchesAggregation(desired, actual)) {
-      notes().add("Its present rules stay until a ClusterRole matches one of its selectors.");
-    }
-    if (!Coverage.covers(actual.rules(), desired.rules())) {
+    // The control plane never clears a role that has no part, so its old rules would grant for
+    // ever.
+    Set<Rule> rules = actual.isAggregated() ? actual.rules() : Set.of();
+    if (!Coverage.covers(rules, desired.rules())) {
       notes()
           .add(
               "The rules given beside its aggregationRule are not written. Put them in a ClusterRole that it selects.");
@@ -136,7 +136,7 @@ final class Content {
         keepsExtraRules()
             ? Sets.union(actual.aggregation(), desired.aggregation())
             : desired.aggregation();
-    return new Role(desired.key(), desired.metadata(), actual.rules(), selectors);
+    return new Role(desired.key(), desired.metadata(), rules, selectors);
   }
 
   private boolean keepsExtraRules() {

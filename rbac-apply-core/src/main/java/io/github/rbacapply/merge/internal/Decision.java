@@ -76,6 +76,10 @@ public record Decision(
     return new Decision(key, other, actual, result, adopts, failure, notes);
   }
 
+  Decision resultingIn(RbacObject other) {
+    return new Decision(key, action, actual, other, adopts, failure, notes);
+  }
+
   /** Returns this decision with one more note. */
   public Decision noting(String note) {
     return new Decision(

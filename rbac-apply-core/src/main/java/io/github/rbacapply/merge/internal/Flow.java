@@ -2,8 +2,8 @@ package io.github.rbacapply.merge.internal;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.access.internal.RuleIndex;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
@@ -86,6 +86,6 @@ record Flow(
         || theirs == null
         || (long) rules.size() * theirs.size() > MOST_RULE_PAIRS
         || rules.stream()
-            .anyMatch(rule -> theirs.stream().anyMatch(their -> Coverage.overlap(rule, their)));
+            .anyMatch(rule -> theirs.stream().anyMatch(their -> RuleIndex.overlap(rule, their)));
   }
 }

@@ -47,7 +47,8 @@ final class Holders {
       Metadata actual, Metadata desired, List<Claim> claims, Policy policy) {
     String release = actual.annotations().get(HELM_RELEASE);
     if (release != null
-        && !release.equals(desired.annotations().get(HELM_RELEASE))
+        // Without a record, the input is all that can say that the annotation is our own.
+        && !(policy.owner().isEmpty() && release.equals(desired.annotations().get(HELM_RELEASE)))
         && !Claim.anyOf(claims, Claim.Field.ANNOTATIONS).test(HELM_RELEASE)) {
       return Optional.of("Helm release " + Text.quoted(release));
     }

@@ -1,7 +1,7 @@
 package io.github.rbacapply.merge.internal;
 
-import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.access.internal.RuleIndex;
 import io.github.rbacapply.internal.record.Temporary;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.model.Binding;
@@ -112,7 +112,7 @@ final class OwnAccess {
   static boolean managesRbac(Role role) {
     return role.rules().stream()
         .anyMatch(
-            rule -> MANAGING_RBAC.stream().anyMatch(managing -> Coverage.overlap(rule, managing)));
+            rule -> MANAGING_RBAC.stream().anyMatch(managing -> RuleIndex.overlap(rule, managing)));
   }
 
   private void addWithParts(ObjectKey key, Set<ObjectKey> keys) {

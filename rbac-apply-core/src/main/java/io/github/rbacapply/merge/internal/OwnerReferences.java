@@ -23,7 +23,8 @@ import java.util.stream.Stream;
  * @param kept the object's references, without those to an earlier namesake of a granted owner
  * @param notes why each of the others was withheld
  */
-record OwnerReferences(Set<OwnerReference> granted, Set<OwnerReference> kept, List<String> notes) {
+public record OwnerReferences(
+    Set<OwnerReference> granted, Set<OwnerReference> kept, List<String> notes) {
   static OwnerReferences decide(
       RbacObject desired, Set<OwnerReference> actual, Tenure tenure, Policy policy) {
     var wanted = new LinkedHashSet<>(desired.metadata().ownerReferences());
@@ -77,7 +78,8 @@ record OwnerReferences(Set<OwnerReference> granted, Set<OwnerReference> kept, Li
     return new OwnerReferences(granted, kept, notes);
   }
 
-  private static boolean isOfBuiltInNamespacedKind(OwnerReference reference) {
+  /** Returns whether the owner is known to live in a namespace. */
+  public static boolean isOfBuiltInNamespacedKind(OwnerReference reference) {
     String resource = reference.kind().toLowerCase(Locale.ROOT) + "s";
     return ResourceCatalog.builtIn().scopeOf(Holders.group(reference), resource)
         == ResourceScope.NAMESPACED;

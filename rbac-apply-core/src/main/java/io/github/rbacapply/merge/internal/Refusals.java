@@ -1,6 +1,7 @@
 package io.github.rbacapply.merge.internal;
 
 import com.google.common.collect.Sets;
+import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
@@ -34,7 +35,10 @@ record Refusals(RbacObject desired, RbacObject actual, Policy policy, Tenure ten
 
   // 4.11
   Optional<Failure> ofSharedChange(RbacObject merged) {
-    boolean mayOverwrite = tenure.outsider().isEmpty() && !(actual instanceof Binding);
+    boolean mayOverwrite =
+        tenure.outsider().isEmpty()
+            && tenure.theirs().stream().allMatch(Claim::shared)
+            && !(actual instanceof Binding);
     if (!tenure.isShared()
         || !changesWhatIsShared(merged)
         || (mayOverwrite && policy.sharedChange() == SharedChange.OVERWRITE)) {

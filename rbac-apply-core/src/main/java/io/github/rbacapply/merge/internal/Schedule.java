@@ -99,6 +99,17 @@ public final class Schedule {
         later.add(task);
       }
     }
+    // The caller's own change does not go last if others wait for it and the caller can do without
+    // it.
+    for (Task task : List.copyOf(ownLast)) {
+      if (Steps.isIndivisible(task)
+          && task.decision().before().orElse(null) instanceof Role role
+          && !OwnAccess.managesRbac(role)
+          && later.stream().anyMatch(other -> reliesOn(other, task))) {
+        ownLast.remove(task);
+        later.add(task);
+      }
+    }
     Set<ObjectKey> deferred =
         Stream.concat(ownLast.stream(), later.stream()).map(Task::key).collect(toSet());
     Function<Task, Steps.Stage> firstStage =
@@ -107,10 +118,10 @@ public final class Schedule {
     addWave(work, task -> task.key().kind().isBinding(), firstStage);
     // These add only as they remove, so they go after the other additions and before the other
     // removals.
-    Set<ObjectKey> indivisible =
-        later.stream().filter(Steps::isIndivisible).map(Task::key).collect(toSet());
-    addWave(later, task -> indivisible.contains(task.key()), task -> Steps.Stage.FINISH);
-    later.removeIf(task -> indivisible.contains(task.key()));
+    List<Task> indivisible = later.stream().filter(Steps::isIndivisible).toList();
+    addGrantsFirst(indivisible);
+    Set<ObjectKey> placed = indivisible.stream().map(Task::key).collect(toSet());
+    later.removeIf(task -> placed.contains(task.key()));
     addWave(later, task -> task.key().kind().isBinding(), task -> Steps.Stage.FINISH);
     // If a part goes first, the aggregation controller's update can create its aggregate again.
     addWave(later, Schedule::deletesAggregate, task -> Steps.Stage.FINISH);
@@ -222,6 +233,28 @@ public final class Schedule {
     }
     return task.goal().policy().subjectMode() == SubjectMode.EXACT
         && !wanted.subjects().containsAll(found.subjects());
+  }
+
+  /**
+   * Gives each task a wave, after those that it relies on. In a circle, the first by key goes
+   * first.
+   */
+  private void addGrantsFirst(List<Task> tasks) {
+    var waiting = new ArrayList<>(tasks);
+    while (!waiting.isEmpty()) {
+      Task next =
+          waiting.stream()
+              .filter(task -> waiting.stream().noneMatch(other -> reliesOn(task, other)))
+              .findFirst()
+              .orElse(waiting.get(0));
+      waiting.removeIf(task -> task.key().equals(next.key()));
+      waves.add(List.of(new Job(next.key(), Steps.Stage.FINISH)));
+    }
+  }
+
+  private boolean reliesOn(Task task, Task granting) {
+    return flows.gains(granting).stream()
+        .anyMatch(gain -> lossesOf(task.key()).stream().anyMatch(loss -> loss.isMadeUpBy(gain)));
   }
 
   private boolean mayRelyOn(Gains gains, Task task) {

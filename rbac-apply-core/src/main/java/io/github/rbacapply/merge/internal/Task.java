@@ -9,6 +9,7 @@ import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.internal.StoredObject;
 import io.github.rbacapply.model.internal.Validation;
@@ -156,7 +157,7 @@ public record Task(Goal goal, Site site, Decision decision, boolean retained) {
       }
     }
     if (site.temporaries().isEmpty()) {
-      return decision;
+      return keepingRulesUntilAggregated(goal, decision);
     }
     boolean resumes =
         site.target() == null
@@ -164,6 +165,24 @@ public record Task(Goal goal, Site site, Decision decision, boolean retained) {
             && (decision.action() == Action.NONE || decision.action() == Action.UPDATE);
     return (resumes ? decision.as(Action.REPLACE) : decision)
         .noting("An unfinished replace was found.");
+  }
+
+  /**
+   * A desired part makes sure that the control plane replaces the old rules, so they can cover the
+   * wait.
+   */
+  private static Decision keepingRulesUntilAggregated(Goal goal, Decision decision) {
+    if (decision.action() == Action.UPDATE
+        && decision.before().orElse(null) instanceof Role old
+        && !old.isAggregated()
+        && decision.result() instanceof Role next
+        && next.isAggregated()
+        && goal.desired().objects(Role.class).stream()
+            .anyMatch(
+                part -> next.aggregates(part) && !part.isAggregated() && !part.rules().isEmpty())) {
+      return decision.resultingIn(next.withRules(old.rules()));
+    }
+    return decision;
   }
 
   /** Returns the other owner whose replace is under way. */

@@ -8,16 +8,23 @@ import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
+import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.model.internal.Validation;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** An update that cannot add before it removes. */
 class IndivisibleChangeTest {
@@ -70,5 +77,61 @@ class IndivisibleChangeTest {
     assertThat(
             apply(reader("ns", "any", "pods").withKey(whole), binding("ns", "new", "other", "bo")))
         .containsExactly("Create new", "Patch whole", "Delete old");
+  }
+
+  private static Binding full(String name, String subject) {
+    return full(subject).withKey(ObjectKey.roleBinding("ns", name));
+  }
+
+  @Test
+  void chainOfFullRecords_isWrittenGrantFirst() {
+    apply(full("aaaa", "ann"), full("zzzz", "cy"));
+    assertThat(apply(full("aaaa", "bo"), full("zzzz", "ann"), binding("ns", "new", "r", "cy")))
+        .containsExactly("Create new", "Patch zzzz", "Patch aaaa");
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      # case                           | resource     | writes
+      a role that it merely holds      | pods         | Patch whole,Delete old
+      the role that lets it manage RBAC | rolebindings | Delete old,Patch whole
+      """)
+  void switchOfTheCallersRole_goesLastOnlyIfTheCallerNeedsIt(
+      String name, String resource, String writes) {
+    ObjectKey whole = ObjectKey.clusterRole("whole");
+    Role plain =
+        Role.of(
+            whole, Rule.onResource(resource.equals("pods") ? "" : Kind.RBAC_GROUP, resource, "*"));
+    Binding everyone =
+        Binding.of(
+            ObjectKey.clusterRoleBinding("all"),
+            RoleRef.clusterRole("whole"),
+            Subject.group("system:authenticated"));
+    apply(plain, everyone, binding("ns", "old", "r", "ann"));
+    assertThat(
+            String.join(
+                ",",
+                apply(
+                    new Role(whole, Metadata.NONE, Set.of(), Set.of(Selector.of("part", "true"))),
+                    everyone)))
+        .isEqualTo(writes);
+  }
+
+  @Test
+  void aggregationSwitch_keepsTheOldRulesOnlyForADesiredPartToReplace() {
+    ObjectKey whole = ObjectKey.clusterRole("whole");
+    Role old = reader("ns", "any", "secrets").withKey(whole);
+    Role aggregated = new Role(whole, Metadata.NONE, Set.of(), Set.of(Selector.of("part", "true")));
+    Role stranger = reader("ns", "any", "pods").withKey(ObjectKey.clusterRole("part"));
+    Role part = stranger.withMetadata(Metadata.NONE.withLabel("part", "true"));
+    for (Role other : List.of(part, stranger, part.withRules(List.of()))) {
+      var plan =
+          Merge.bundle(Bundle.of(aggregated, other), List.of(Stored.of(old)), Policy.defaults());
+      assertThat(plan.after())
+          .contains(other.equals(part) ? aggregated.withRules(old.rules()) : aggregated);
+    }
   }
 }
