@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.internal.json.ListPage;
 import io.github.rbacapply.internal.json.MergePatch;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
@@ -36,9 +37,6 @@ final class ApiServer {
 
   private static final PercentEscaper ESCAPER = new PercentEscaper("-._~", false);
 
-  /** One page of a list; {@code remaining} is 0 if the server does not say. */
-  record Page(List<Stored> items, String next, long remaining) {}
-
   /** Whether a write takes effect. */
   enum Effect {
     REAL,
@@ -60,7 +58,7 @@ final class ApiServer {
   }
 
   /** Lists the objects with {@code label}, or all if it is empty. */
-  Page list(Area area, String label, String next, int limit) {
+  ListPage list(Area area, String label, String next, int limit) {
     Kind kind = area.kind();
     String namespace = area.namespace();
     String attempt =
@@ -71,21 +69,10 @@ final class ApiServer {
             + limit
             + (label.isEmpty() ? "" : "&labelSelector=" + ESCAPER.escape(label))
             + (next.isEmpty() ? "" : "&continue=" + ESCAPER.escape(next));
-    return parse(
+    return parseText(
         attempt,
         exchange.send(attempt, "GET", path, JSON, null),
-        json -> {
-          if (!Json.string(json, "kind").equals(kind + "List")) {
-            throw new JsonParseException("not a list");
-          }
-          JsonObject meta = Json.object(json, "metadata");
-          return new Page(
-              Json.objects(json, "items").stream()
-                  .map(item -> ObjectReader.read(kind, item))
-                  .toList(),
-              Json.string(meta, "continue"),
-              Json.has(meta, "remainingItemCount") ? Json.integer(meta, "remainingItemCount") : 0);
-        });
+        text -> ListPage.read(kind, text));
   }
 
   Stored create(RbacObject object, String unmodelled, Effect effect) {
@@ -259,11 +246,16 @@ final class ApiServer {
 
   private static <T> T parse(
       String attempt, Cluster.Response response, Function<JsonObject, T> read) {
+    return parseText(attempt, response, read.compose(Json::parseObject));
+  }
+
+  private static <T> T parseText(
+      String attempt, Cluster.Response response, Function<String, T> read) {
     if (response.status() / 100 != 2) {
       throw ServerErrors.explain(attempt, response);
     }
     try {
-      return read.apply(Json.parseObject(response.body()));
+      return read.apply(response.body());
     } catch (JsonParseException e) {
       throw new RequestFailed(
           Reason.UNAVAILABLE,

@@ -1,5 +1,6 @@
 package io.github.rbacapply.apply;
 
+import io.github.rbacapply.internal.json.ListPage;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Stored;
 import java.util.LinkedHashMap;
@@ -32,12 +33,12 @@ final class Pages {
   }
 
   /** Reads pages while {@code goOn} says so, and returns whether it saw the last. */
-  boolean page(Area area, String label, int firstLimit, Predicate<ApiServer.Page> goOn) {
+  boolean page(Area area, String label, int firstLimit, Predicate<ListPage> goOn) {
     String next = "";
     int restarts = 0;
     while (true) {
       String token = next;
-      ApiServer.Page page;
+      ListPage page;
       try {
         page =
             exchange.retrying(

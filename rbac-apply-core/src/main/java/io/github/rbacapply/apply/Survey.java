@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
+import io.github.rbacapply.internal.json.ListPage;
 import io.github.rbacapply.internal.record.Marks;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.internal.Failures;
@@ -190,7 +191,7 @@ final class Survey {
       return known.get().isEmpty();
     }
     try {
-      ApiServer.Page page = server.list(area, Marks.TEMPORARY, "", ApiServer.PAGE_SIZE);
+      ListPage page = server.list(area, Marks.TEMPORARY, "", ApiServer.PAGE_SIZE);
       return page.items().isEmpty() && page.next().isEmpty();
     } catch (RequestFailed failed) {
       exchange.pause(failed.retryAfter());

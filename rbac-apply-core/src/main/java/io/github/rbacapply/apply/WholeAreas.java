@@ -1,6 +1,7 @@
 package io.github.rbacapply.apply;
 
 import com.google.common.base.Suppliers;
+import io.github.rbacapply.internal.json.ListPage;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
@@ -70,7 +71,7 @@ final class WholeAreas {
       String next = "";
       do {
         // A first page of one says how many more there are.
-        ApiServer.Page page = server.list(area, "", next, next.isEmpty() ? 1 : ApiServer.PAGE_SIZE);
+        ListPage page = server.list(area, "", next, next.isEmpty() ? 1 : ApiServer.PAGE_SIZE);
         page.items().forEach(stored -> all.put(stored.key(), stored));
         next = page.next();
         if (!next.isEmpty() && all.size() + page.remaining() > most) {

@@ -30,8 +30,7 @@ public final class Json {
 
   /** Parses strict JSON whose top level is an object. */
   public static JsonObject parseObject(String text) {
-    var reader = new JsonReader(new StringReader(text));
-    reader.setStrictness(Strictness.STRICT);
+    JsonReader reader = strictReader(text);
     JsonObject json = asObject(JsonParser.parseReader(reader), "the document");
     try {
       var unused = reader.peek(); // A strict reader throws on trailing text.
@@ -39,6 +38,12 @@ public final class Json {
       throw new JsonParseException("text follows the document", e);
     }
     return json;
+  }
+
+  static JsonReader strictReader(String text) {
+    var reader = new JsonReader(new StringReader(text));
+    reader.setStrictness(Strictness.STRICT);
+    return reader;
   }
 
   /** Returns whether the field is present and not null. */

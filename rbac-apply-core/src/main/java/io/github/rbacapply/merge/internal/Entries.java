@@ -84,7 +84,10 @@ final class Entries {
         extent == Extent.ADDITIONS
             ? additiveSubjects(desired, actual)
             : Sets.union(
-                desired, Sets.filter(actual, subject -> theirs.test(Claim.keyOf(subject))));
+                desired,
+                Sets.filter(
+                    actual,
+                    subject -> !desired.contains(subject) && theirs.test(Claim.keyOf(subject))));
     desired.forEach(subject -> keys(Field.SUBJECTS).add(Claim.keyOf(subject)));
     return result;
   }

@@ -1,0 +1,85 @@
+package io.github.rbacapply.internal.json;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.Stored;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One page of a server's list.
+ *
+ * @param items its objects
+ * @param next the token for the next page; empty on the last
+ * @param remaining how many objects follow; 0 if the server does not say
+ */
+public record ListPage(List<Stored> items, String next, long remaining) {
+  /**
+   * Reads a page one item at a time, and passes over {@code managedFields}, which can be most of
+   * it.
+   *
+   * @throws JsonParseException if the text is not a list of this kind
+   */
+  public static ListPage read(Kind kind, String text) {
+    var items = new ArrayList<Stored>();
+    var list = new JsonObject();
+    try (JsonReader reader = Json.strictReader(text)) {
+      reader.beginObject();
+      while (reader.hasNext()) {
+        String field = reader.nextName();
+        if (field.equals("items") && reader.peek() != JsonToken.NULL) {
+          reader.beginArray();
+          while (reader.hasNext()) {
+            items.add(ObjectReader.read(kind, item(reader)));
+          }
+          reader.endArray();
+        } else {
+          list.add(field, JsonParser.parseReader(reader));
+        }
+      }
+      reader.endObject();
+      var unused = reader.peek(); // A strict reader throws on trailing text.
+    } catch (IOException | IllegalStateException e) {
+      throw new JsonParseException("not a list", e);
+    }
+    if (!Json.string(list, "kind").equals(kind + "List")) {
+      throw new JsonParseException("not a list of this kind");
+    }
+    JsonObject meta = Json.object(list, "metadata");
+    return new ListPage(
+        items,
+        Json.string(meta, "continue"),
+        Json.has(meta, "remainingItemCount") ? Json.integer(meta, "remainingItemCount") : 0);
+  }
+
+  private static JsonObject item(JsonReader reader) throws IOException {
+    var item = new JsonObject();
+    reader.beginObject();
+    while (reader.hasNext()) {
+      String field = reader.nextName();
+      item.add(field, field.equals("metadata") ? metadata(reader) : JsonParser.parseReader(reader));
+    }
+    reader.endObject();
+    return item;
+  }
+
+  private static JsonObject metadata(JsonReader reader) throws IOException {
+    var metadata = new JsonObject();
+    reader.beginObject();
+    while (reader.hasNext()) {
+      String field = reader.nextName();
+      if (field.equals("managedFields")) {
+        reader.skipValue();
+      } else {
+        metadata.add(field, JsonParser.parseReader(reader));
+      }
+    }
+    reader.endObject();
+    return metadata;
+  }
+}
