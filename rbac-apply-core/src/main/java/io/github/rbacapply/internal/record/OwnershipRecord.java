@@ -2,16 +2,20 @@ package io.github.rbacapply.internal.record;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -63,20 +67,39 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
     labels.keySet().removeIf(Marks::isReserved);
     annotations.keySet().removeIf(Marks::isReserved);
     if (!claims.isEmpty()) {
-      claims.forEach(claim -> labels.putAll(Marks.labelsOf(claim.owner())));
-      annotations.put(Marks.OWNERSHIP, textFor(object));
+      labels.putAll(labels());
+      annotations.put(Marks.OWNERSHIP, textFor(object.key()));
     }
     return object.withMetadata(new Metadata(labels, annotations, metadata.ownerReferences()));
   }
 
-  /** Keeps another writer's spelling of this same record, or the two would rewrite it for ever. */
-  private String textFor(RbacObject object) {
-    JsonObject json = Reading.header(object.key());
+  /**
+   * Does as {@link #stamp}, given the record that the object has. Another writer's spelling of this
+   * same record stays, or the two would rewrite it for ever.
+   */
+  public RbacObject restamp(RbacObject object, Optional<OwnershipRecord> found) {
+    return found.equals(Optional.of(this)) && hasJustOurMarks(object.metadata())
+        ? object
+        : stamp(object);
+  }
+
+  private boolean hasJustOurMarks(Metadata metadata) {
+    return Maps.filterKeys(metadata.labels(), Marks::isReserved).equals(labels())
+        && Iterables.size(Iterables.filter(metadata.annotations().keySet(), Marks::isReserved))
+            == 1;
+  }
+
+  private Map<String, String> labels() {
+    var labels = new HashMap<String, String>();
+    claims.forEach(claim -> labels.putAll(Marks.labelsOf(claim.owner())));
+    return labels;
+  }
+
+  private String textFor(ObjectKey key) {
+    JsonObject json = Reading.header(key);
     json.addProperty("origin", created ? "created" : "adopted");
     json.add("owners", Json.array(claims, OwnershipRecord::toJson));
-    String text = json.toString();
-    String found = object.metadata().annotations().getOrDefault(Marks.OWNERSHIP, text);
-    return found.equals(text) || read(object).value().equals(Optional.of(this)) ? found : text;
+    return json.toString();
   }
 
   private static Claim claimFrom(JsonObject json) {

@@ -64,7 +64,7 @@ final class Content {
             policy.subjectMode() == SubjectMode.SHARED,
             entries.claimed(),
             desired instanceof Binding binding && claimsAllSubjects(binding.subjects())));
-    return new OwnershipRecord(tenure.created(), claims).stamp(merged);
+    return new OwnershipRecord(tenure.created(), claims).restamp(merged, tenure.found());
   }
 
   List<String> notes() {

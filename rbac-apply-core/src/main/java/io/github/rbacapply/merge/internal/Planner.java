@@ -39,11 +39,12 @@ public final class Planner {
     // A role that this plan deletes is as good as absent.
     tasks.replaceAll(
         (key, task) ->
-            task.site()
-                    .newRole(goal)
-                    .map(tasks::get)
-                    .filter(role -> role.decision().action() == Action.DELETE)
-                    .isPresent()
+            task.decision().action() == Action.REPLACE
+                    && task.site()
+                        .newRole(goal)
+                        .map(tasks::get)
+                        .filter(role -> role.decision().action() == Action.DELETE)
+                        .isPresent()
                 ? task.at(task.site().with(Site.RoleCheck.ABSENT))
                 : task);
 

@@ -2,6 +2,7 @@ package io.github.rbacapply.merge.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.record.OwnershipRecord;
 import io.github.rbacapply.internal.record.Reading;
@@ -13,18 +14,17 @@ import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * Our standing on an object that we desire.
  *
+ * @param found the sound record that the object has
  * @param created whether this library created the object
  * @param ours the claims that are ours to change: our own and those taken over
  * @param theirs the claims of the owners that stay
@@ -33,6 +33,7 @@ import java.util.stream.Stream;
  * @param refusal why we may not write to it
  */
 record Tenure(
+    Optional<OwnershipRecord> found,
     boolean created,
     List<Claim> ours,
     List<Claim> theirs,
@@ -40,7 +41,8 @@ record Tenure(
     boolean adopts,
     Optional<Failure> refusal) {
   static final Tenure NEW_OBJECT =
-      new Tenure(true, List.of(), List.of(), Optional.empty(), false, Optional.empty());
+      new Tenure(
+          Optional.empty(), true, List.of(), List.of(), Optional.empty(), false, Optional.empty());
 
   Tenure {
     // "Every subject is ours" stops being true once an outsider writes, and nothing says which
@@ -73,11 +75,11 @@ record Tenure(
     boolean shared = policy.subjectMode() == SubjectMode.SHARED;
     boolean evicts = force && !shared;
     List<Claim> claims = reading.value().map(OwnershipRecord::claims).orElse(List.of());
-    boolean owned =
-        claims.stream()
-            .map(Claim::owner)
-            .anyMatch(
-                policy.owner().map(us -> (Predicate<Owner>) us::equals).orElse(other -> false));
+    boolean adopts =
+        policy
+            .owner()
+            .filter(us -> !Iterables.any(claims, claim -> claim.owner().equals(us)))
+            .isPresent();
     var ours = new ArrayList<Claim>();
     var theirs = new ArrayList<Claim>();
     for (Claim claim : claims) {
@@ -93,13 +95,7 @@ record Tenure(
             : Holders.outsider(actual.metadata(), desired.metadata(), claims, policy);
     boolean created = reading.value().map(OwnershipRecord::created).orElse(false);
     var tenure =
-        new Tenure(
-            created,
-            ours,
-            theirs,
-            outsider,
-            !owned && policy.owner().isPresent(),
-            Optional.empty());
+        new Tenure(reading.value(), created, ours, theirs, outsider, adopts, Optional.empty());
 
     if (!shared && (outsider.isPresent() || (ours.isEmpty() && !theirs.isEmpty()))) {
       return refused(
@@ -134,6 +130,13 @@ record Tenure(
   }
 
   private static Tenure refused(Failure failure) {
-    return new Tenure(false, List.of(), List.of(), Optional.empty(), false, Optional.of(failure));
+    return new Tenure(
+        Optional.empty(),
+        false,
+        List.of(),
+        List.of(),
+        Optional.empty(),
+        false,
+        Optional.of(failure));
   }
 }

@@ -46,7 +46,9 @@ final class Withdrawal {
 
     Optional<String> outsider =
         Holders.outsider(actual.metadata(), Metadata.NONE, record.claims(), goal.policy());
-    var tenure = new Tenure(record.created(), leaving, staying, outsider, false, Optional.empty());
+    var tenure =
+        new Tenure(
+            reading.value(), record.created(), leaving, staying, outsider, false, Optional.empty());
     RbacObject rest = withoutOurEntries(actual, tenure);
     String whyItStays;
     if (tenure.isShared()) {
