@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
@@ -133,5 +134,28 @@ class IndivisibleChangeTest {
       assertThat(plan.after())
           .contains(other.equals(part) ? aggregated.withRules(old.rules()) : aggregated);
     }
+  }
+
+  @Test
+  void switchOfTheCallersRole_thatNoRemovalReliesOn_staysLast() {
+    ObjectKey whole = ObjectKey.clusterRole("whole");
+    Binding everyone =
+        Binding.of(
+            ObjectKey.clusterRoleBinding("all"),
+            RoleRef.clusterRole("whole"),
+            Subject.group("system:authenticated"));
+    apply(reader("ns", "any", "pods").withKey(whole), everyone, Account.of("ns", "old"));
+    assertThat(
+            apply(
+                new Role(whole, Metadata.NONE, Set.of(), Set.of(Selector.of("part", "true"))),
+                everyone))
+        .containsExactly("Delete old", "Patch whole");
+  }
+
+  @Test
+  void ordinaryRemovalFromARole_staysAfterThoseFromBindings() {
+    apply(reader("ns", "x", "pods", "nodes"), binding("ns", "old", "r", "ann"));
+    assertThat(apply(reader("ns", "x", "nodes"), reader("ns", "y", "pods")))
+        .containsExactly("Create y", "Delete old", "Patch x");
   }
 }
