@@ -61,16 +61,14 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
    * no trace.
    */
   public RbacObject stamp(RbacObject object) {
-    Metadata metadata = object.metadata();
-    var labels = new HashMap<>(metadata.labels());
-    var annotations = new HashMap<>(metadata.annotations());
-    labels.keySet().removeIf(Marks::isReserved);
-    annotations.keySet().removeIf(Marks::isReserved);
+    Metadata bare = Marks.strip(object.metadata());
+    var labels = new HashMap<>(bare.labels());
+    var annotations = new HashMap<>(bare.annotations());
     if (!claims.isEmpty()) {
       labels.putAll(labels());
       annotations.put(Marks.OWNERSHIP, textFor(object.key()));
     }
-    return object.withMetadata(new Metadata(labels, annotations, metadata.ownerReferences()));
+    return object.withMetadata(new Metadata(labels, annotations, bare.ownerReferences()));
   }
 
   /**
