@@ -1,6 +1,7 @@
 package io.github.rbacapply.internal.json;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import com.google.gson.JsonObject;
@@ -30,7 +31,9 @@ import java.util.function.Function;
  */
 public final class ObjectReader {
   private static final Set<String> BINDING_FIELDS =
-      Set.of("apiVersion", "kind", "metadata", "roleRef", "subjects");
+      ImmutableSortedSet.orderedBy(String.CASE_INSENSITIVE_ORDER)
+          .add("apiVersion", "kind", "metadata", "roleRef", "subjects")
+          .build();
 
   private ObjectReader() {}
 
@@ -149,9 +152,10 @@ public final class ObjectReader {
 
   /**
    * Keeps what a write could lose: a replace makes a binding anew, and a patch replaces a whole
-   * list.
+   * list. A field that the model knows is never kept, in any letter case, since a server may read
+   * {@code Subjects} as {@code subjects}.
    */
-  private static String unmodelled(Kind kind, JsonObject json) {
+  public static String unmodelled(Kind kind, JsonObject json) {
     var rest = new JsonObject();
     if (kind.isBinding()) {
       Sets.difference(json.keySet(), BINDING_FIELDS)

@@ -98,8 +98,7 @@ public record Temporary(
           Bundle.of(
               Binding.of(
                   target, binding.roleRef())); // Refuses a target whose name is unfit for a URL.
-          String unmodelled =
-              json.has("otherFields") ? Json.object(json, "otherFields").toString() : "";
+          String unmodelled = ObjectReader.unmodelled(key.kind(), Json.object(json, "otherFields"));
           return new Temporary(
               stored,
               target,

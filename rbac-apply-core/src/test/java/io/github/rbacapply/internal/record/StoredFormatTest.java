@@ -34,6 +34,8 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Clusters keep these objects for years. A fixture under format-v1 is never edited. */
 class StoredFormatTest {
@@ -50,6 +52,21 @@ class StoredFormatTest {
 
   private static Stored applied(RbacObject desired, Stored actual, Policy policy) {
     return Stored.of(Merge.object(desired, actual, policy).after().orElseThrow());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"subjects", "Subjects", "ſubjectſ", "ROLEREF", "Metadata", "\u212aind"})
+  void otherFields_neverHoldAFieldThatTheModelKnows(String field) {
+    Binding target = binding("ns", "b", "view", "");
+    Binding bridge =
+        Temporary.bridge(
+            Temporary.bridgeKeys(target.key()).get(0),
+            target,
+            "{\"" + field + "\":[],\"future\":1}",
+            null,
+            1);
+    Stored replacement = Temporary.read(Stored.of(bridge)).value().orElseThrow().replacement();
+    assertThat(StoredObject.unmodelledIn(replacement)).isEqualTo("{\"future\":1}");
   }
 
   @Test
