@@ -70,9 +70,10 @@ public final class AccessDiff {
             is.find(key)
                 .filter(role -> role.isAggregated() && !selectsAsBefore(role, was))
                 .isPresent();
-    var old = new Holdings(before, key -> rulesOf(key, was, was), absent, catalog);
+    var old = new AccessBySubject(before, key -> rulesOf(key, was, was), absent, catalog);
     var now =
-        new Holdings(after, key -> rulesOf(key, is, was), absent.or(newlyAggregated), catalog);
+        new AccessBySubject(
+            after, key -> rulesOf(key, is, was), absent.or(newlyAggregated), catalog);
     return new AccessDiff(now.beyond(old), old.beyond(now));
   }
 

@@ -5,7 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
-import io.github.rbacapply.access.internal.GroupResource;
+import io.github.rbacapply.internal.catalog.GroupResource;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Rule;
 import java.util.List;

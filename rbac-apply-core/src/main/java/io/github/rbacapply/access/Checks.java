@@ -3,10 +3,10 @@ package io.github.rbacapply.access;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import io.github.rbacapply.access.Finding.Code;
-import io.github.rbacapply.access.internal.Remark;
-import io.github.rbacapply.access.internal.RuleScopes;
+import io.github.rbacapply.internal.catalog.BootstrapPolicy;
+import io.github.rbacapply.internal.catalog.ResourceTable;
+import io.github.rbacapply.internal.catalog.RuleScopes;
 import io.github.rbacapply.internal.rules.RuleText;
-import io.github.rbacapply.internal.shipped.Shipped;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -88,7 +88,8 @@ public final class Checks {
     var roles = new Roles(bundle.objects());
     var authorizer =
         Authorizer.of(
-            ImmutableList.copyOf(Iterables.concat(Shipped.wellKnownRoles(), bundle.objects())));
+            ImmutableList.copyOf(
+                Iterables.concat(BootstrapPolicy.wellKnownRoles(), bundle.objects())));
     var unusable = new HashMap<ObjectKey, List<Rule>>();
     var checked = new HashMap<ObjectKey, Set<Subject>>();
     for (Binding binding : bundle.objects(Binding.class)) {
@@ -110,13 +111,13 @@ public final class Checks {
         List<Rule> missing = Coverage.missing(held, wanted);
         if (!missing.isEmpty()) {
           findings.add(
-              Remark.of(
-                      Code.CLUSTER_SCOPED_BEHIND_ROLE_BINDING,
-                      binding.key(),
-                      "%s names cluster-scoped %s, which a RoleBinding cannot grant and no ClusterRoleBinding in the bundle grants to %s."
-                          .formatted(role, RuleText.of(missing), subject),
-                      "Grant that part with its own ClusterRole and ClusterRoleBinding, as Narrow does, or remove it.")
-                  .withRules(missing));
+              Finding.of(
+                  Code.CLUSTER_SCOPED_BEHIND_ROLE_BINDING,
+                  binding.key(),
+                  "%s names cluster-scoped %s, which a RoleBinding cannot grant and no ClusterRoleBinding in the bundle grants to %s."
+                      .formatted(role, RuleText.of(missing), subject),
+                  "Grant that part with its own ClusterRole and ClusterRoleBinding, as Narrow does, or remove it.",
+                  missing));
         }
       }
     }
@@ -145,7 +146,7 @@ public final class Checks {
     }
     var namesake = namesakes.entrySet().iterator().next();
     findings.add(
-        Remark.of(
+        Finding.of(
             Code.ACCOUNT_NAMESPACE_MISMATCH,
             account.key(),
             "nothing binds this account, while %s names %s."
@@ -158,20 +159,20 @@ public final class Checks {
         role.key().kind() == Kind.ROLE ? beyondNamespace(role.rules()) : List.of();
     if (!unusable.isEmpty()) {
       findings.add(
-          Remark.of(
-                  Code.CLUSTER_SCOPED_IN_ROLE,
-                  role.key(),
-                  "%s is cluster-scoped, so it has no effect in a Role."
-                      .formatted(RuleText.of(unusable)),
-                  "Remove it, or grant it with a ClusterRole and a ClusterRoleBinding.")
-              .withRules(unusable));
+          Finding.of(
+              Code.CLUSTER_SCOPED_IN_ROLE,
+              role.key(),
+              "%s is cluster-scoped, so it has no effect in a Role."
+                  .formatted(RuleText.of(unusable)),
+              "Remove it, or grant it with a ClusterRole and a ClusterRoleBinding.",
+              unusable));
     }
   }
 
   private void absentRole(Binding binding) {
     if (!isProvided(binding.roleKey())) {
       findings.add(
-          Remark.of(
+          Finding.of(
               Code.ROLE_ABSENT,
               binding.key(),
               "%s is not in the bundle, and the binding grants nothing without it."
@@ -190,7 +191,7 @@ public final class Checks {
                       if (!subject.name().equals("default")
                           && !isProvided(ObjectKey.account(subject.namespace(), subject.name()))) {
                         findings.add(
-                            Remark.of(
+                            Finding.of(
                                 Code.ACCOUNT_ABSENT,
                                 binding,
                                 "%s is not in the bundle; whoever creates an account of that name gets the access."
@@ -204,14 +205,17 @@ public final class Checks {
     Set<String> namespaces = namespacesByName.getOrDefault(nameOf(key), Set.of());
     if (key.namespace().isEmpty()) {
       return !namespaces.isEmpty()
-          || Shipped.contains(new ObjectKey(key.kind(), Shipped.SYSTEM_NAMESPACE, key.name()));
+          || BootstrapPolicy.contains(
+              new ObjectKey(key.kind(), BootstrapPolicy.SYSTEM_NAMESPACE, key.name()));
     }
-    return namespaces.contains(key.namespace()) || namespaces.contains("") || Shipped.contains(key);
+    return namespaces.contains(key.namespace())
+        || namespaces.contains("")
+        || BootstrapPolicy.contains(key);
   }
 
   private List<Rule> beyondNamespace(Set<Rule> rules) {
     return rules.stream()
-        .flatMap(rule -> RuleScopes.of(catalog).beyondNamespace(rule).stream())
+        .flatMap(rule -> new RuleScopes((ResourceTable) catalog).beyondNamespace(rule).stream())
         .toList();
   }
 

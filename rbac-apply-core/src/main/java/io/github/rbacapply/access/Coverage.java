@@ -1,6 +1,6 @@
 package io.github.rbacapply.access;
 
-import io.github.rbacapply.access.internal.RuleIndex;
+import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.model.Rule;
 import java.util.Collection;
 import java.util.List;

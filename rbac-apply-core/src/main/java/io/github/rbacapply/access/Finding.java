@@ -5,6 +5,7 @@ import io.github.rbacapply.model.Rule;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something in a bundle that a person should look at, with its cause and its fix. Only this library
@@ -66,6 +67,17 @@ public interface Finding {
     public String id() {
       return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
+  }
+
+  /** Returns a finding about one object, or about the whole bundle if {@code key} is null. */
+  static Finding of(Code code, @Nullable ObjectKey key, String message, String fix) {
+    return of(code, key, message, fix, List.of());
+  }
+
+  /** Returns a finding that concerns these rules. */
+  static Finding of(
+      Code code, @Nullable ObjectKey key, String message, String fix, List<Rule> rules) {
+    return new PlainFinding(code, Optional.ofNullable(key), message, fix, rules);
   }
 
   /** Returns the kind of finding. */

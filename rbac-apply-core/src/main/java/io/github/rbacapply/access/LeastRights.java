@@ -3,8 +3,8 @@ package io.github.rbacapply.access;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableList;
+import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.record.Marks;
-import io.github.rbacapply.internal.shipped.Shipped;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
@@ -107,7 +107,7 @@ public final class LeastRights {
                         : Stream.of(object.key()))
             .collect(toSet());
     for (RbacObject object : objects) {
-      if (used.contains(object.key()) || Shipped.contains(object.key())) {
+      if (used.contains(object.key()) || BootstrapPolicy.contains(object.key())) {
         throw new InvalidInputException(
             object.key()
                 + " cannot hold the applier's rights: the bundle or Kubernetes uses that name. Choose another.");

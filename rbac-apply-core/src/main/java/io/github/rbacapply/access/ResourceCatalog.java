@@ -1,6 +1,5 @@
 package io.github.rbacapply.access;
 
-import io.github.rbacapply.access.internal.Catalog;
 import java.util.Set;
 
 /**

@@ -2,7 +2,6 @@ package io.github.rbacapply.access;
 
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Finding.Code;
-import io.github.rbacapply.access.internal.Remark;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
@@ -73,7 +72,7 @@ final class SpellingChecks {
     for (String value : values) {
       if (value.contains("*") && !works.test(value)) {
         findings.add(
-            Remark.of(
+            Finding.of(
                 Code.FALSE_WILDCARD,
                 key,
                 "the star in %s %s is taken literally.".formatted(field, Text.quoted(value)),
@@ -87,7 +86,7 @@ final class SpellingChecks {
       String lower = value.toLowerCase(Locale.ROOT);
       if (!lower.equals(value)) {
         findings.add(
-            Remark.of(
+            Finding.of(
                 Code.LETTER_CASE,
                 key,
                 "%s %s matches nothing, since letter case counts."

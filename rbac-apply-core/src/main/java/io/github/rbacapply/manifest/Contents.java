@@ -74,8 +74,8 @@ final class Contents {
   }
 
   private static void append(List<String> messages, String message, String last) {
-    if (messages.size() <= Limits.MESSAGES) {
-      messages.add(messages.size() == Limits.MESSAGES ? last : Text.printable(message));
+    if (messages.size() <= InputLimits.MESSAGES) {
+      messages.add(messages.size() == InputLimits.MESSAGES ? last : Text.printable(message));
     }
   }
 }

@@ -27,7 +27,7 @@ final class Decoding {
    * Decodes UTF-8, or UTF-16 with a byte order mark. A guess could change a name, so none is made.
    */
   static String decode(InputStream in) throws IOException {
-    var bytes = ByteBuffer.wrap(in.readNBytes(Limits.BYTES + 1));
+    var bytes = ByteBuffer.wrap(in.readNBytes(InputLimits.BYTES + 1));
     checkSize(bytes.limit());
     char mark = bytes.limit() < 2 ? 0 : bytes.getChar(0);
     Charset charset = mark == 0xFEFF || mark == 0xFFFE ? StandardCharsets.UTF_16 : UTF_8;
@@ -88,8 +88,9 @@ final class Decoding {
   }
 
   private static void checkSize(int size) {
-    if (size > Limits.BYTES) {
-      throw Limits.exceeded(1, (Limits.BYTES >> 20) + " MiB", "Split it into several files.");
+    if (size > InputLimits.BYTES) {
+      throw InputLimits.exceeded(
+          1, (InputLimits.BYTES >> 20) + " MiB", "Split it into several files.");
     }
   }
 }

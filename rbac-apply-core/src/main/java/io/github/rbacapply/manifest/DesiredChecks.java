@@ -1,8 +1,8 @@
 package io.github.rbacapply.manifest;
 
+import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.RbacObject;
-import io.github.rbacapply.model.internal.Validation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.function.Consumer;
@@ -76,7 +76,7 @@ final class DesiredChecks {
         fields.node(),
         scalar -> lines.merge(Text.quoted(scalar.text()), scalar.line(), (first, second) -> start));
     return problems.stream()
-        .limit(Limits.MESSAGES)
+        .limit(InputLimits.MESSAGES)
         .map(
             problem -> {
               int line = start;

@@ -44,7 +44,7 @@ final class JsonDocuments {
   }
 
   /** Hands over each value in turn, so that only one is in memory. */
-  static void forEach(String text, Limits limits, Consumer<Node> action) throws NotJson {
+  static void forEach(String text, InputLimits limits, Consumer<Node> action) throws NotJson {
     var documents = new JsonDocuments(text);
     try {
       while (documents.hasNext()) {
@@ -85,11 +85,11 @@ final class JsonDocuments {
     return token != JsonToken.END_DOCUMENT;
   }
 
-  private Node node(Limits limits, int depth) throws IOException {
+  private Node node(InputLimits limits, int depth) throws IOException {
     lines.startValue();
     JsonToken token = json.peek();
     int line = lines.line;
-    Limits.checkDepth(depth, line);
+    InputLimits.checkDepth(depth, line);
     limits.hold(1, line);
     return switch (token) {
       case BEGIN_OBJECT -> mapping(limits, line, depth);
@@ -105,7 +105,7 @@ final class JsonDocuments {
     };
   }
 
-  private Node sequence(Limits limits, int line, int depth) throws IOException {
+  private Node sequence(InputLimits limits, int line, int depth) throws IOException {
     var items = new ArrayList<Node>();
     json.beginArray();
     while (json.hasNext()) {
@@ -115,7 +115,7 @@ final class JsonDocuments {
     return Node.Sequence.of(line, items);
   }
 
-  private Node mapping(Limits limits, int line, int depth) throws IOException {
+  private Node mapping(InputLimits limits, int line, int depth) throws IOException {
     var entries = new LinkedHashMap<String, Node>();
     Node flaw = null;
     json.beginObject();
@@ -151,7 +151,7 @@ final class JsonDocuments {
 
     @Override
     public int read(char[] buffer, int offset, int length) {
-      Limits.checkValueLength(position - valueStart, line);
+      InputLimits.checkValueLength(position - valueStart, line);
       if (position == text.length()) {
         return -1;
       }

@@ -75,7 +75,7 @@ record ObjectType(String apiVersion, String kind) {
             "kind", "cannot be " + Text.quoted(kind) + ". " + Spelling.fix(kind, KINDS));
       }
     }
-    Unread.check(this, object);
+    SkipGuard.check(this, object);
     return Optional.empty();
   }
 

@@ -21,7 +21,7 @@ final class TextReader {
   private final String source;
   private final Purpose purpose;
   private final Contents contents = new Contents();
-  private final Limits limits = new Limits();
+  private final InputLimits limits = new InputLimits();
   private int objects;
   private int valuesKept;
 
@@ -81,9 +81,9 @@ final class TextReader {
   }
 
   private void entry(Node node, @Nullable ObjectType implied) {
-    if (++objects > Limits.OBJECTS) {
-      throw Limits.exceeded(
-          node.line(), Limits.OBJECTS + " objects", "Split it into several files.");
+    if (++objects > InputLimits.OBJECTS) {
+      throw InputLimits.exceeded(
+          node.line(), InputLimits.OBJECTS + " objects", "Split it into several files.");
     }
     Fields object;
     ObjectType type;
@@ -118,25 +118,25 @@ final class TextReader {
   }
 
   private void keep(Kind kind, Fields object) {
-    ObjectKey key = ObjectReader.key(kind, object);
+    ObjectKey key = ObjectParser.key(kind, object);
     Consumer<Fault> warnings = fault -> contents.warn(describe(key.toString(), fault));
     try {
-      if (object.node().size() > Limits.OBJECT_VALUES) {
-        throw Limits.exceeded(
+      if (object.node().size() > InputLimits.OBJECT_VALUES) {
+        throw InputLimits.exceeded(
             object.node().line(),
-            Limits.OBJECT_VALUES + " keys and values in one object",
+            InputLimits.OBJECT_VALUES + " keys and values in one object",
             "Split the object.");
       }
-      if (object.node().characters() > Limits.OBJECT_CHARACTERS) {
-        throw Limits.exceeded(
+      if (object.node().characters() > InputLimits.OBJECT_CHARACTERS) {
+        throw InputLimits.exceeded(
             object.node().line(),
-            (Limits.OBJECT_CHARACTERS >> 20) + " MiB of text in one object",
+            (InputLimits.OBJECT_CHARACTERS >> 20) + " MiB of text in one object",
             "Split the object.");
       }
       if (purpose == Purpose.DESIRED) {
         DesiredChecks.checkRendered(object, warnings);
       }
-      Stored stored = new ObjectReader(purpose, warnings).read(key, object);
+      Stored stored = new ObjectParser(purpose, warnings).read(key, object);
       if (purpose == Purpose.DESIRED) {
         DesiredChecks.validate(stored.object(), object)
             .forEach(fault -> contents.refuse(describe(key.toString(), fault)));

@@ -38,7 +38,7 @@ final class YamlDocuments {
   private record Anchored(Node node, long weight, int height) {}
 
   private final String text;
-  private final Limits limits;
+  private final InputLimits limits;
   private final YamlInput input;
   private final Parser parser;
   private final Map<String, Anchored> anchors = new HashMap<>();
@@ -47,7 +47,7 @@ final class YamlDocuments {
   private long weight;
   private long aliasedWeight;
 
-  private YamlDocuments(String text, Limits limits) {
+  private YamlDocuments(String text, InputLimits limits) {
     this.text = text;
     this.limits = limits;
     var options = new LoaderOptions();
@@ -57,7 +57,7 @@ final class YamlDocuments {
   }
 
   /** Hands over each document in turn, so that only one is in memory. */
-  static void forEach(String text, Limits limits, Consumer<Node> action) {
+  static void forEach(String text, InputLimits limits, Consumer<Node> action) {
     if (text.startsWith("//") || text.startsWith("/*")) {
       throw new Fault(1, "JSON has no comments, and YAML's start with #. Remove the comment.");
     }
@@ -88,8 +88,9 @@ final class YamlDocuments {
     Node node = content(event, depth);
     anchors.put(anchor, new Anchored(node, weight - weightBefore, deepest - depth));
     deepest = Math.max(deepest, deepestBefore);
-    if (anchors.size() > Limits.ANCHORS) {
-      throw Limits.exceeded(line, Limits.ANCHORS + " anchors in a document", "Remove some.");
+    if (anchors.size() > InputLimits.ANCHORS) {
+      throw InputLimits.exceeded(
+          line, InputLimits.ANCHORS + " anchors in a document", "Remove some.");
     }
     return node;
   }
@@ -105,10 +106,10 @@ final class YamlDocuments {
     }
     weight += anchored.weight();
     aliasedWeight += anchored.weight();
-    if (aliasedWeight > Limits.ALIASED_CHARACTERS) {
-      throw Limits.exceeded(
+    if (aliasedWeight > InputLimits.ALIASED_CHARACTERS) {
+      throw InputLimits.exceeded(
           line,
-          (Limits.ALIASED_CHARACTERS >> 20) + " MiB repeated by aliases",
+          (InputLimits.ALIASED_CHARACTERS >> 20) + " MiB repeated by aliases",
           "Use fewer or smaller aliases.");
     }
     reach(depth + anchored.height());
@@ -117,7 +118,7 @@ final class YamlDocuments {
   }
 
   private void reach(int depth) {
-    Limits.checkDepth(depth, line);
+    InputLimits.checkDepth(depth, line);
     deepest = Math.max(deepest, depth);
   }
 

@@ -115,7 +115,7 @@ final class YamlInput extends StreamReader {
 
   private int end(int length) {
     int end = Math.min(text.length(), index + length);
-    Limits.checkValueLength(end - valueIndex, valueLine + 1);
+    InputLimits.checkValueLength(end - valueIndex, valueLine + 1);
     return end;
   }
 }

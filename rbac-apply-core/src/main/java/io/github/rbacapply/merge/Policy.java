@@ -3,6 +3,7 @@ package io.github.rbacapply.merge;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
+import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.merge.internal.OwnerReferences;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Metadata;
@@ -10,7 +11,6 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.internal.Validation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -44,6 +44,11 @@ public record Binding(ObjectKey key, Metadata metadata, RoleRef roleRef, Set<Sub
     return new ObjectKey(roleRef.kind(), key.namespace(), roleRef.name());
   }
 
+  /** Returns this binding with another role. A server takes that only by a delete and a create. */
+  public Binding withRoleRef(RoleRef roleRef) {
+    return new Binding(key, metadata, roleRef, subjects);
+  }
+
   /** Returns this binding with other subjects. */
   public Binding withSubjects(Collection<Subject> subjects) {
     return new Binding(key, metadata, roleRef, ImmutableSortedSet.copyOf(subjects));

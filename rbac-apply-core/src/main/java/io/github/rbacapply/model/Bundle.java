@@ -3,7 +3,8 @@ package io.github.rbacapply.model;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
-import io.github.rbacapply.model.internal.Validation;
+import io.github.rbacapply.internal.text.Violations;
+import io.github.rbacapply.internal.text.Violations.Violation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -30,9 +31,13 @@ public final class Bundle {
    */
   public static Bundle of(Collection<? extends RbacObject> objects) {
     var byKey = new TreeMap<ObjectKey, RbacObject>();
+    var violations = new ArrayList<Violation>();
     var problems = new ArrayList<String>();
     for (RbacObject object : objects) {
-      Validation.problems(object).forEach(problem -> problems.add(object.key() + ": " + problem));
+      for (Violation violation : Validator.violations(object)) {
+        violations.add(violation);
+        problems.add(object.key() + ": " + violation.problem());
+      }
       RbacObject earlier = byKey.putIfAbsent(object.key(), object);
       if (earlier != null && !earlier.equals(object)) {
         problems.add(
@@ -40,7 +45,9 @@ public final class Bundle {
       }
     }
     if (!problems.isEmpty()) {
-      throw new InvalidInputException(problems);
+      var refusal = new InvalidInputException(problems);
+      refusal.initCause(violations.isEmpty() ? null : new Violations(violations));
+      throw refusal;
     }
     return new Bundle(ImmutableMap.copyOf(byKey));
   }
@@ -87,7 +94,7 @@ public final class Bundle {
    *     share a key
    */
   public Bundle withDefaultNamespace(String namespace) {
-    Validation.requireNamespace(namespace);
+    Validator.requireNamespace(namespace);
     return of(objects().stream().map(object -> withDefault(object, namespace)).toList());
   }
 
@@ -99,7 +106,7 @@ public final class Bundle {
   public Bundle requireNamespaces() {
     var problems = new ArrayList<String>();
     String fix =
-        " has no namespace. Give it one, or set a default with Bundle.withDefaultNamespace (-n on the command line).";
+        " has no namespace. Give it one, or set a default with Bundle.withDefaultNamespace.";
     for (RbacObject object : objects()) {
       if (lacksNamespace(object.key())) {
         problems.add(object.key() + fix);

@@ -4,7 +4,6 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSortedSet;
 import io.github.rbacapply.internal.text.Text;
-import io.github.rbacapply.model.internal.Validation;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -35,7 +34,7 @@ public final class Scope {
    * @throws InvalidInputException if one is not a namespace's name
    */
   public static Scope of(Collection<String> namespaces) {
-    namespaces.forEach(Validation::requireNamespace);
+    namespaces.forEach(Validator::requireNamespace);
     return new Scope(ImmutableSortedSet.copyOf(namespaces), false);
   }
 

@@ -1,6 +1,5 @@
 package io.github.rbacapply.model;
 
-import io.github.rbacapply.model.internal.StoredObject;
 import java.util.List;
 
 /**
@@ -10,7 +9,7 @@ import java.util.List;
 public interface Stored {
   /** Returns {@code object} as a cluster would hold it, for a merge with no cluster. */
   static Stored of(RbacObject object) {
-    return new StoredObject(object, "", "", List.of(), false, 0, "");
+    return new PlainStored(object);
   }
 
   /** Returns the object's identity. */

@@ -3,7 +3,8 @@ package io.github.rbacapply.rewrite;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Finding;
-import io.github.rbacapply.internal.shipped.Shipped;
+import io.github.rbacapply.internal.catalog.BootstrapPolicy;
+import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
@@ -11,7 +12,6 @@ import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.internal.Validation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -73,7 +73,8 @@ public final class Copy {
                     : source,
                 namespace,
                 findings);
-        if (Shipped.contains(copy.key()) || !bundle.find(copy.key()).orElse(copy).equals(copy)) {
+        if (BootstrapPolicy.contains(copy.key())
+            || !bundle.find(copy.key()).orElse(copy).equals(copy)) {
           problems.add(
               "%s cannot be copied to %s, which is a different object. Rename one, or leave that namespace out."
                   .formatted(source.key(), copy.key()));

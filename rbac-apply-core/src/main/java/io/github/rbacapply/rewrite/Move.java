@@ -3,12 +3,12 @@ package io.github.rbacapply.rewrite;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
+import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Subject;
-import io.github.rbacapply.model.internal.Validation;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -92,7 +92,7 @@ public final class Move {
    *     different one or on one that Kubernetes ships
    */
   public Rewritten applyTo(Bundle bundle) {
-    return new Moving(bundle.requireNamespaces(), targets, pinnedObjects, pinnedSubjects).run();
+    return new Mover(bundle.requireNamespaces(), targets, pinnedObjects, pinnedSubjects).run();
   }
 
   @Override

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedSet;
 import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.internal.Validation;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -155,7 +155,7 @@ public final class Narrow {
           "%s cannot be narrowed: %s is aggregated, so its rules can change at any time. Bind its parts, and narrow those bindings."
               .formatted(binding, role.key()));
     }
-    return new Narrowing(bundle, wide, role, namespaces, catalog).run(mode);
+    return new Narrower(bundle, wide, role, namespaces, catalog).run(mode);
   }
 
   @Override

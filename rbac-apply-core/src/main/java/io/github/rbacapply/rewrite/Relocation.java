@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Finding;
 import io.github.rbacapply.access.Finding.Code;
-import io.github.rbacapply.access.internal.Remark;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
@@ -37,7 +36,7 @@ final class Relocation {
     Metadata metadata = object.metadata();
     for (OwnerReference owner : metadata.ownerReferences()) {
       findings.add(
-          Remark.of(
+          Finding.of(
               Code.OWNER_REFERENCE_DROPPED,
               object.key(),
               "its owner reference to %s %s cannot follow it to another namespace."

@@ -3,7 +3,7 @@ package io.github.rbacapply.access;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import io.github.rbacapply.access.internal.RuleIndex;
+import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.model.Rule;
 import java.util.List;
 import java.util.Set;
@@ -74,5 +74,16 @@ class CoverageExamplesTest {
     List<Rule> held = IntStream.range(0, 200).mapToObj(i -> rule("get g r" + i)).toList();
     assertThat(Coverage.missing(held, rules("get g r7,r199,r200")))
         .containsExactly(rule("get g r200"));
+  }
+
+  @Test
+  void missing_ruleWithResourcesAndUrls_isOnlyThePartNotHeld() {
+    Rule pods = Rule.onResource("", "pods", "get");
+    Rule metrics = Rule.onUrl("/metrics", "get");
+    var mixed = new Rule(Set.of("get"), Set.of(""), Set.of("pods"), Set.of(), Set.of("/metrics"));
+
+    assertThat(Coverage.missing(List.of(pods), List.of(mixed))).containsExactly(metrics);
+    assertThat(Coverage.missing(List.of(metrics), List.of(mixed))).containsExactly(pods);
+    assertThat(Coverage.missing(List.of(pods, metrics), List.of(mixed))).isEmpty();
   }
 }

@@ -5,8 +5,9 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.access.internal.RuleIndex;
-import io.github.rbacapply.access.internal.RuleScopes;
+import io.github.rbacapply.internal.catalog.ResourceTable;
+import io.github.rbacapply.internal.catalog.RuleScopes;
+import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.model.Rule;
 import java.util.Collections;
 import java.util.List;
@@ -68,7 +69,9 @@ class CoverageTest {
     assertThat(Coverage.missing(allButOne, List.of(huge)))
         .containsExactly(Rule.onResource("g7", "r8", "get").named("n9"));
     assertThat(Coverage.covers(List.of(huge), allButOne)).isTrue();
-    assertThat(RuleScopes.of(ResourceCatalog.builtIn()).partOf(huge, ResourceScope.UNKNOWN))
+    assertThat(
+            new RuleScopes((ResourceTable) ResourceCatalog.builtIn())
+                .partOf(huge, ResourceTable.Scope.UNKNOWN))
         .containsExactly(huge);
   }
 

@@ -4,8 +4,9 @@ import static io.github.rbacapply.access.RandomRules.permitted;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.rbacapply.access.internal.DiscoveryDocument;
-import io.github.rbacapply.access.internal.RuleScopes;
+import io.github.rbacapply.internal.catalog.ResourceTable;
+import io.github.rbacapply.internal.catalog.RuleScopes;
+import io.github.rbacapply.internal.discovery.DiscoveryDocument;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Rule;
 import java.util.List;
@@ -40,11 +41,15 @@ class ResourceCatalogTest {
     for (int i = 0; i < 500; i++) {
       Rule rule = RandomRules.rule(random);
       var parts =
-          Stream.of(ResourceScope.values())
-              .flatMap(scope -> RuleScopes.of(BUILT_IN).partOf(rule, scope).stream())
+          Stream.of(ResourceTable.Scope.values())
+              .flatMap(
+                  scope -> new RuleScopes((ResourceTable) BUILT_IN).partOf(rule, scope).stream())
               .toList();
       assertThat(permitted(parts)).as("%s", rule).isEqualTo(permitted(List.of(rule)));
-      assertThat(Coverage.missing(List.of(rule), RuleScopes.of(BUILT_IN).expandClusterScoped(rule)))
+      assertThat(
+              Coverage.missing(
+                  List.of(rule),
+                  new RuleScopes((ResourceTable) BUILT_IN).expandClusterScoped(rule)))
           .isEmpty();
     }
   }
@@ -53,9 +58,9 @@ class ResourceCatalogTest {
   void partOf_use_isNotClusterScoped() {
     var catalog = BUILT_IN.with("x.io", "policies", ResourceScope.CLUSTER);
     Rule rule = Rule.onResource("x.io", "policies", "use", "get");
-    assertThat(RuleScopes.of(catalog).partOf(rule, ResourceScope.CLUSTER))
+    assertThat(new RuleScopes((ResourceTable) catalog).partOf(rule, ResourceTable.Scope.CLUSTER))
         .containsExactly(Rule.onResource("x.io", "policies", "get"));
-    assertThat(RuleScopes.of(catalog).partOf(rule, ResourceScope.NAMESPACED))
+    assertThat(new RuleScopes((ResourceTable) catalog).partOf(rule, ResourceTable.Scope.NAMESPACED))
         .containsExactly(Rule.onResource("x.io", "policies", "use"));
   }
 
@@ -81,7 +86,9 @@ class ResourceCatalogTest {
         """)
             .catalog();
     assertThat(
-            RuleScopes.of(catalog).expandClusterScoped(Rule.onResource("*", "*", "get")).toString())
+            new RuleScopes((ResourceTable) catalog)
+                .expandClusterScoped(Rule.onResource("*", "*", "get"))
+                .toString())
         .isEqualTo("[get nodes,nodes/proxy,nodes/status]");
     assertThat(catalog.scopeOf("", "vague")).isEqualTo(ResourceScope.UNKNOWN);
     assertThat(catalog.scopeOf("x.io", "both")).isEqualTo(ResourceScope.NAMESPACED);

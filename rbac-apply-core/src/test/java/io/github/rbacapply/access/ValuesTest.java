@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.github.rbacapply.access.internal.Remark;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
@@ -24,8 +23,8 @@ class ValuesTest {
   private static final AccessRequest GET =
       AccessRequest.to("get").onResource("apps", "deployments/scale");
   private static final Role PODS = reader("ns", "pods", "pods");
-  private static final Remark ABSENT =
-      Remark.of(Finding.Code.ROLE_ABSENT, PODS.key(), "Cause.", "Fix.");
+  private static final Finding ABSENT =
+      Finding.of(Finding.Code.ROLE_ABSENT, PODS.key(), "Cause.", "Fix.");
 
   @Test
   void request_keepsEachPart() {
@@ -44,11 +43,15 @@ class ValuesTest {
   }
 
   static Stream<Arguments> equalThenDifferent() {
-    Finding same = Remark.of(Finding.Code.ROLE_ABSENT, PODS.key(), "Cause.", "Fix.");
+    Finding same = Finding.of(Finding.Code.ROLE_ABSENT, PODS.key(), "Cause.", "Fix.");
     return Stream.of(
         arguments(
             "requests", GET.in("a").named("n"), GET.named("n").in("a"), GET.in("b").named("n")),
-        arguments("findings", ABSENT, same, ABSENT.withRules(List.copyOf(PODS.rules()))));
+        arguments(
+            "findings",
+            ABSENT,
+            same,
+            Finding.of(ABSENT.code(), PODS.key(), "Cause.", "Fix.", List.copyOf(PODS.rules()))));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -62,7 +65,7 @@ class ValuesTest {
   void finding_printsSeverityCodeObjectCauseAndFix() {
     assertThat(ABSENT).hasToString("warning [role-absent] Role/ns/pods: Cause. Fix.");
     assertThat(List.of(ABSENT.message(), ABSENT.fix())).containsExactly("Cause.", "Fix.");
-    assertThat(Remark.of(Finding.Code.NOTHING_TO_MOVE, null, "Cause.", "Fix."))
+    assertThat(Finding.of(Finding.Code.NOTHING_TO_MOVE, null, "Cause.", "Fix."))
         .hasToString("warning [nothing-to-move] Cause. Fix.");
   }
 

@@ -9,12 +9,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Subject;
-import io.github.rbacapply.model.internal.StoredObject;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -6,6 +6,7 @@ import static io.github.rbacapply.fixtures.Rbac.users;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Metadata;
@@ -15,7 +16,6 @@ import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
-import io.github.rbacapply.model.internal.StoredObject;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

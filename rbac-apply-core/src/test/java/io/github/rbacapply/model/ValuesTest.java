@@ -1,6 +1,7 @@
 package io.github.rbacapply.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.util.Set;
@@ -60,5 +61,22 @@ class ValuesTest {
     assertThat(Scope.all().includesClusterScoped()).isTrue();
     assertThat(Scope.of("a").includesClusterScoped()).isFalse();
     assertThat(Scope.of("a").withClusterScoped().includesClusterScoped()).isTrue();
+  }
+
+  @Test
+  void withRoleRef_changesNothingElse() {
+    ObjectKey key = ObjectKey.roleBinding("ns", "b");
+    Metadata labelled = Metadata.NONE.withLabel("a", "b");
+    Binding before =
+        Binding.of(key, RoleRef.role("old"), Subject.user("ann")).withMetadata(labelled);
+
+    assertThat(before.withRoleRef(RoleRef.clusterRole("new")))
+        .isEqualTo(new Binding(key, labelled, RoleRef.clusterRole("new"), before.subjects()));
+  }
+
+  @Test
+  void requireNamespaces_namesOnlyTheJavaCall() {
+    assertThatThrownBy(Bundle.of(Account.of("", "a"))::requireNamespaces)
+        .hasMessageEndingWith("set a default with Bundle.withDefaultNamespace.");
   }
 }

@@ -11,11 +11,12 @@ import io.github.rbacapply.access.Checks;
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
-import io.github.rbacapply.access.internal.RuleScopes;
 import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.apply.Discovery;
 import io.github.rbacapply.client.OfficialClient;
-import io.github.rbacapply.internal.shipped.Shipped;
+import io.github.rbacapply.internal.catalog.BootstrapPolicy;
+import io.github.rbacapply.internal.catalog.ResourceTable;
+import io.github.rbacapply.internal.catalog.RuleScopes;
 import io.github.rbacapply.it.PlainRequests;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
@@ -80,7 +81,8 @@ class CatalogTest {
           if (scope == ResourceScope.CLUSTER) {
             assertThat(
                     Coverage.missing(
-                        RuleScopes.of(ResourceCatalog.builtIn()).expandClusterScoped(EVERYTHING),
+                        new RuleScopes((ResourceTable) ResourceCatalog.builtIn())
+                            .expandClusterScoped(EVERYTHING),
                         List.of(Rule.onResource(group, name, "get"))))
                 .isEmpty();
           }
@@ -113,11 +115,11 @@ class CatalogTest {
       assertThat(bootstrap.objects(Role.class))
           .hasSizeGreaterThan(60)
           .map(Role::key)
-          .allMatch(Shipped::contains);
+          .allMatch(BootstrapPolicy::contains);
       assertThat(Move.of("kube-system", "a").and("kube-public", "b").applyTo(bootstrap).bundle())
           .isEqualTo(bootstrap);
       assertThat(Checks.run(bootstrap)).isEmpty();
-      for (Role known : Shipped.wellKnownRoles()) {
+      for (Role known : BootstrapPolicy.wellKnownRoles()) {
         assertThat(((Role) bootstrap.find(known.key()).orElseThrow()).rules())
             .isEqualTo(known.rules());
       }
@@ -153,7 +155,7 @@ class CatalogTest {
         assertThat(live.scopeOf("", "pods")).isEqualTo(ResourceScope.NAMESPACED);
         assertThat(
                 Coverage.missing(
-                    RuleScopes.of(live).expandClusterScoped(EVERYTHING),
+                    new RuleScopes((ResourceTable) live).expandClusterScoped(EVERYTHING),
                     List.of(
                         Rule.onResource("", "nodes/proxy", "get"),
                         Rule.onResource("storage.k8s.io", "storageclasses", "get"))))

@@ -7,7 +7,6 @@ import com.google.gson.JsonObject;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
-import io.github.rbacapply.model.internal.StoredObject;
 import java.util.Objects;
 
 /** JSON merge patches (RFC 7386), which leave alone every field that they do not name. */

@@ -20,7 +20,6 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
-import io.github.rbacapply.model.internal.StoredObject;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -51,13 +50,14 @@ public final class ObjectReader {
             ? json.getAsJsonArray("subjects").size() - binding.subjects().size()
             : 0;
     return new StoredObject(
-        object,
-        Json.string(meta, "uid"),
-        Json.string(meta, "resourceVersion"),
-        List.copyOf(Json.strings(meta, "finalizers")),
-        Json.has(meta, "deletionTimestamp"),
-        repeats,
-        unmodelled(kind, json));
+            object,
+            Json.string(meta, "uid"),
+            Json.string(meta, "resourceVersion"),
+            List.copyOf(Json.strings(meta, "finalizers")),
+            Json.has(meta, "deletionTimestamp"),
+            repeats,
+            unmodelled(kind, json))
+        .canonical();
   }
 
   /** Reads the labels, annotations and owner references of a {@code metadata} field. */

@@ -5,6 +5,7 @@ import com.google.gson.JsonParseException;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
+import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Metadata;
@@ -12,7 +13,6 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
-import io.github.rbacapply.model.internal.StoredObject;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -104,7 +104,7 @@ public record Temporary(
               target,
               owner,
               Json.integer(json, "sequence"),
-              new StoredObject(replacement, "", "", List.of(), false, 0, unmodelled));
+              new StoredObject(replacement, "", "", List.of(), false, 0, unmodelled).canonical());
         });
   }
 

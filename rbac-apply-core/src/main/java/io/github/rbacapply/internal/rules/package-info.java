@@ -1,4 +1,4 @@
-/** Helpers for rules that several packages share. Not public API. */
+/** Internal, and free to change in any release: comparing and validating rules and objects. */
 @NullMarked
 package io.github.rbacapply.internal.rules;
 

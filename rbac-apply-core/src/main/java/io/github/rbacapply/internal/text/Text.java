@@ -29,7 +29,12 @@ public final class Text {
 
   /** Returns the first {@code length} characters of {@code text}, with dots if there were more. */
   public static String shortened(String text, int length) {
-    return text.length() > length ? text.substring(0, length) + "..." : text;
+    if (text.length() <= length) {
+      return text;
+    }
+    boolean splitsPair =
+        length > 0 && Character.isSupplementaryCodePoint(text.codePointAt(length - 1));
+    return text.substring(0, splitsPair ? length - 1 : length) + "...";
   }
 
   /** Returns whether {@code text} has no lone surrogate, and so survives UTF-8. */

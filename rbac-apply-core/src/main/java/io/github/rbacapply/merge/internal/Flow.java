@@ -3,7 +3,7 @@ package io.github.rbacapply.merge.internal;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.access.internal.RuleIndex;
+import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;

@@ -1,5 +1,6 @@
 package io.github.rbacapply.merge.internal;
 
+import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.record.Marks;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Failure;
@@ -12,7 +13,6 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
-import io.github.rbacapply.model.internal.StoredObject;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.github.rbacapply.merge.internal;
 
 import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.access.internal.RuleIndex;
 import io.github.rbacapply.internal.record.Temporary;
+import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Kind;

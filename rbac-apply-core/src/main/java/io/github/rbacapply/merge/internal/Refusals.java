@@ -2,6 +2,7 @@ package io.github.rbacapply.merge.internal;
 
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.record.Claim;
+import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
@@ -12,7 +13,6 @@ import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.internal.Validation;
 import java.util.List;
 import java.util.Optional;
 

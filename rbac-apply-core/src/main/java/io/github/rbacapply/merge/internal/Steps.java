@@ -1,6 +1,7 @@
 package io.github.rbacapply.merge.internal;
 
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.record.Marks;
 import io.github.rbacapply.internal.record.Temporary;
 import io.github.rbacapply.merge.Action;
@@ -10,7 +11,6 @@ import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
-import io.github.rbacapply.model.internal.StoredObject;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,8 @@
 package io.github.rbacapply.merge.internal;
 
+import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.record.Temporary;
+import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Failure;
@@ -11,8 +13,6 @@ import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
-import io.github.rbacapply.model.internal.StoredObject;
-import io.github.rbacapply.model.internal.Validation;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -4,6 +4,7 @@ import static io.github.rbacapply.fixtures.Rbac.binding;
 import static io.github.rbacapply.fixtures.Rbac.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Account;
@@ -20,7 +21,6 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
-import io.github.rbacapply.model.internal.Validation;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

@@ -1,13 +1,12 @@
-package io.github.rbacapply.access.internal;
+package io.github.rbacapply.access;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.access.ResourceCatalog;
-import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.internal.catalog.BuiltInResources;
+import io.github.rbacapply.internal.catalog.GroupResource;
+import io.github.rbacapply.internal.catalog.ResourceTable;
 import io.github.rbacapply.internal.text.Text;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,17 +15,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link ResourceCatalog}. */
-public final class Catalog implements ResourceCatalog {
-  public static final Catalog EMPTY = new Catalog(Map.of(), Set.of());
-  public static final Catalog BUILT_IN = new Catalog(BuiltInResources.scopes(), Set.of());
+final class Catalog extends ResourceTable implements ResourceCatalog {
+  static final Catalog EMPTY = new Catalog(Map.of(), Set.of());
+  static final Catalog BUILT_IN = new Catalog(BuiltInResources.scopes(), Set.of());
 
-  private final Map<GroupResource, ResourceScope> scopes;
-  private final Set<String> groups;
   private final Set<String> unavailable;
 
-  Catalog(Map<GroupResource, ResourceScope> scopes, Set<String> unavailable) {
-    this.scopes = ImmutableMap.copyOf(scopes);
-    this.groups = scopes.keySet().stream().map(GroupResource::apiGroup).collect(toSet());
+  private Catalog(Map<GroupResource, Scope> scopes, Set<String> unavailable) {
+    super(scopes);
     this.unavailable = ImmutableSortedSet.copyOf(unavailable);
   }
 
@@ -41,35 +37,29 @@ public final class Catalog implements ResourceCatalog {
         entry.isPlain(),
         "%s is not one resource. Give its group and plural name, without '*' or '/'.",
         entry);
-    return plus(new Catalog(Map.of(entry, scope), Set.of()));
+    return plus(Map.of(entry, Scope.valueOf(scope.name())), Set.of());
   }
 
   @Override
   public ResourceCatalog plus(ResourceCatalog other) {
+    return plus(((Catalog) other).scopes, other.unavailable());
+  }
+
+  @Override
+  public Catalog plus(Map<GroupResource, Scope> more, Set<String> moreUnavailable) {
     var both = new HashMap<>(scopes);
-    both.putAll(((Catalog) other).scopes);
-    return new Catalog(both, Sets.union(unavailable, other.unavailable()));
+    both.putAll(more);
+    return new Catalog(both, Sets.union(unavailable, moreUnavailable));
   }
 
   @Override
   public ResourceScope scopeOf(String apiGroup, String resource) {
-    GroupResource parent = new GroupResource(apiGroup, resource).parent();
-    return apiGroup.equals("*") || parent.resource().equals("*")
-        ? ResourceScope.WILDCARD
-        : scopes.getOrDefault(parent, ResourceScope.UNKNOWN);
+    return ResourceScope.valueOf(lookUp(apiGroup, resource).name());
   }
 
   @Override
   public Set<String> unavailable() {
     return unavailable;
-  }
-
-  Set<GroupResource> entries() {
-    return scopes.keySet();
-  }
-
-  boolean listsGroup(String apiGroup) {
-    return groups.contains(apiGroup);
   }
 
   @Override

@@ -1,13 +1,13 @@
-package io.github.rbacapply.access.internal;
+package io.github.rbacapply.internal.catalog;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
 import java.util.HashMap;
 import java.util.Map;
 
 /** The resources of Kubernetes 1.29 and 1.34, alpha and beta ones included. */
-final class BuiltInResources {
+public final class BuiltInResources {
   /** Subresources other than {@code status} are listed, for expanding wildcards. */
   private static final String CLUSTER =
       """
@@ -63,15 +63,14 @@ final class BuiltInResources {
 
   private BuiltInResources() {}
 
-  static Map<GroupResource, ResourceScope> scopes() {
-    var scopes = new HashMap<GroupResource, ResourceScope>();
-    read(CLUSTER + CLUSTER_UNSERVED, ResourceScope.CLUSTER, scopes);
-    read(NAMESPACED, ResourceScope.NAMESPACED, scopes);
+  public static Map<GroupResource, Scope> scopes() {
+    var scopes = new HashMap<GroupResource, Scope>();
+    read(CLUSTER + CLUSTER_UNSERVED, Scope.CLUSTER, scopes);
+    read(NAMESPACED, Scope.NAMESPACED, scopes);
     return scopes;
   }
 
-  private static void read(
-      String table, ResourceScope scope, Map<GroupResource, ResourceScope> scopes) {
+  private static void read(String table, Scope scope, Map<GroupResource, Scope> scopes) {
     String group = "";
     for (String word : Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().split(table)) {
       if (word.endsWith(":")) {

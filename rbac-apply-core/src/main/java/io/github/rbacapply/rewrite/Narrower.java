@@ -5,11 +5,11 @@ import com.google.common.collect.Maps;
 import io.github.rbacapply.access.Finding;
 import io.github.rbacapply.access.Finding.Code;
 import io.github.rbacapply.access.ResourceCatalog;
-import io.github.rbacapply.access.ResourceScope;
-import io.github.rbacapply.access.internal.Remark;
-import io.github.rbacapply.access.internal.RuleScopes;
+import io.github.rbacapply.internal.catalog.BootstrapPolicy;
+import io.github.rbacapply.internal.catalog.ResourceTable;
+import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
+import io.github.rbacapply.internal.catalog.RuleScopes;
 import io.github.rbacapply.internal.rules.RuleText;
-import io.github.rbacapply.internal.shipped.Shipped;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** One run of a {@link Narrow} over a bundle. */
-final class Narrowing {
+final class Narrower {
   private static final String AGGREGATION_LABEL = "aggregate-to-";
 
   private final Bundle bundle;
@@ -41,7 +41,7 @@ final class Narrowing {
   /** Absent roles that bindings refer to count: a new role of that name would be granted. */
   private final Set<ObjectKey> taken = new HashSet<>();
 
-  Narrowing(
+  Narrower(
       Bundle bundle, Binding wide, Role role, Set<String> namespaces, ResourceCatalog catalog) {
     this.bundle = bundle;
     this.wide = wide;
@@ -55,11 +55,13 @@ final class Narrowing {
   }
 
   Rewritten run(Narrow.Mode mode) {
-    List<Rule> clusterScoped = new ArrayList<>(part(ResourceScope.CLUSTER));
+    List<Rule> clusterScoped = new ArrayList<>(part(Scope.CLUSTER));
     if (mode == Narrow.Mode.EXPAND_WILDCARDS) {
       List<Rule> expanded =
           role.rules().stream()
-              .flatMap(rule -> RuleScopes.of(catalog).expandClusterScoped(rule).stream())
+              .flatMap(
+                  rule ->
+                      new RuleScopes((ResourceTable) catalog).expandClusterScoped(rule).stream())
               .toList();
       clusterScoped.addAll(expanded);
       note(
@@ -70,13 +72,13 @@ final class Narrowing {
     } else {
       note(
           Code.WILDCARD_CONFINED,
-          part(ResourceScope.WILDCARD),
+          part(Scope.WILDCARD),
           "wildcards now reach only into the namespaces, and no cluster-scoped resource:",
           "If such a resource is needed, name it in the role.");
     }
     note(
         Code.SCOPE_UNKNOWN,
-        part(ResourceScope.UNKNOWN),
+        part(Scope.UNKNOWN),
         "resources of unknown scope are granted only inside the namespaces:",
         "If one is cluster-scoped, supply its CRD or the cluster's discovery."
             + (catalog.unavailable().isEmpty()
@@ -122,7 +124,7 @@ final class Narrowing {
   private void grantWithRoles() {
     List<Rule> rules =
         role.rules().stream()
-            .flatMap(rule -> RuleScopes.of(catalog).withinNamespace(rule).stream())
+            .flatMap(rule -> new RuleScopes((ResourceTable) catalog).withinNamespace(rule).stream())
             .toList();
     if (!rules.isEmpty()) {
       for (String namespace : namespaces) {
@@ -168,22 +170,21 @@ final class Narrowing {
       String name = attempt == 1 ? stem : stem + "-" + attempt;
       if (Stream.of(kinds)
           .map(kind -> new ObjectKey(kind, namespace, name))
-          .noneMatch(key -> taken.contains(key) || Shipped.contains(key))) {
+          .noneMatch(key -> taken.contains(key) || BootstrapPolicy.contains(key))) {
         return name;
       }
     }
   }
 
-  private List<Rule> part(ResourceScope scope) {
+  private List<Rule> part(Scope scope) {
     return role.rules().stream()
-        .flatMap(rule -> RuleScopes.of(catalog).partOf(rule, scope).stream())
+        .flatMap(rule -> new RuleScopes((ResourceTable) catalog).partOf(rule, scope).stream())
         .toList();
   }
 
   private void note(Code code, List<Rule> rules, String lead, String fix) {
     if (!rules.isEmpty()) {
-      findings.add(
-          Remark.of(code, wide.key(), lead + " " + RuleText.of(rules) + ".", fix).withRules(rules));
+      findings.add(Finding.of(code, wide.key(), lead + " " + RuleText.of(rules) + ".", fix, rules));
     }
   }
 }

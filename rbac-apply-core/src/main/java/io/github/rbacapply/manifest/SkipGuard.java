@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Refuses to pass over what is, or stands in for, an RBAC object: that would get it pruned. */
-final class Unread {
+final class SkipGuard {
   /** No extension can add a kind to the core group. */
   private static final List<String> CORE_KINDS =
       List.of(
@@ -37,7 +37,7 @@ final class Unread {
   private static final Splitter WORDS =
       Splitter.on(CharMatcher.anyOf(".-_, ")).omitEmptyStrings().limit(10);
 
-  private Unread() {}
+  private SkipGuard() {}
 
   static void check(ObjectType type, Fields object) {
     String kind = Text.quoted(type.kind());
@@ -87,7 +87,7 @@ final class Unread {
   /** A group that is truly someone else's names its owner, as authorization.openshift.io does. */
   private static boolean resemblesRbacGroup(String group) {
     List<String> words = WORDS.splitToList(group.toLowerCase(Locale.ROOT));
-    return !words.isEmpty() && words.stream().allMatch(Unread::namesNoOwner);
+    return !words.isEmpty() && words.stream().allMatch(SkipGuard::namesNoOwner);
   }
 
   private static boolean namesNoOwner(String word) {

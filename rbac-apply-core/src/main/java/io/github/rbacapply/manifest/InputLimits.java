@@ -1,7 +1,7 @@
 package io.github.rbacapply.manifest;
 
 /** The limits on one input, which together keep reading it within a 256 MB heap. */
-final class Limits {
+final class InputLimits {
   static final int BYTES = 24 << 20;
 
   /** Characters of one key, value or comment line, as written. A full Secret needs 1.4 MiB. */

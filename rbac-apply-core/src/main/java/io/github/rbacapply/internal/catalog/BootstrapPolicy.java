@@ -1,4 +1,4 @@
-package io.github.rbacapply.internal.shipped;
+package io.github.rbacapply.internal.catalog;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The roles and accounts of the bootstrap policy of Kubernetes 1.29 and 1.34. */
-public final class Shipped {
+public final class BootstrapPolicy {
   /** The namespace of Kubernetes' own accounts. */
   public static final String SYSTEM_NAMESPACE = "kube-system";
 
@@ -66,7 +66,7 @@ public final class Shipped {
   private static final ObjectKey PUBLIC_ROLE =
       ObjectKey.role("kube-public", "system:controller:bootstrap-signer");
 
-  private Shipped() {}
+  private BootstrapPolicy() {}
 
   /** Returns whether Kubernetes ships this role, or binds roles to this account. */
   public static boolean contains(ObjectKey key) {

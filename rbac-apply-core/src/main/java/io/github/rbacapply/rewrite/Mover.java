@@ -4,8 +4,7 @@ import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Finding;
 import io.github.rbacapply.access.Finding.Code;
 import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.access.internal.Remark;
-import io.github.rbacapply.internal.shipped.Shipped;
+import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
@@ -28,7 +27,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** One run of a {@link Move} over a bundle. */
-final class Moving {
+final class Mover {
   private static final String USER_PREFIX = "system:serviceaccount:";
   private static final String GROUP_PREFIX = "system:serviceaccounts:";
 
@@ -42,7 +41,7 @@ final class Moving {
   private final List<Finding> findings = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
 
-  Moving(
+  Mover(
       Bundle bundle,
       Map<String, String> targets,
       Set<ObjectKey> pinnedObjects,
@@ -70,7 +69,7 @@ final class Moving {
       if (!neededHere || rolesMovedInUse.contains(role.key())) {
         moveRole(role);
       }
-      noteShipped(role.key());
+      noteBootstrapped(role.key());
       noteImpersonation(role);
     }
     bundle.objects(Account.class).forEach(this::moveAccount);
@@ -78,7 +77,7 @@ final class Moving {
         (from, to) -> {
           if (!from.equals(to) && !namespacesMet.contains(from)) {
             findings.add(
-                Remark.of(
+                Finding.of(
                     Code.NOTHING_TO_MOVE,
                     null,
                     "nothing in the bundle belongs to namespace " + from + ".",
@@ -121,7 +120,7 @@ final class Moving {
     boolean moves = !namespace.equals(key.namespace());
     if (moves && toRole && bundle.find(binding.roleKey()).isEmpty()) {
       findings.add(
-          Remark.of(
+          Finding.of(
               Code.MOVED_UNDEFINED,
               key,
               "it moved to %s, but its %s is not in the bundle and did not."
@@ -150,7 +149,7 @@ final class Moving {
     }
     if (bundle.find(account).isEmpty()) {
       findings.add(
-          Remark.of(
+          Finding.of(
               Code.MOVED_UNDEFINED,
               binding,
               "subject %s moved to %s, but the bundle does not define that account."
@@ -168,9 +167,9 @@ final class Moving {
     if (to.equals(from)) {
       return group;
     }
-    if (from.equals(Shipped.SYSTEM_NAMESPACE)) {
+    if (from.equals(BootstrapPolicy.SYSTEM_NAMESPACE)) {
       findings.add(
-          Remark.of(
+          Finding.of(
               Code.NOT_MOVED,
               binding,
               "%s holds Kubernetes' own accounts and stayed, so accounts that moved are no longer in it."
@@ -179,7 +178,7 @@ final class Moving {
       return group;
     }
     findings.add(
-        Remark.of(
+        Finding.of(
             Code.MOVED_UNDEFINED,
             binding,
             "%s moved, so every account in %s gets the role, whether or not the bundle defines it."
@@ -210,20 +209,20 @@ final class Moving {
     Set<String> secrets = Sets.union(account.secrets(), account.imagePullSecrets());
     if (!namespace.equals(key.namespace()) && !secrets.isEmpty()) {
       findings.add(
-          Remark.of(
+          Finding.of(
               Code.MOVED_UNDEFINED,
               key,
               "it moved to %s, but its secrets %s did not.".formatted(namespace, secrets),
               "Make sure that they exist there."));
     }
-    noteShipped(key);
+    noteBootstrapped(key);
     land(account, namespace, key);
   }
 
-  private void noteShipped(ObjectKey key) {
-    if (Shipped.contains(key) && !pinned.contains(key) && leaves(key.namespace())) {
+  private void noteBootstrapped(ObjectKey key) {
+    if (BootstrapPolicy.contains(key) && !pinned.contains(key) && leaves(key.namespace())) {
       findings.add(
-          Remark.of(
+          Finding.of(
               Code.NOT_MOVED,
               key,
               "Kubernetes itself uses this name, so it stayed.",
@@ -247,7 +246,7 @@ final class Moving {
         .forEach(
             name ->
                 findings.add(
-                    Remark.of(
+                    Finding.of(
                         Code.NOT_MOVED,
                         role.key(),
                         "a rule still names %s.".formatted(Text.quoted(name)),
@@ -257,7 +256,7 @@ final class Moving {
   private void land(RbacObject object, String namespace, ObjectKey origin) {
     RbacObject placed = Relocation.place(object, namespace, findings);
     ObjectKey key = placed.key();
-    if (!key.equals(origin) && Shipped.contains(key)) {
+    if (!key.equals(origin) && BootstrapPolicy.contains(key)) {
       problems.add(
           "%s would become %s, a name that Kubernetes itself uses. Rename or pin it."
               .formatted(origin, key));
@@ -270,7 +269,7 @@ final class Moving {
               .formatted(earlierOrigin, origin, key));
     } else if (earlier instanceof Account) {
       findings.add(
-          Remark.of(
+          Finding.of(
               Code.ACCOUNTS_MERGED,
               origin,
               "it and %s both became %s, which has the access of both."
@@ -280,7 +279,7 @@ final class Moving {
   }
 
   private boolean stays(ObjectKey key) {
-    return pinned.contains(key) || Shipped.contains(key);
+    return pinned.contains(key) || BootstrapPolicy.contains(key);
   }
 
   private boolean leaves(String namespace) {

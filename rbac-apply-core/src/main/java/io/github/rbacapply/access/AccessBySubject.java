@@ -4,7 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.access.internal.RuleScopes;
+import io.github.rbacapply.internal.catalog.ResourceTable;
+import io.github.rbacapply.internal.catalog.RuleScopes;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
@@ -23,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What each subject holds, and where, on one side of an {@link AccessDiff}. */
-final class Holdings {
+final class AccessBySubject {
   private static final Held NOTHING = new Held(Set.of(), Set.of());
 
   private final Map<Subject, Map<String, Held>> bySubject = new TreeMap<>();
@@ -46,7 +47,7 @@ final class Holdings {
     }
   }
 
-  Holdings(
+  AccessBySubject(
       Collection<? extends RbacObject> objects,
       Function<ObjectKey, Set<Rule>> rulesOf,
       Predicate<ObjectKey> isUnknown,
@@ -75,7 +76,7 @@ final class Holdings {
   }
 
   /** Returns what is held here and not in {@code other}, by any route that its bindings show. */
-  List<AccessChange> beyond(Holdings other) {
+  List<AccessChange> beyond(AccessBySubject other) {
     var changes = new ArrayList<AccessChange>();
     var differences = new HashMap<List<Held>, Held>();
     bySubject.forEach(
@@ -131,7 +132,7 @@ final class Holdings {
   private Held withinNamespace(Held held) {
     return new Held(
         held.rules().stream()
-            .flatMap(rule -> RuleScopes.of(catalog).withinNamespace(rule).stream())
+            .flatMap(rule -> new RuleScopes((ResourceTable) catalog).withinNamespace(rule).stream())
             .collect(ImmutableSet.toImmutableSet()),
         held.unknown());
   }

@@ -1,24 +1,12 @@
-package io.github.rbacapply.model.internal;
+package io.github.rbacapply.model;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.github.rbacapply.internal.text.Syntax.isLabelPart;
+import static io.github.rbacapply.internal.text.Syntax.isNamespace;
+import static io.github.rbacapply.internal.text.Syntax.isSubdomain;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
+import io.github.rbacapply.internal.text.Syntax;
 import io.github.rbacapply.internal.text.Text;
-import io.github.rbacapply.model.Account;
-import io.github.rbacapply.model.Binding;
-import io.github.rbacapply.model.Bundle;
-import io.github.rbacapply.model.InvalidInputException;
-import io.github.rbacapply.model.Kind;
-import io.github.rbacapply.model.Metadata;
-import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.OwnerReference;
-import io.github.rbacapply.model.RbacObject;
-import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.Rule;
-import io.github.rbacapply.model.Selector;
-import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.internal.text.Violations.Violation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,67 +15,43 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Checks a desired object as the API server does, and more where the server is lax. */
-public final class Validation {
-  /** The most bytes that the server accepts in an object's annotations, keys included. */
-  public static final int ANNOTATION_LIMIT = 262_144;
-
-  private static final CharMatcher DNS_END =
-      CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('0', '9'));
-  private static final CharMatcher DNS_INNER = DNS_END.or(CharMatcher.is('-'));
-  private static final CharMatcher LABEL_END = DNS_END.or(CharMatcher.inRange('A', 'Z'));
-  private static final CharMatcher LABEL_INNER = LABEL_END.or(CharMatcher.anyOf("-_."));
-  private static final Splitter DOTS = Splitter.on('.');
+final class Validator {
   private static final String NAMESPACE_FORM =
       "Use at most 63 lower-case letters, digits and inner hyphens.";
   private static final String SUBDOMAIN_FORM =
       "Use at most 253 lower-case letters, digits, inner hyphens and dots.";
   private static final String LABEL_FORM = "at most 63 letters, digits and inner '-', '_' or '.'";
 
-  private final List<String> problems = new ArrayList<>();
+  private final List<Violation> violations = new ArrayList<>();
 
-  private Validation() {}
+  private Validator() {}
 
   /**
    * Returns the cause and the fix of each fault in {@code object}. A namespace that is still
    * missing is no fault here: see {@link Bundle#requireNamespaces}.
    */
-  public static List<String> problems(RbacObject object) {
-    var validation = new Validation();
-    validation.checkKey(object.key());
-    validation.checkMetadata(object.metadata());
+  static List<Violation> violations(RbacObject object) {
+    var validator = new Validator();
+    validator.checkKey(object.key());
+    validator.checkMetadata(object.metadata());
     if (object instanceof Binding binding) {
-      validation.checkBinding(binding);
+      validator.checkBinding(binding);
     } else if (object instanceof Role role) {
-      validation.checkRole(role);
+      validator.checkRole(role);
     } else if (object instanceof Account account) {
-      validation.require(
+      validator.require(
           !account.secrets().contains("") && !account.imagePullSecrets().contains(""),
           "a secret has no name. Name it or remove the entry.");
     }
-    return List.copyOf(validation.problems);
+    return List.copyOf(validator.violations);
   }
 
-  /**
-   * Returns {@code namespace}, having checked that a namespace can have this name.
-   *
-   * @throws InvalidInputException if none can
-   */
-  public static String requireNamespace(String namespace) {
+  /** Throws {@link InvalidInputException} unless a namespace can have this name. */
+  static void requireNamespace(String namespace) {
     if (!isNamespace(namespace)) {
       throw new InvalidInputException(
           Text.quoted(namespace) + " is not a namespace's name. " + NAMESPACE_FORM);
     }
-    return namespace;
-  }
-
-  /** Returns whether the server would accept this many bytes of annotations. */
-  public static boolean annotationsFit(Metadata metadata) {
-    long bytes = 0;
-    for (var entry : metadata.annotations().entrySet()) {
-      bytes += entry.getKey().getBytes(UTF_8).length;
-      bytes += entry.getValue().getBytes(UTF_8).length;
-    }
-    return bytes <= ANNOTATION_LIMIT;
   }
 
   private void checkKey(ObjectKey key) {
@@ -133,8 +97,10 @@ public final class Validation {
               checkUnicode("annotation value", value);
             });
     require(
-        annotationsFit(metadata),
-        "annotations exceed the server's limit of " + ANNOTATION_LIMIT + " bytes. Shorten them.");
+        Syntax.annotationsFit(metadata.annotations()),
+        "annotations exceed the server's limit of "
+            + Syntax.ANNOTATION_LIMIT
+            + " bytes. Shorten them.");
     for (OwnerReference owner : metadata.ownerReferences()) {
       require(
           Stream.of(owner.apiVersion(), owner.kind(), owner.name(), owner.uid())
@@ -256,29 +222,9 @@ public final class Validation {
   @SuppressWarnings("AnnotateFormatMethod") // Messages are joined from constants.
   private void require(boolean holds, String problem, Object... values) {
     if (!holds) {
-      problems.add(
-          problem.formatted(
-              Arrays.stream(values).map(value -> Text.quoted(value.toString())).toArray()));
+      List<String> texts = Arrays.stream(values).map(Object::toString).toList();
+      violations.add(
+          new Violation(problem.formatted(texts.stream().map(Text::quoted).toArray()), texts));
     }
-  }
-
-  private static boolean isNamespace(String text) {
-    return text.length() <= 63 && isWord(text, DNS_END, DNS_INNER);
-  }
-
-  private static boolean isLabelPart(String text) {
-    return text.length() <= 63 && isWord(text, LABEL_END, LABEL_INNER);
-  }
-
-  private static boolean isSubdomain(String text) {
-    return text.length() <= 253
-        && Iterables.all(DOTS.split(text), part -> isWord(part, DNS_END, DNS_INNER));
-  }
-
-  private static boolean isWord(String text, CharMatcher end, CharMatcher inner) {
-    return !text.isEmpty()
-        && end.matches(text.charAt(0))
-        && end.matches(text.charAt(text.length() - 1))
-        && inner.matchesAllOf(text);
   }
 }

@@ -1,4 +1,4 @@
-package io.github.rbacapply.access.internal;
+package io.github.rbacapply.internal.rules;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -104,6 +104,7 @@ public final class RuleIndex {
   public Stream<Rule> uncovered(Collection<Rule> wanted) {
     return wanted.stream()
         .filter(rule -> !heldAsWritten.contains(rule))
+        .flatMap(RuleIndex::resourcesAndUrls)
         .flatMap(
             rule -> {
               var all = new BitSet();
@@ -113,6 +114,16 @@ public final class RuleIndex {
               collect(rule, fields, all, Maps.toMap(fields, field -> matches(rule, field)), parts);
               return parts.stream();
             });
+  }
+
+  /** The authorizer matches a rule's resources and its URLs apart, so each is held or not alone. */
+  private static Stream<Rule> resourcesAndUrls(Rule rule) {
+    if (rule.nonResourceUrls().isEmpty() || rule.resources().isEmpty()) {
+      return Stream.of(rule);
+    }
+    return Stream.of(
+        with(rule, Field.URL, Set.of()),
+        new Rule(rule.verbs(), Set.of(), Set.of(), Set.of(), rule.nonResourceUrls()));
   }
 
   /** Groups one field's values by the held rules that match them. */

@@ -1,4 +1,4 @@
-package io.github.rbacapply.model.internal;
+package io.github.rbacapply.internal.json;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,7 +8,7 @@ import io.github.rbacapply.model.Stored;
 import java.util.List;
 
 /**
- * The one implementation of {@link Stored}, with what only the merge needs.
+ * An object that was read, with what only the merge needs.
  *
  * @param repeatedSubjects how many stored subjects repeat an earlier one
  * @param unmodelled a JSON object of the fields that {@code object} cannot hold, kept so that no
@@ -29,14 +29,21 @@ public record StoredObject(
     finalizers = List.copyOf(finalizers);
   }
 
+  /** Returns what {@link Stored#of} does if that says as much, so that the two are equal. */
+  public Stored canonical() {
+    return equals(new StoredObject(object, "", "", List.of(), false, 0, ""))
+        ? Stored.of(object)
+        : this;
+  }
+
   /** Returns how many of the stored subjects repeat an earlier one. */
   public static int repeatedSubjectsIn(Stored stored) {
-    return ((StoredObject) stored).repeatedSubjects;
+    return stored instanceof StoredObject read ? read.repeatedSubjects : 0;
   }
 
   /** Returns the stored fields that the model cannot hold. */
   public static String unmodelledIn(Stored stored) {
-    return ((StoredObject) stored).unmodelled;
+    return stored instanceof StoredObject read ? read.unmodelled : "";
   }
 
   @Override

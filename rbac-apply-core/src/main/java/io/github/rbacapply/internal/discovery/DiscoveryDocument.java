@@ -1,11 +1,13 @@
-package io.github.rbacapply.access.internal;
+package io.github.rbacapply.internal.discovery;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import io.github.rbacapply.access.ResourceCatalog;
-import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.internal.catalog.GroupResource;
+import io.github.rbacapply.internal.catalog.ResourceTable;
+import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.InvalidInputException;
 import java.util.ArrayList;
@@ -33,7 +35,7 @@ public final class DiscoveryDocument {
   private static final Pattern GROUP_VERSION =
       Pattern.compile("([a-z0-9][-a-z0-9.]*/)?[a-z0-9][-a-z0-9]*");
 
-  private final Map<GroupResource, ResourceScope> scopes = new HashMap<>();
+  private final Map<GroupResource, Scope> scopes = new HashMap<>();
   private final Set<String> unavailable = new TreeSet<>();
   private final List<String> paths = new ArrayList<>();
 
@@ -66,7 +68,7 @@ public final class DiscoveryDocument {
 
   /** Returns the resources that this reply lists. */
   public ResourceCatalog catalog() {
-    return new Catalog(scopes, unavailable);
+    return (ResourceCatalog) ((ResourceTable) ResourceCatalog.empty()).plus(scopes, unavailable);
   }
 
   /**
@@ -112,8 +114,7 @@ public final class DiscoveryDocument {
         String name = text(resource, "resource");
         String scope = text(resource, "scope");
         if (scope.equals("Cluster") || scope.equals("Namespaced")) {
-          ResourceScope known =
-              scope.equals("Cluster") ? ResourceScope.CLUSTER : ResourceScope.NAMESPACED;
+          Scope known = scope.equals("Cluster") ? Scope.CLUSTER : Scope.NAMESPACED;
           add(group, name, known);
           objects(resource, "subresources")
               .forEach(sub -> add(group, name + "/" + text(sub, "subresource"), known));
@@ -131,18 +132,17 @@ public final class DiscoveryDocument {
     for (JsonObject resource : objects(list, "resources").toList()) {
       String namespaced = text(resource, "namespaced");
       if (namespaced.equals("true") || namespaced.equals("false")) {
-        ResourceScope scope =
-            namespaced.equals("true") ? ResourceScope.NAMESPACED : ResourceScope.CLUSTER;
+        Scope scope = namespaced.equals("true") ? Scope.NAMESPACED : Scope.CLUSTER;
         add(group, text(resource, "name"), scope);
       }
     }
   }
 
   /** Rules name no version, so where versions disagree the scope that grants less is kept. */
-  private void add(String group, String resource, ResourceScope scope) {
+  private void add(String group, String resource, Scope scope) {
     var entry = new GroupResource(group, resource);
     if (entry.parent().isPlain()) {
-      scopes.merge(entry, scope, (one, other) -> one == other ? one : ResourceScope.NAMESPACED);
+      scopes.merge(entry, scope, (one, other) -> one == other ? one : Scope.NAMESPACED);
     }
   }
 

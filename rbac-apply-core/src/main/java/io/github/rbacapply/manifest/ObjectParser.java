@@ -1,6 +1,7 @@
 package io.github.rbacapply.manifest;
 
 import com.google.common.collect.ImmutableSet;
+import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
@@ -15,7 +16,6 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
-import io.github.rbacapply.model.internal.StoredObject;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Maps the fields of one role, binding or account to the model. */
-final class ObjectReader {
+final class ObjectParser {
   private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
   private static final List<String> ACCOUNT =
       List.of(
@@ -68,7 +68,7 @@ final class ObjectReader {
   private final Purpose purpose;
   private final Consumer<Fault> warnings;
 
-  ObjectReader(Purpose purpose, Consumer<Fault> warnings) {
+  ObjectParser(Purpose purpose, Consumer<Fault> warnings) {
     this.purpose = purpose;
     this.warnings = warnings;
   }
@@ -108,13 +108,14 @@ final class ObjectReader {
       content = account(key, metadata, object.only(ACCOUNT));
     }
     return new StoredObject(
-        content,
-        meta.text("uid"),
-        meta.text("resourceVersion"),
-        List.copyOf(meta.texts("finalizers")),
-        meta.has("deletionTimestamp"),
-        repeatedSubjects,
-        "");
+            content,
+            meta.text("uid"),
+            meta.text("resourceVersion"),
+            List.copyOf(meta.texts("finalizers")),
+            meta.has("deletionTimestamp"),
+            repeatedSubjects,
+            "")
+        .canonical();
   }
 
   private Metadata metadata(ObjectKey key, Fields meta) {
@@ -137,7 +138,7 @@ final class ObjectReader {
     return new Metadata(
         textMap(meta.fields("labels")),
         annotations,
-        ImmutableSet.copyOf(meta.each("ownerReferences", ObjectReader::owner)));
+        ImmutableSet.copyOf(meta.each("ownerReferences", ObjectParser::owner)));
   }
 
   private Map<String, String> textMap(Fields fields) {
@@ -241,7 +242,7 @@ final class ObjectReader {
     var selector =
         new Selector(
             textMap(fields.fields("matchLabels")),
-            ImmutableSet.copyOf(fields.each("matchExpressions", ObjectReader::requirement)));
+            ImmutableSet.copyOf(fields.each("matchExpressions", ObjectParser::requirement)));
     boolean selectsAll = selector.matchLabels().isEmpty() && selector.matchExpressions().isEmpty();
     for (String field : fields.keys()) {
       if (selectsAll) {

@@ -1,12 +1,11 @@
-package io.github.rbacapply.access.internal;
+package io.github.rbacapply.internal.catalog;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.access.Coverage;
-import io.github.rbacapply.access.ResourceCatalog;
-import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
+import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Rule;
 import java.util.ArrayList;
@@ -20,15 +19,10 @@ import java.util.stream.Stream;
 
 /** Splits rules by the scopes of the resources that they name. */
 public final class RuleScopes {
-  private final Catalog catalog;
+  private final ResourceTable catalog;
 
-  private RuleScopes(Catalog catalog) {
+  public RuleScopes(ResourceTable catalog) {
     this.catalog = catalog;
-  }
-
-  /** Returns the splitter that goes by {@code catalog}. */
-  public static RuleScopes of(ResourceCatalog catalog) {
-    return new RuleScopes((Catalog) catalog);
   }
 
   /**
@@ -38,9 +32,9 @@ public final class RuleScopes {
    * <p>The verb {@code use} counts as namespaced on a cluster-scoped resource, since admission asks
    * for it in the namespace of the pod.
    */
-  public List<Rule> partOf(Rule rule, ResourceScope scope) {
+  public List<Rule> partOf(Rule rule, Scope scope) {
     if (!rule.nonResourceUrls().isEmpty()) {
-      return scope == ResourceScope.CLUSTER ? List.of(rule) : List.of();
+      return scope == Scope.CLUSTER ? List.of(rule) : List.of();
     }
     Set<String> use = Set.of("use");
     return switch (scope) {
@@ -49,7 +43,7 @@ public final class RuleScopes {
           ImmutableList.copyOf(
               Iterables.concat(
                   select(rule, rule.verbs(), scope),
-                  select(rule, Sets.intersection(rule.verbs(), use), ResourceScope.CLUSTER)));
+                  select(rule, Sets.intersection(rule.verbs(), use), Scope.CLUSTER)));
       case WILDCARD, UNKNOWN -> select(rule, rule.verbs(), scope);
     };
   }
@@ -60,12 +54,12 @@ public final class RuleScopes {
    * {@code clusterroles}, which is asked in the namespace of the RoleBinding to be made.
    */
   public List<Rule> withinNamespace(Rule rule) {
-    List<Rule> cluster = partOf(rule, ResourceScope.CLUSTER);
+    List<Rule> cluster = partOf(rule, Scope.CLUSTER);
     if (cluster.isEmpty()) {
       return List.of(rule);
     }
     return Stream.concat(
-            Stream.of(ResourceScope.NAMESPACED, ResourceScope.WILDCARD, ResourceScope.UNKNOWN)
+            Stream.of(Scope.NAMESPACED, Scope.WILDCARD, Scope.UNKNOWN)
                 .flatMap(scope -> partOf(rule, scope).stream()),
             cluster.stream().flatMap(RuleScopes::exceptions))
         .toList();
@@ -73,8 +67,11 @@ public final class RuleScopes {
 
   /** Returns the part of {@code rule} that has no effect behind a RoleBinding. */
   public List<Rule> beyondNamespace(Rule rule) {
-    List<Rule> cluster = partOf(rule, ResourceScope.CLUSTER);
-    return Coverage.missing(cluster.stream().flatMap(RuleScopes::exceptions).toList(), cluster);
+    List<Rule> cluster = partOf(rule, Scope.CLUSTER);
+    return new RuleIndex(cluster.stream().flatMap(RuleScopes::exceptions).toList())
+        .uncovered(cluster)
+        .distinct()
+        .toList();
   }
 
   /**
@@ -84,16 +81,16 @@ public final class RuleScopes {
   public List<Rule> expandClusterScoped(Rule rule) {
     var byGroup = new TreeMap<String, Set<String>>();
     Set<String> verbs = Sets.difference(rule.verbs(), Set.of("use"));
-    for (GroupResource entry : catalog.entries()) {
+    for (GroupResource entry : catalog.scopes.keySet()) {
       String group = entry.apiGroup();
-      if (!verbs.isEmpty() && catalog.scopeOf(group, entry.resource()) == ResourceScope.CLUSTER) {
+      if (!verbs.isEmpty() && catalog.lookUp(group, entry.resource()) == Scope.CLUSTER) {
         boolean anyGroup = rule.apiGroups().contains("*");
         rule.resources().stream()
             .filter(
                 pattern ->
                     anyGroup
                         || (rule.apiGroups().contains(group)
-                            && catalog.scopeOf(group, pattern) == ResourceScope.WILDCARD))
+                            && catalog.lookUp(group, pattern) == Scope.WILDCARD))
             .flatMap(pattern -> spellings(pattern, entry))
             .forEach(
                 resource ->
@@ -148,7 +145,7 @@ public final class RuleScopes {
     return usable.stream();
   }
 
-  private List<Rule> select(Rule rule, Set<String> verbs, ResourceScope scope) {
+  private List<Rule> select(Rule rule, Set<String> verbs, Scope scope) {
     if (verbs.isEmpty()) {
       return List.of();
     }
@@ -157,7 +154,7 @@ public final class RuleScopes {
     for (String group : rule.apiGroups()) {
       alike
           .computeIfAbsent(
-              Optional.of(group).filter(each -> each.equals("*") || catalog.listsGroup(each)),
+              Optional.of(group).filter(each -> each.equals("*") || catalog.groups.contains(each)),
               unused -> new ArrayList<>())
           .add(group);
     }
@@ -166,7 +163,7 @@ public final class RuleScopes {
       Set<String> resources =
           ImmutableSet.copyOf(
               Sets.filter(
-                  rule.resources(), resource -> catalog.scopeOf(some.get(0), resource) == scope));
+                  rule.resources(), resource -> catalog.lookUp(some.get(0), resource) == scope));
       if (!resources.isEmpty()) {
         groupsByResources.computeIfAbsent(resources, unused -> new TreeSet<>()).addAll(some);
       }
