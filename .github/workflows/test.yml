@@ -19,6 +19,8 @@ jobs:
         kubernetes: ["1.34.3", "1.29.4"]
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # Earlier releases are built from the history.
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
@@ -37,6 +39,8 @@ jobs:
         java: ["17", "25"]
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # Earlier releases are built from the history.
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
@@ -44,3 +48,4 @@ jobs:
           cache: maven
       - uses: mamba-org/setup-micromamba@v2
       - run: mvn -B verify -Drbacapply.cluster=conda
+      - run: .ci/compatibility

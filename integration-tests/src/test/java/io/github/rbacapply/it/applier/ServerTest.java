@@ -27,6 +27,7 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.testkit.ApiRequest;
 import io.github.rbacapply.testkit.FaultInjector;
 import io.github.rbacapply.testkit.RealCluster;
 import io.github.rbacapply.testkit.RequestRecorder;
@@ -180,6 +181,10 @@ abstract class ServerTest {
     assertThat(succeeds(applier.apply(desired)).written()).isEmpty();
     assertThat(recorder.requests()).isNotEmpty();
     assertThat(recorder.writes()).isEmpty();
+  }
+
+  static boolean changesState(ApiRequest request) {
+    return request.isWrite() && !request.isDryRun();
   }
 
   static Report succeeds(Report report) {
