@@ -115,11 +115,6 @@
         <version>2.6</version>
       </dependency>
       <dependency>
-        <groupId>dev.failsafe</groupId>
-        <artifactId>failsafe</artifactId>
-        <version>3.3.2</version>
-      </dependency>
-      <dependency>
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.0</version>

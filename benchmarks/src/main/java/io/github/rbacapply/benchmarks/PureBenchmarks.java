@@ -2,11 +2,12 @@ package io.github.rbacapply.benchmarks;
 
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.internal.plan.BundlePlan;
+import io.github.rbacapply.internal.plan.Caller;
+import io.github.rbacapply.internal.plan.Reconciliation;
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
-import io.github.rbacapply.merge.internal.Schedule;
-import io.github.rbacapply.merge.internal.TaskPlan;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Owner;
@@ -15,7 +16,6 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -169,8 +169,9 @@ public class PureBenchmarks {
 
   /** Plans a whole bundle, and orders the writes as an apply would. */
   @Benchmark
-  public Schedule planAndOrder(Objects input) {
-    return new Schedule((TaskPlan) plan(input), () -> Optional.of(Identity.ofUser("benchmark")));
+  public Reconciliation planAndOrder(Objects input) {
+    Reconciliation start = Reconciliation.of((BundlePlan) plan(input));
+    return start.question().isEmpty() ? start : start.next(Caller.of(Identity.ofUser("benchmark")));
   }
 
   /** Compares two lists of rules. */

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableList;
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
-import io.github.rbacapply.internal.record.Marks;
+import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
@@ -145,7 +145,7 @@ public final class LeastRights {
                 // An interrupted replace is finished or undone even if its binding is no longer
                 // desired.
                 here.onAny(key.kind(), "create");
-                Marks.temporaryNames(key)
+                ReservedKeys.temporaryNames(key)
                     .forEach(name -> here.onNamed(key.kind(), name, "get", "delete"));
                 // The server asks for bind in the binding's namespace, also on a ClusterRole.
                 here.onNamed(role.kind(), role.name(), "bind");

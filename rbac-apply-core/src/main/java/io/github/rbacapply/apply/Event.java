@@ -6,6 +6,8 @@ import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Failure;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A write or a failure as the fields of a Kubernetes event. */
 public final class Event {
@@ -54,6 +56,19 @@ public final class Event {
   /** Returns one line of at most 1,024 bytes. */
   public String message() {
     return message;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Event event
+        && type.equals(event.type)
+        && reason.equals(event.reason)
+        && message.equals(event.message);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(type, reason, message);
   }
 
   @Override

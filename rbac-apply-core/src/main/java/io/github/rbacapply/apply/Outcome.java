@@ -2,12 +2,17 @@ package io.github.rbacapply.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.internal.merge.ObjectChange;
+import io.github.rbacapply.internal.plan.ObjectOutcome;
+import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
-import io.github.rbacapply.merge.internal.Decision;
 import io.github.rbacapply.model.ObjectKey;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -51,51 +56,77 @@ public final class Outcome {
           Reason.TOO_LARGE,
           Reason.CONTENDED);
 
-  private final Decision decision;
+  private final ObjectChange change;
   private final Status status;
   private final @Nullable Failure failure;
 
-  private Outcome(Decision decision, Status status, @Nullable Failure failure) {
-    this.decision = decision;
+  private Outcome(ObjectChange change, Status status, @Nullable Failure failure) {
+    this.change = change;
     this.status = status;
     this.failure = failure;
   }
 
-  static Outcome of(Decision decision, @Nullable Failure failure) {
+  /**
+   * Returns the outcome of an object that did not fail, for a test's {@link Report#of}. Its change
+   * shows no content.
+   *
+   * @throws IllegalArgumentException if the status stands for a failure; use {@link #failed}
+   */
+  public static Outcome of(ObjectKey key, Status status) {
+    Action action =
+        switch (status) {
+          case UNCHANGED -> Action.NONE;
+          case CREATED -> Action.CREATE;
+          case UPDATED, ADOPTED -> Action.UPDATE;
+          case REPLACED -> Action.REPLACE;
+          case DELETED -> Action.DELETE;
+          case RELEASED -> Action.RELEASE;
+          case RETAINED -> Action.RETAIN;
+          case REFUSED, HELD_BACK, FAILED ->
+              throw new IllegalArgumentException(
+                  key + " needs a reason to be " + status + ". Use Outcome.failed.");
+        };
+    return of(
+        new ObjectChange(key, action, null, null, status == Status.ADOPTED, null, List.of()), null);
+  }
+
+  /** Returns the outcome of an object that failed, for a test's {@link Report#of}. */
+  public static Outcome failed(ObjectKey key, Reason reason, String message) {
+    Failure failure = Failures.of(reason, message);
+    return of(ObjectChange.refuse(key, null, failure), failure);
+  }
+
+  static Outcome of(ObjectOutcome outcome) {
+    return of(outcome.change(), outcome.failure().orElse(null));
+  }
+
+  private static Outcome of(ObjectChange change, @Nullable Failure failure) {
     if (failure != null) {
-      boolean refused = failure.equals(decision.failure()) && REFUSALS.contains(failure.reason());
+      boolean refused = failure.equals(change.failure()) && REFUSALS.contains(failure.reason());
       return new Outcome(
-          decision,
+          change,
           failure.reason() == Reason.HELD_BACK
               ? Status.HELD_BACK
               : refused ? Status.REFUSED : Status.FAILED,
           failure);
     }
     Status status =
-        switch (decision.action()) {
+        switch (change.action()) {
           case NONE -> Status.UNCHANGED;
           case CREATE -> Status.CREATED;
-          case UPDATE -> decision.adopts() ? Status.ADOPTED : Status.UPDATED;
+          case UPDATE -> change.adopts() ? Status.ADOPTED : Status.UPDATED;
           case REPLACE -> Status.REPLACED;
           case DELETE -> Status.DELETED;
           case RELEASE -> Status.RELEASED;
           case RETAIN -> Status.RETAINED;
           case REFUSE -> Status.REFUSED;
         };
-    return new Outcome(decision, status, null);
-  }
-
-  static Outcome leftBehind(Decision decision, Failure cause) {
-    return new Outcome(
-        decision.noting(
-            "Another process began it, and this caller cannot tidy up. " + cause.message()),
-        Status.RETAINED,
-        null);
+    return new Outcome(change, status, null);
   }
 
   /** Returns the object's identity. */
   public ObjectKey key() {
-    return decision.key();
+    return change.key();
   }
 
   /** Returns what happened. */
@@ -105,7 +136,7 @@ public final class Outcome {
 
   /** Returns the change that was made or, after a failure, meant. */
   public Change change() {
-    return decision;
+    return change;
   }
 
   /** Returns why the object is not as desired. */
@@ -119,13 +150,24 @@ public final class Outcome {
   public String message() {
     return status.name().toLowerCase(Locale.ROOT).replace('_', ' ')
         + " "
-        + (failure != null ? failure.message() : key() + decision.details());
+        + (failure != null ? failure.message() : key() + change.details());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Outcome outcome
+        && change.equals(outcome.change)
+        && Objects.equals(failure, outcome.failure);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(change, failure);
   }
 
   /** Returns the message, and a line for each note. */
   @Override
   public String toString() {
-    return message()
-        + decision.notes().stream().map(note -> "\n  note: " + note).collect(joining());
+    return message() + change.notes().stream().map(note -> "\n  note: " + note).collect(joining());
   }
 }

@@ -2,32 +2,31 @@ package io.github.rbacapply.apply;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.rbacapply.internal.http.CallLimits;
+import io.github.rbacapply.internal.http.DaemonThreads;
+import io.github.rbacapply.internal.http.Parallel;
+import io.github.rbacapply.internal.plan.ReconcileRequest;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
-import io.github.rbacapply.merge.internal.Goal;
-import io.github.rbacapply.merge.internal.Planner;
-import io.github.rbacapply.merge.internal.Task;
-import io.github.rbacapply.merge.internal.TaskPlan;
-import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
-import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a cluster's RBAC equal to a bundle, however often it is called.
+ *
+ * <pre>{@code
+ * RbacApplier rbac = RbacApplier.on(OfficialClient.cluster(apiClient)).build();
+ * rbac.ownedBy(Owner.of("my-operator", "team-a/main")).apply(bundle).orThrow();
+ * }</pre>
  *
  * <p>An applier is immutable and thread-safe, and remembers nothing between calls. Invalid input is
  * thrown before the first request; everything else is reported per object. If the calling thread is
@@ -35,26 +34,14 @@ import org.jspecify.annotations.Nullable;
  * interrupted.
  */
 public final class RbacApplier {
-  private final Cluster cluster;
+  private final ApplierSettings settings;
   private final Scope scope;
   private final Policy policy;
-  private final Limits limits;
-  private final Listener listener;
-  private final @Nullable RbacCache cache;
 
-  private RbacApplier(
-      Cluster cluster,
-      Scope scope,
-      Policy policy,
-      Limits limits,
-      Listener listener,
-      @Nullable RbacCache cache) {
-    this.cache = cache;
-    this.cluster = cluster;
+  private RbacApplier(ApplierSettings settings, Scope scope, Policy policy) {
+    this.settings = settings;
     this.scope = scope;
     this.policy = policy;
-    this.limits = limits;
-    this.listener = listener;
   }
 
   /** Starts building an applier for {@code cluster}. */
@@ -77,12 +64,7 @@ public final class RbacApplier {
   public RbacApplier withPolicy(UnaryOperator<Policy> change) {
     Policy changed = requireNonNull(change.apply(policy), "policy");
     return new RbacApplier(
-        cluster,
-        scope,
-        changed.owner().or(policy::owner).map(changed::ownedBy).orElse(changed),
-        limits,
-        listener,
-        cache);
+        settings, scope, changed.owner().or(policy::owner).map(changed::ownedBy).orElse(changed));
   }
 
   /**
@@ -99,13 +81,10 @@ public final class RbacApplier {
             .orElse(true);
     if (!inside || (part.includesClusterScoped() && !scope.includesClusterScoped())) {
       throw new InvalidInputException(
-          "The scope of "
-              + part
-              + " reaches outside this applier's, "
-              + scope
-              + ". Widen that on the builder.");
+          "The scope of %s reaches outside this applier's, %s. Widen that on the builder."
+              .formatted(part, scope));
     }
-    return new RbacApplier(cluster, notEmpty(part), policy, limits, listener, cache);
+    return new RbacApplier(settings, notEmpty(part), policy);
   }
 
   /**
@@ -115,21 +94,25 @@ public final class RbacApplier {
    * @throws InvalidInputException if a namespace is missing, or the policy needs an owner
    */
   public Plan plan(Bundle desired) {
-    var liveness = new Liveness();
-    Goal goal = liveness.guard(Goal.apply(desired, policy));
-    Survey survey =
-        new Survey(
-                goal,
-                scope,
-                new Exchange(cluster, limits, listener),
-                new Workers(limits.concurrency()))
-            .read();
-    TaskPlan plan = Planner.plan(goal, survey.snapshot());
-    return new TaskPlan(
-        plan.tasks(),
-        liveness.after(plan.searchFailures()),
-        plan.warnings(),
-        survey.readRoles(unmanagedRoles(plan)));
+    return call(ReconcileRequest.apply(desired, policy)).dryRun();
+  }
+
+  /**
+   * Returns what {@link #deleteAll} would do, with what it would retain. It writes nothing.
+   *
+   * @throws InvalidInputException if there is no owner
+   */
+  public Plan planDeleteAll() {
+    return call(ReconcileRequest.deleteAll(policy)).dryRun();
+  }
+
+  /**
+   * Returns what {@link #sweepAllExcept} would do, with what it would retain. It writes nothing.
+   *
+   * @throws InvalidInputException if the manager is blank
+   */
+  public Plan planSweepAllExcept(String manager, Predicate<String> isLive) {
+    return call(ReconcileRequest.sweep(policy, manager, isLive)).dryRun();
   }
 
   /**
@@ -141,7 +124,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if a namespace is missing, or the policy needs an owner
    */
   public Report apply(Bundle desired) {
-    return run(Goal.apply(desired, policy));
+    return call(ReconcileRequest.apply(desired, policy)).run();
   }
 
   /**
@@ -151,7 +134,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if there is no owner
    */
   public Report deleteAll() {
-    return run(Goal.deleteAll(policy));
+    return call(ReconcileRequest.deleteAll(policy)).run();
   }
 
   /**
@@ -163,31 +146,11 @@ public final class RbacApplier {
    * @throws InvalidInputException if the manager is blank
    */
   public Report sweepAllExcept(String manager, Predicate<String> isLive) {
-    return run(Goal.sweep(policy, manager, isLive));
+    return call(ReconcileRequest.sweep(policy, manager, isLive)).run();
   }
 
-  private Report run(Goal given) {
-    long started = System.nanoTime();
-    var liveness = new Liveness();
-    Goal goal = liveness.guard(given);
-    var exchange = new Exchange(cluster, limits, listener);
-    var server = new ApiServer(exchange, scope);
-    var caller = new Caller(exchange, server);
-    var workers = new Workers(limits.concurrency());
-    TaskPlan plan =
-        Optional.ofNullable(cache)
-            .flatMap(known -> known.convergedPlan(goal, scope))
-            .orElseGet(() -> livePlan(goal, new Survey(goal, scope, exchange, workers), caller));
-    listener.planned(plan);
-    List<Outcome> outcomes = new Execution(plan, exchange, server, caller, workers, listener).run();
-    var report =
-        new Report(
-            outcomes,
-            liveness.after(plan.searchFailures()),
-            plan.notes(),
-            goal.sparesAll() ? Condition.EMPTY_BUNDLE : Condition.CONVERGED);
-    listener.callFinished(report, Duration.ofNanos(System.nanoTime() - started));
-    return report;
+  private ApplierCall call(ReconcileRequest request) {
+    return new ApplierCall(settings, scope, request);
   }
 
   /** In an empty scope every cleanup would succeed, having looked nowhere. */
@@ -199,31 +162,6 @@ public final class RbacApplier {
     return scope;
   }
 
-  private static TaskPlan livePlan(Goal goal, Survey survey, Caller caller) {
-    TaskPlan plan = Planner.plan(goal, survey.read().awaitStrangers().snapshot());
-    if (!goal.retainsOwnAccess() || plan.tasks().stream().noneMatch(Task::hasWork)) {
-      return plan;
-    }
-    List<Binding> holders = survey.bindingsTo(plan.doomedManagingRoles());
-    var searched = new TaskPlan(plan.tasks(), survey.searchFailures(), plan.warnings(), List.of());
-    return caller
-        .identity()
-        .map(identity -> searched.retaining(identity, holders))
-        .orElse(searched);
-  }
-
-  private static Set<ObjectKey> unmanagedRoles(TaskPlan plan) {
-    if (plan.isConverged()) {
-      return Set.of();
-    }
-    Set<ObjectKey> granted =
-        Stream.concat(plan.before().stream(), plan.after().stream())
-            .filter(Binding.class::isInstance)
-            .map(binding -> ((Binding) binding).roleKey())
-            .collect(toSet());
-    return Sets.difference(granted, plan.tasks().stream().map(Task::key).collect(toSet()));
-  }
-
   /** Collects an applier's settings. */
   public static final class Builder {
     private final Cluster cluster;
@@ -233,6 +171,7 @@ public final class RbacApplier {
     private Duration deadline = Duration.ofMinutes(10);
     private int attempts = 8;
     private int concurrency = 8;
+    private @Nullable ExecutorService executor;
     private Listener listener = new Listener() {};
     private @Nullable RbacCache cache;
 
@@ -245,26 +184,29 @@ public final class RbacApplier {
      *
      * @throws InvalidInputException if the scope is empty
      */
+    @CanIgnoreReturnValue
     public Builder within(Scope scope) {
       this.scope = notEmpty(scope);
       return this;
     }
 
     /**
-     * Limits one request, whatever the client's own timeouts. The default is 30 seconds.
+     * CallLimits one request, whatever the client's own timeouts. The default is 30 seconds.
      *
      * @throws IllegalArgumentException unless it is between a millisecond and a day
      */
+    @CanIgnoreReturnValue
     public Builder requestTimeout(Duration timeout) {
       this.requestTimeout = checked("requestTimeout", timeout);
       return this;
     }
 
     /**
-     * Limits one whole call, retries included. The default is 10 minutes.
+     * CallLimits one whole call, retries included. The default is 10 minutes.
      *
      * @throws IllegalArgumentException unless it is between a millisecond and a day
      */
+    @CanIgnoreReturnValue
     public Builder deadline(Duration deadline) {
       this.deadline = checked("deadline", deadline);
       return this;
@@ -276,6 +218,7 @@ public final class RbacApplier {
      *
      * @throws IllegalArgumentException unless it is between 1 and 1,000
      */
+    @CanIgnoreReturnValue
     public Builder attempts(int attempts) {
       checkArgument(
           attempts >= 1 && attempts <= 1_000, "attempts is %s. Use 1 to 1,000.", attempts);
@@ -288,6 +231,7 @@ public final class RbacApplier {
      *
      * @throws IllegalArgumentException unless it is between 1 and 256
      */
+    @CanIgnoreReturnValue
     public Builder concurrency(int concurrency) {
       checkArgument(
           concurrency >= 1 && concurrency <= 256, "concurrency is %s. Use 1 to 256.", concurrency);
@@ -296,15 +240,28 @@ public final class RbacApplier {
     }
 
     /**
+     * Sets where a call's parallel work runs. The calling thread then takes a share, so a call
+     * never waits for a free thread. The executor is not shut down. By default an applier has
+     * daemon threads of its own, which end when they are idle.
+     */
+    @CanIgnoreReturnValue
+    public Builder executor(ExecutorService executor) {
+      this.executor = requireNonNull(executor, "executor");
+      return this;
+    }
+
+    /**
      * Lets an apply with an owner send no request at all when {@code cache} shows that nothing
      * needs doing.
      */
+    @CanIgnoreReturnValue
     public Builder cache(RbacCache cache) {
       this.cache = requireNonNull(cache, "cache");
       return this;
     }
 
     /** Sets who is told of progress. */
+    @CanIgnoreReturnValue
     public Builder listener(Listener listener) {
       this.listener = requireNonNull(listener, "listener");
       return this;
@@ -312,13 +269,15 @@ public final class RbacApplier {
 
     /** Returns the applier. It sends no request until it is used. */
     public RbacApplier build() {
+      Parallel parallel =
+          executor == null
+              ? new Parallel(DaemonThreads.pool("rbac-apply-%d"), concurrency, false)
+              : new Parallel(executor, concurrency, true);
+      var limits = new CallLimits(requestTimeout, deadline, attempts);
       return new RbacApplier(
-          cluster,
+          new ApplierSettings(cluster, limits, parallel, new LoggingListener(listener), cache),
           scope,
-          Policy.defaults(),
-          new Limits(requestTimeout, deadline, attempts, concurrency),
-          new LoggingListener(listener),
-          cache);
+          Policy.defaults());
     }
 
     private static Duration checked(String name, Duration duration) {

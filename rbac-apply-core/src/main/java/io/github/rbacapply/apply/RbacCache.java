@@ -4,13 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
-import io.github.rbacapply.internal.record.Marks;
+import io.github.rbacapply.internal.http.ListScope;
+import io.github.rbacapply.internal.plan.BundlePlan;
+import io.github.rbacapply.internal.plan.Planner;
+import io.github.rbacapply.internal.plan.ReconcileRequest;
+import io.github.rbacapply.internal.plan.Snapshot;
+import io.github.rbacapply.internal.record.OwnerLabels;
 import io.github.rbacapply.internal.record.OwnershipRecord;
-import io.github.rbacapply.internal.record.Temporary;
-import io.github.rbacapply.merge.internal.Goal;
-import io.github.rbacapply.merge.internal.Planner;
-import io.github.rbacapply.merge.internal.Snapshot;
-import io.github.rbacapply.merge.internal.TaskPlan;
+import io.github.rbacapply.internal.record.ReservedKeys;
+import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
@@ -41,10 +43,10 @@ import org.slf4j.LoggerFactory;
  * event arrives, the cache takes it in and then names the owner to reconcile.
  */
 public final class RbacCache {
-  private record Source(Area area, BooleanSupplier synced) {}
+  private record Source(ListScope where, BooleanSupplier synced) {}
 
   /** A plan that had nothing to do, and all that it was made from. */
-  private record Verdict(Goal goal, List<Stored> actual, TaskPlan plan) {}
+  private record Verdict(ReconcileRequest request, List<Stored> actual, BundlePlan plan) {}
 
   private final Consumer<Owner> onChange;
   private final Map<Owner, Verdict> verdicts = new ConcurrentHashMap<>();
@@ -74,7 +76,7 @@ public final class RbacCache {
    * @param synced whether it has listed once and is still running
    */
   public Feed feed(Kind kind, String namespace, BooleanSupplier synced) {
-    sources.add(new Source(new Area(kind, namespace), synced));
+    sources.add(new Source(new ListScope(kind, namespace), synced));
     return new Feed();
   }
 
@@ -93,34 +95,35 @@ public final class RbacCache {
     }
   }
 
-  /** Returns the plan for {@code goal} if, by what has been seen, it has nothing to do. */
-  Optional<TaskPlan> convergedPlan(Goal goal, Scope scope) {
+  /** Returns the plan for {@code request} if, by what has been seen, it has nothing to do. */
+  Optional<BundlePlan> convergedPlan(ReconcileRequest request, Scope scope) {
     // Without an owner no event could correct a stale answer, and nothing follows a cleanup.
-    if (goal.operation() != Goal.Operation.APPLY
-        || goal.policy().owner().isEmpty()
+    if (request.operation() != ReconcileRequest.Operation.APPLY
+        || request.policy().owner().isEmpty()
         || !covers(scope)) {
       return Optional.empty();
     }
-    Owner owner = goal.policy().owner().get();
-    List<Stored> actual = relevant(goal, scope);
+    OwnerLabels labels = requireNonNull(request.merge().labels());
+    Owner owner = labels.owner();
+    List<Stored> actual = relevant(request, scope);
     Verdict last = verdicts.get(owner);
-    if (last != null && last.goal().equals(goal) && last.actual().equals(actual)) {
+    if (last != null && last.request().equals(request) && last.actual().equals(actual)) {
       return Optional.of(last.plan());
     }
-    Optional<TaskPlan> plan =
-        Optional.of(Planner.plan(goal, Snapshot.of(goal, actual)))
-            .filter(TaskPlan::isConverged)
+    Optional<BundlePlan> plan =
+        Optional.of(request.withGoneInstancesAmong(actual.stream()))
+            .map(settled -> Planner.plan(settled, Snapshot.of(settled, actual)))
+            .filter(BundlePlan::isConverged)
             // A protected object has no record, so its drift would name no owner.
             .filter(
                 converged ->
                     converged.before().stream()
                         .allMatch(
-                            object ->
-                                object.metadata().labels().containsKey(Marks.ownerLabel(owner))));
+                            object -> object.metadata().labels().containsKey(labels.ownerKey())));
     // Which instances are live can change with no event. With no object, no event would ever clear
     // the entry.
-    if (goal.policy().liveInstances().isEmpty() && !actual.isEmpty()) {
-      plan.ifPresent(converged -> verdicts.put(owner, new Verdict(goal, actual, converged)));
+    if (request.policy().liveInstances().isEmpty() && !actual.isEmpty()) {
+      plan.ifPresent(converged -> verdicts.put(owner, new Verdict(request, actual, converged)));
     }
     return plan;
   }
@@ -134,24 +137,24 @@ public final class RbacCache {
   }
 
   private boolean covers(Scope scope) {
-    var watched = new HashSet<Area>();
+    var watched = new HashSet<ListScope>();
     for (Source source : sources) {
       if (source.synced().getAsBoolean()) {
-        watched.add(source.area());
+        watched.add(source.where());
       }
     }
-    for (Area area : Area.in(scope, kind -> true)) {
-      if (!watched.contains(area) && !watched.contains(new Area(area.kind(), ""))) {
+    for (ListScope where : ListScope.in(scope, kind -> true)) {
+      if (!watched.contains(where) && !watched.contains(where.everywhere())) {
         return false;
       }
     }
     return true;
   }
 
-  private synchronized List<Stored> relevant(Goal goal, Scope scope) {
-    var keys = new HashSet<>(keysByLabel.get(Marks.TEMPORARY));
-    goal.searchLabel().ifPresent(label -> keys.addAll(keysByLabel.get(label)));
-    goal.desired().objects().forEach(object -> keys.add(object.key()));
+  private synchronized List<Stored> relevant(ReconcileRequest request, Scope scope) {
+    var keys = new HashSet<>(keysByLabel.get(ReservedKeys.TEMPORARY));
+    request.searchLabel().ifPresent(label -> keys.addAll(keysByLabel.get(label)));
+    request.desired().objects().forEach(object -> keys.add(object.key()));
     var found = new ArrayList<Stored>(keys.size());
     for (ObjectKey key : keys) {
       Stored stored = objects.get(key);
@@ -185,15 +188,14 @@ public final class RbacCache {
   }
 
   private void addOwners(Stored stored, Set<Owner> owners) {
-    Optional<Temporary> temporary = Temporary.read(stored).value();
-    temporary.map(Temporary::owner).ifPresent(owners::add);
-    Stored owned = temporary.map(found -> objects.get(found.target())).orElse(stored);
-    OwnershipRecord.read(owned.object())
+    OwnershipRecord.ownersNamedBy(stored).forEach(owners::add);
+    TemporaryBinding.read(stored)
         .value()
-        .ifPresent(record -> record.claims().forEach(claim -> owners.add(claim.owner())));
+        .map(temporary -> objects.get(temporary.target()))
+        .ifPresent(target -> OwnershipRecord.ownersNamedBy(target).forEach(owners::add));
   }
 
   private static Stream<String> ourLabels(Stored stored) {
-    return stored.object().metadata().labels().keySet().stream().filter(Marks::isReserved);
+    return stored.object().metadata().labels().keySet().stream().filter(ReservedKeys::isReserved);
   }
 }

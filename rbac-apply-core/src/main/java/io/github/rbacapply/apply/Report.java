@@ -1,17 +1,24 @@
 package io.github.rbacapply.apply;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.internal.plan.BundlePlan;
+import io.github.rbacapply.internal.plan.Reconciliation;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.ObjectKey;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What one call did: an outcome for each object. A failure is reported here, never thrown. */
+/**
+ * What one call did: an outcome for each object. A failure is reported here and not thrown, so look
+ * at every report, or call {@link #orThrow}.
+ */
 public final class Report {
   private static final Set<Outcome.Status> WRITTEN =
       EnumSet.of(
@@ -27,7 +34,7 @@ public final class Report {
   private final List<String> notes;
   private final Condition onSuccess;
 
-  Report(
+  private Report(
       List<Outcome> outcomes,
       List<Failure> searchFailures,
       List<String> notes,
@@ -36,6 +43,37 @@ public final class Report {
     this.outcomes = List.copyOf(outcomes);
     this.searchFailures = List.copyOf(searchFailures);
     this.notes = List.copyOf(notes);
+  }
+
+  /** Returns a report with these outcomes, for testing code that handles reports. */
+  public static Report of(Outcome... outcomes) {
+    return new Report(
+        Stream.of(outcomes).sorted(Comparator.comparing(Outcome::key)).toList(),
+        List.of(),
+        List.of(),
+        Condition.CONVERGED);
+  }
+
+  static Report from(Reconciliation finished) {
+    BundlePlan plan = finished.plan();
+    return new Report(
+        Lists.transform(finished.outcomes(), Outcome::of),
+        plan.searchFailures(),
+        plan.notes(),
+        plan.request().sparesAll() ? Condition.EMPTY_BUNDLE : Condition.CONVERGED);
+  }
+
+  /**
+   * Returns this report if it {@link #isSuccess}.
+   *
+   * @throws ApplyFailedException if not
+   */
+  @CanIgnoreReturnValue
+  public Report orThrow() {
+    if (!isSuccess()) {
+      throw new ApplyFailedException(this);
+    }
+    return this;
   }
 
   /** Returns whether nothing failed, was refused, was held back or went unsearched. */
@@ -118,11 +156,6 @@ public final class Report {
   /** Returns a line for each object, search failure and note. */
   @Override
   public String toString() {
-    return Stream.of(
-            outcomes.stream().map(Outcome::toString),
-            searchFailures.stream().map(failure -> "failed " + failure.message()),
-            notes.stream().map(note -> "note: " + note))
-        .flatMap(lines -> lines)
-        .collect(joining("\n"));
+    return Failures.listing(outcomes, searchFailures, notes);
   }
 }

@@ -1,7 +1,4 @@
-/**
- * Carries a plan out. Start at {@link io.github.rbacapply.apply.RbacApplier}. This is the only
- * package with clocks, threads and retries.
- */
+/** Carries a plan out. Start at {@link io.github.rbacapply.apply.RbacApplier}. */
 @NullMarked
 package io.github.rbacapply.apply;
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import io.github.rbacapply.apply.RbacCache;
+import io.github.rbacapply.internal.http.ListScope;
 import io.github.rbacapply.model.Kind;
 import io.kubernetes.client.informer.ResourceEventHandler;
 import io.kubernetes.client.informer.SharedIndexInformer;
@@ -24,12 +25,7 @@ final class KindInformer {
   private final AtomicBoolean stopped = new AtomicBoolean();
 
   KindInformer(OkHttpCluster cluster, Kind kind, String namespace, RbacCache cache) {
-    path =
-        (kind.apiGroup().isEmpty() ? "/api/" : "/apis/")
-            + kind.apiVersion()
-            + (namespace.isEmpty() ? "" : "/namespaces/" + namespace)
-            + "/"
-            + kind.resource();
+    path = new ListScope(kind, namespace).path();
     source = new RawListerWatcher(cluster, kind, path);
     informer =
         new DefaultSharedIndexInformer<>(

@@ -3,13 +3,12 @@ package io.github.rbacapply.client;
 import static java.util.Objects.requireNonNull;
 
 import io.github.rbacapply.apply.RbacCache;
-import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.internal.http.ListScope;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
 import io.kubernetes.client.openapi.ApiClient;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -25,14 +24,8 @@ public final class OfficialInformers implements AutoCloseable {
 
   private OfficialInformers(OkHttpCluster cluster, Scope scope, RbacCache cache) {
     this.cache = cache;
-    for (Kind kind : Kind.values()) {
-      if (kind.isNamespaced()) {
-        for (String namespace : scope.namespaces().orElse(Set.of(""))) {
-          informers.add(new KindInformer(cluster, kind, namespace, cache));
-        }
-      } else if (scope.includesClusterScoped()) {
-        informers.add(new KindInformer(cluster, kind, "", cache));
-      }
+    for (ListScope each : ListScope.in(scope, kind -> true)) {
+      informers.add(new KindInformer(cluster, each.kind(), each.namespace(), cache));
     }
   }
 

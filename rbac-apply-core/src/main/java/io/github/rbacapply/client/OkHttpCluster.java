@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.github.rbacapply.apply.Cluster;
+import io.github.rbacapply.internal.http.DaemonThreads;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.util.exception.TokenAquisitionException;
@@ -16,8 +16,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import okhttp3.Call;
@@ -31,14 +29,7 @@ final class OkHttpCluster implements Cluster {
   private final ApiClient client;
 
   // A blocked socket read ignores interrupts, so the caller waits for another thread instead.
-  private final ExecutorService senders =
-      new ThreadPoolExecutor(
-          0,
-          Integer.MAX_VALUE,
-          2,
-          TimeUnit.SECONDS,
-          new SynchronousQueue<>(),
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("rbac-apply-http-%d").build());
+  private final ExecutorService senders = DaemonThreads.pool("rbac-apply-http-%d");
 
   OkHttpCluster(ApiClient client) {
     this.client = client;

@@ -1,14 +1,14 @@
 package io.github.rbacapply.merge;
 
-import io.github.rbacapply.merge.internal.Goal;
-import io.github.rbacapply.merge.internal.ObjectMerge;
-import io.github.rbacapply.merge.internal.Planner;
-import io.github.rbacapply.merge.internal.Snapshot;
+import io.github.rbacapply.internal.plan.Planner;
+import io.github.rbacapply.internal.plan.ReconcileRequest;
+import io.github.rbacapply.internal.plan.Snapshot;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import java.util.Collection;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what must change, with no cluster. */
@@ -26,7 +26,7 @@ public final class Merge {
    *     or the policy needs an owner
    */
   public static Change object(RbacObject desired, @Nullable Stored actual, Policy policy) {
-    Goal goal = Goal.apply(Bundle.of(desired), policy);
+    ReconcileRequest request = ReconcileRequest.apply(Bundle.of(desired), policy);
     if (actual != null && !actual.key().equals(desired.key())) {
       throw new InvalidInputException(
           desired.key()
@@ -34,7 +34,7 @@ public final class Merge {
               + actual.key()
               + ". Pass the object of the same name, or null.");
     }
-    return ObjectMerge.decide(desired, actual, goal.policy());
+    return request.withGoneInstancesAmong(Stream.ofNullable(actual)).merge(desired, actual);
   }
 
   /**
@@ -43,7 +43,8 @@ public final class Merge {
    * @throws InvalidInputException if a namespace is missing, or the policy needs an owner
    */
   public static Plan bundle(Bundle desired, Collection<Stored> actual, Policy policy) {
-    Goal goal = Goal.apply(desired, policy);
-    return Planner.plan(goal, Snapshot.of(goal, actual));
+    ReconcileRequest request =
+        ReconcileRequest.apply(desired, policy).withGoneInstancesAmong(actual.stream());
+    return Planner.plan(request, Snapshot.of(request, actual));
   }
 }

@@ -2,9 +2,11 @@ package io.github.rbacapply.merge;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.MoreObjects;
+import com.google.common.base.Strings;
 import com.google.common.collect.Sets;
+import io.github.rbacapply.internal.catalog.OwnerKinds;
 import io.github.rbacapply.internal.rules.Validation;
-import io.github.rbacapply.merge.internal.OwnerReferences;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +102,7 @@ public final class Policy {
    * Says which other instances of the owner's manager still exist. What the rest held is taken over
    * if it is desired, and pruned if not.
    *
-   * @param isLive asked after the objects are read, often and from several threads. Answer from
+   * @param isLive asked after the objects are read, once for each instance and call. Answer from
    *     current data, such as an informer's: an instance wrongly called gone loses its access.
    */
   public Policy withLiveInstances(Predicate<String> isLive) {
@@ -124,7 +127,7 @@ public final class Policy {
    *     Kubernetes defines
    */
   public Policy withClusterScopedOwnerReference(OwnerReference reference) {
-    if (OwnerReferences.isOfBuiltInNamespacedKind(reference)) {
+    if (OwnerKinds.isBuiltInAndNamespaced(reference)) {
       throw new InvalidInputException(
           "The owner "
               + reference.kind()
@@ -210,6 +213,23 @@ public final class Policy {
   @Override
   public int hashCode() {
     return values().hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return MoreObjects.toStringHelper(this)
+        .omitNullValues()
+        .add("owner", choices.owner)
+        .add("subjects", subjectMode())
+        .add("rules", ruleMode())
+        .add("adoption", adoption())
+        .add("roleRefChange", roleRefChange())
+        .add("sharedChange", sharedChange())
+        .add("removals", new TreeSet<>(choices.removals))
+        .add("liveInstances", choices.liveInstances == null ? null : "given")
+        .add("ownerReference", choices.ownerReference)
+        .add("ownerReferenceNamespace", Strings.emptyToNull(choices.ownerNamespace))
+        .toString();
   }
 
   private List<Object> values() {

@@ -5,7 +5,7 @@ import static io.github.rbacapply.fixtures.Rbac.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.rbacapply.internal.record.Marks;
+import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
@@ -60,7 +60,7 @@ class LeastRightsVerbsTest {
         AccessRequest.to(verb)
             .onResource(Kind.RBAC_GROUP, resource)
             .in(namespace)
-            .named(name.replace("BRIDGE", Marks.temporaryNames(BINDING.key()).get(0)));
+            .named(name.replace("BRIDGE", ReservedKeys.temporaryNames(BINDING.key()).get(0)));
     assertThat(Authorizer.of(rights.objects()).allows(Identity.of(OPERATOR), request))
         .isEqualTo(allowed);
   }

@@ -3,7 +3,7 @@ package io.github.rbacapply.merge;
 import static io.github.rbacapply.fixtures.Rbac.binding;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.rbacapply.internal.record.Marks;
+import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.Owner;
@@ -28,10 +28,13 @@ class OwnersMarksTest {
     Metadata sound = APPLIED.metadata();
     return Stream.of(
         Arguments.of("labels removed", new Metadata(Map.of(), sound.annotations(), Set.of())),
-        Arguments.of("a label's value changed", sound.withLabel(Marks.ownerLabel(OWNER), "x")),
         Arguments.of(
-            "a stranger's label added", sound.withLabel(Marks.ownerLabel(Owner.of("other")), "")),
-        Arguments.of("a reserved annotation added", sound.withAnnotation(Marks.TEMPORARY, "{}")));
+            "a label's value changed", sound.withLabel(ReservedKeys.ownerLabel(OWNER), "x")),
+        Arguments.of(
+            "a stranger's label added",
+            sound.withLabel(ReservedKeys.ownerLabel(Owner.of("other")), "")),
+        Arguments.of(
+            "a reserved annotation added", sound.withAnnotation(ReservedKeys.TEMPORARY, "{}")));
   }
 
   @ParameterizedTest(name = "{0}")

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.record.Marks;
+import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Metadata;
@@ -85,8 +85,8 @@ class OwnershipTest {
           annotated(ours, "rbac.authorization.kubernetes.io/autoupdate", "false");
       case "copied" ->
           applied(binding("ns", "original", "view", "old"), null, ONE).withKey(plain.key());
-      case "damaged" -> annotated(ours, Marks.OWNERSHIP, "{\"version\":1,");
-      case "newer" -> annotated(ours, Marks.OWNERSHIP, "{\"version\":2}");
+      case "damaged" -> annotated(ours, ReservedKeys.OWNERSHIP, "{\"version\":1,");
+      case "newer" -> annotated(ours, ReservedKeys.OWNERSHIP, "{\"version\":2}");
       case "label only" ->
           ours.withMetadata(new Metadata(ours.metadata().labels(), Map.of(), Set.of()));
       default -> throw new AssertionError(holder);

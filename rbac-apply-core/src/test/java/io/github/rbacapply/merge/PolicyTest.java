@@ -68,4 +68,16 @@ class PolicyTest {
     assertThat(policy.ownedBy(Owner.of("m", "b")).liveInstances()).isPresent();
     assertThat(policy.ownedBy(Owner.of("other", "a")).liveInstances()).isEmpty();
   }
+
+  @Test
+  void toString_showsEveryChoice() {
+    assertThat(
+            Policy.defaults()
+                .ownedBy(Owner.of("op", "a"))
+                .with(SubjectMode.SHARED)
+                .allowing(Removal.BY_EMPTY_BUNDLE)
+                .withLiveInstances(instance -> true))
+        .hasToString(
+            "Policy{owner=op/a, subjects=SHARED, rules=EXACT, adoption=UNOWNED, roleRefChange=REPLACE, sharedChange=REFUSE, removals=[BY_EMPTY_BUNDLE], liveInstances=given}");
+  }
 }

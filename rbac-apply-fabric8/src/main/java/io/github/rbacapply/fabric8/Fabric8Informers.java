@@ -7,12 +7,12 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.github.rbacapply.apply.RbacCache;
+import io.github.rbacapply.internal.http.ListScope;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -30,15 +30,7 @@ public final class Fabric8Informers implements AutoCloseable {
   private Fabric8Informers(KubernetesClient client, Scope scope, RbacCache cache) {
     this.client = client;
     this.cache = cache;
-    for (Kind kind : Kind.values()) {
-      if (kind.isNamespaced()) {
-        for (String namespace : scope.namespaces().orElse(Set.of(""))) {
-          add(kind, namespace);
-        }
-      } else if (scope.includesClusterScoped()) {
-        add(kind, "");
-      }
-    }
+    ListScope.in(scope, kind -> true).forEach(each -> add(each.kind(), each.namespace()));
   }
 
   /**

@@ -105,7 +105,7 @@ final class Json {
   static Json of(Failure failure) {
     return new Json()
         .with("reason", word(failure.reason()))
-        .with("message", failure.message())
+        .with("message", Flags.addedTo(failure.message()))
         .with("retryable", failure.isRetryable());
   }
 

@@ -92,7 +92,7 @@ public final class Main {
       List<String> problems = invalid.problems();
       problems.stream()
           .limit(PROBLEMS_SHOWN)
-          .forEach(problem -> terminal.note("error: " + problem));
+          .forEach(problem -> terminal.note("error: " + Flags.addedTo(problem)));
       if (problems.size() > PROBLEMS_SHOWN) {
         terminal.note("error: and more.");
       }

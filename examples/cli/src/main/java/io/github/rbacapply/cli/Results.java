@@ -36,6 +36,7 @@ record Results(Terminal terminal, OutputOptions output, List<Finding> findings) 
     } else {
       plan.changes().stream()
           .filter(change -> change.action() != Action.NONE || !change.notes().isEmpty())
+          .map(Flags::addedTo)
           .forEach(terminal::print);
       printRemarks(plan.searchFailures(), plan.notes());
       if (!access.isEmpty()) {
@@ -75,6 +76,7 @@ record Results(Terminal terminal, OutputOptions output, List<Finding> findings) 
               outcome ->
                   outcome.status() != Outcome.Status.UNCHANGED
                       || !outcome.change().notes().isEmpty())
+          .map(Flags::addedTo)
           .forEach(terminal::print);
       printRemarks(report.searchFailures(), report.notes());
       terminal.print(
@@ -94,7 +96,7 @@ record Results(Terminal terminal, OutputOptions output, List<Finding> findings) 
   }
 
   private void printRemarks(List<Failure> searchFailures, List<String> notes) {
-    searchFailures.forEach(failure -> terminal.print("failed " + failure.message()));
+    searchFailures.forEach(failure -> terminal.print("failed " + Flags.addedTo(failure.message())));
     notes.forEach(note -> terminal.print("note: " + note));
   }
 

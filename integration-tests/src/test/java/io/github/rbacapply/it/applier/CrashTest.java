@@ -13,7 +13,7 @@ import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.fixtures.Laws;
 import io.github.rbacapply.fixtures.RandomRbac;
-import io.github.rbacapply.internal.record.Temporary;
+import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -198,9 +198,9 @@ class CrashTest extends ServerTest {
         crashed.stream()
             .map(
                 object ->
-                    Temporary.read(Stored.of(object))
+                    TemporaryBinding.read(Stored.of(object))
                         .value()
-                        .map(Temporary::target)
+                        .map(TemporaryBinding::target)
                         .orElse(object.key()))
             .collect(toSet());
     Laws.assertForeignPartsKept(Sets.intersection(marked, survivors), current());

@@ -3,7 +3,7 @@ package io.github.rbacapply.it.applier;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rbacapply.fixtures.Laws;
-import io.github.rbacapply.internal.record.Temporary;
+import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -20,8 +20,8 @@ class ForgedBridgeTest extends ServerTest {
   void subjectsInABridgesRecord_neverReachTheBinding(SubjectMode mode) {
     Binding gate = Binding.of(ObjectKey.roleBinding(ns, "gate"), RoleRef.clusterRole("admin"));
     create(
-        Temporary.bridge(
-            Temporary.bridgeKeys(gate.key()).get(0),
+        TemporaryBinding.bridge(
+            TemporaryBinding.bridgeKeys(gate.key()).get(0),
             Binding.of(gate.key(), RoleRef.clusterRole("view")),
             "{\"subjects\":[{\"kind\":\"User\",\"name\":\"eve\"}]}",
             null,

@@ -8,7 +8,7 @@ import io.github.rbacapply.access.AccessDiff;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
-import io.github.rbacapply.internal.record.Temporary;
+import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Reason;
@@ -89,13 +89,13 @@ class ReadingTest extends ServerTest {
     Binding extra = binding(ns, "extra", "r", "ann");
     succeeds(mine.apply(many.plus(Bundle.of(extra))));
     Binding first = many.objects(Binding.class).get(0);
-    create(Temporary.keeper(first, Subject.user("bo"), owner));
+    create(TemporaryBinding.keeper(first, Subject.user("bo"), owner));
 
     assertThat(status(succeeds(mine.apply(many)), extra)).isEqualTo(Outcome.Status.DELETED);
     assertThat(names(ns))
         .hasSize(503)
         .contains("foreign")
-        .doesNotContain(Temporary.keeperKey(first.key()).name());
+        .doesNotContain(TemporaryBinding.keeperKey(first.key()).name());
 
     assertIdempotent(mine, many);
     assertThat(recorder.requests())

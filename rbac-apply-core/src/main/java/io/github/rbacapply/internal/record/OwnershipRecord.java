@@ -2,22 +2,24 @@ package io.github.rbacapply.internal.record;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Who owns an object.
@@ -36,10 +38,10 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
   }
 
   /** Reads the record on {@code object}. */
-  public static Reading<OwnershipRecord> read(RbacObject object) {
-    return Reading.of(
+  public static ParsedRecord<OwnershipRecord> read(RbacObject object) {
+    return ParsedRecord.of(
         object,
-        Marks.OWNERSHIP,
+        ReservedKeys.OWNERSHIP,
         json -> {
           List<Claim> claims =
               Json.objects(json, "owners").stream().map(OwnershipRecord::claimFrom).toList();
@@ -56,45 +58,46 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
         });
   }
 
+  /** Returns the owners that the sound records on an object name, as its holders or its maker. */
+  public static Stream<Owner> ownersNamedBy(Stored stored) {
+    return Stream.concat(
+        TemporaryBinding.read(stored).value().map(TemporaryBinding::owner).stream(),
+        read(stored.object()).value().stream()
+            .flatMap(record -> record.claims().stream())
+            .map(Claim::owner));
+  }
+
   /**
    * Returns {@code object} with this record and its labels in place of any other. No claim leaves
-   * no trace.
+   * no trace. Another writer's spelling of this same record stays, or the two would rewrite it for
+   * ever.
+   *
+   * @param found the sound record that the object has
+   * @param known labels that need not be worked out again
    */
-  public RbacObject stamp(RbacObject object) {
-    Metadata bare = Marks.strip(object.metadata());
-    var labels = new HashMap<>(bare.labels());
-    var annotations = new HashMap<>(bare.annotations());
-    if (!claims.isEmpty()) {
-      labels.putAll(labels());
-      annotations.put(Marks.OWNERSHIP, textFor(object.key()));
+  public RbacObject stamp(RbacObject object, Optional<OwnershipRecord> found, OwnerLabels known) {
+    var ours = new HashMap<String, String>();
+    for (Claim claim : claims) {
+      ours.putAll(
+          (claim.owner().equals(known.owner()) ? known : OwnerLabels.of(claim.owner())).asMap());
     }
-    return object.withMetadata(new Metadata(labels, annotations, bare.ownerReferences()));
-  }
-
-  /**
-   * Does as {@link #stamp}, given the record that the object has. Another writer's spelling of this
-   * same record stays, or the two would rewrite it for ever.
-   */
-  public RbacObject restamp(RbacObject object, Optional<OwnershipRecord> found) {
-    return found.equals(Optional.of(this)) && hasJustOurMarks(object.metadata())
-        ? object
-        : stamp(object);
-  }
-
-  private boolean hasJustOurMarks(Metadata metadata) {
-    return Maps.filterKeys(metadata.labels(), Marks::isReserved).equals(labels())
-        && Iterables.size(Iterables.filter(metadata.annotations().keySet(), Marks::isReserved))
-            == 1;
-  }
-
-  private Map<String, String> labels() {
-    var labels = new HashMap<String, String>();
-    claims.forEach(claim -> labels.putAll(Marks.labelsOf(claim.owner())));
-    return labels;
+    Metadata metadata = object.metadata();
+    if (found.equals(Optional.of(this))
+        && Maps.filterKeys(metadata.labels(), ReservedKeys::isReserved).equals(ours)
+        && Sets.filter(metadata.annotations().keySet(), ReservedKeys::isReserved).size() == 1) {
+      return object;
+    }
+    Metadata bare = ReservedKeys.strip(metadata);
+    ours.putAll(bare.labels());
+    var labelled = new Metadata(ours, bare.annotations(), bare.ownerReferences());
+    return object.withMetadata(
+        claims.isEmpty()
+            ? bare
+            : labelled.withAnnotation(ReservedKeys.OWNERSHIP, textFor(object.key())));
   }
 
   private String textFor(ObjectKey key) {
-    JsonObject json = Reading.header(key);
+    JsonObject json = ParsedRecord.header(key);
     json.addProperty("origin", created ? "created" : "adopted");
     json.add("owners", Json.array(claims, OwnershipRecord::toJson));
     return json.toString();
@@ -108,14 +111,14 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
       }
     }
     return new Claim(
-        Reading.ownerFrom(json),
+        ParsedRecord.ownerFrom(json),
         Json.flag(json, "shared"),
         entries,
         Json.flag(json, "allSubjects"));
   }
 
   private static JsonObject toJson(Claim claim) {
-    JsonObject json = Reading.toJson(claim.owner());
+    JsonObject json = ParsedRecord.toJson(claim.owner());
     Json.putFlag(json, "shared", claim.shared());
     Json.putFlag(json, "allSubjects", claim.allSubjects());
     claim.entries().forEach((field, keys) -> Json.putStrings(json, field.spelling, keys));

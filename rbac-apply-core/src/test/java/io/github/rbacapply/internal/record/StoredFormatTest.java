@@ -59,13 +59,14 @@ class StoredFormatTest {
   void otherFields_neverHoldAFieldThatTheModelKnows(String field) {
     Binding target = binding("ns", "b", "view", "");
     Binding bridge =
-        Temporary.bridge(
-            Temporary.bridgeKeys(target.key()).get(0),
+        TemporaryBinding.bridge(
+            TemporaryBinding.bridgeKeys(target.key()).get(0),
             target,
             "{\"" + field + "\":[],\"future\":1}",
             null,
             1);
-    Stored replacement = Temporary.read(Stored.of(bridge)).value().orElseThrow().replacement();
+    Stored replacement =
+        TemporaryBinding.read(Stored.of(bridge)).value().orElseThrow().replacement();
     assertThat(StoredObject.unmodelledIn(replacement)).isEqualTo("{\"future\":1}");
   }
 
@@ -136,16 +137,16 @@ class StoredFormatTest {
     Binding replacement =
         binding("ns", "b", "edit", "ann").withMetadata(Metadata.NONE.withLabel("foreign", "label"));
     assertThat(
-            Temporary.bridge(
-                Temporary.bridgeKeys(replacement.key()).get(0),
+            TemporaryBinding.bridge(
+                TemporaryBinding.bridgeKeys(replacement.key()).get(0),
                 replacement,
                 "{\"future\":1}",
                 Owner.of("op", "one"),
                 1))
         .isEqualTo(fixture("bridge").object());
-    assertThat(Temporary.read(fixture("bridge")).value())
+    assertThat(TemporaryBinding.read(fixture("bridge")).value())
         .contains(
-            new Temporary(
+            new TemporaryBinding(
                 fixture("bridge"),
                 replacement.key(),
                 Owner.of("op", "one"),
@@ -155,11 +156,13 @@ class StoredFormatTest {
 
   @Test
   void keeper() throws IOException {
-    assertThat(Temporary.keeper(binding("ns", "b", "view", "ann me"), Subject.user("me"), null))
+    assertThat(
+            TemporaryBinding.keeper(binding("ns", "b", "view", "ann me"), Subject.user("me"), null))
         .isEqualTo(fixture("keeper").object());
-    assertThat(Temporary.read(fixture("keeper")).value())
+    assertThat(TemporaryBinding.read(fixture("keeper")).value())
         .contains(
-            new Temporary(fixture("keeper"), ObjectKey.roleBinding("ns", "b"), null, 0, null));
+            new TemporaryBinding(
+                fixture("keeper"), ObjectKey.roleBinding("ns", "b"), null, 0, null));
   }
 
   @Test
@@ -183,10 +186,10 @@ class StoredFormatTest {
     RbacObject bridge = fixture("bridge").object();
     for (RbacObject unsound :
         List.of(
-            bridge.withKey(ObjectKey.roleBinding("ns", Marks.TEMPORARY_PREFIX + "copy")),
+            bridge.withKey(ObjectKey.roleBinding("ns", ReservedKeys.TEMPORARY_PREFIX + "copy")),
             bridge.withMetadata(
-                bridge.metadata().withAnnotation(Marks.TEMPORARY, "{\"version\":2}")),
-            bridge.withMetadata(bridge.metadata().withAnnotation(Marks.TEMPORARY, "[")))) {
+                bridge.metadata().withAnnotation(ReservedKeys.TEMPORARY, "{\"version\":2}")),
+            bridge.withMetadata(bridge.metadata().withAnnotation(ReservedKeys.TEMPORARY, "[")))) {
       Plan plan =
           Merge.bundle(
               Bundle.of(),
@@ -205,7 +208,7 @@ class StoredFormatTest {
     var random = new Random(seed);
     boolean temporary = random.nextBoolean();
     RbacObject object = fixture(temporary ? "bridge" : "shared").object();
-    String key = temporary ? Marks.TEMPORARY : Marks.OWNERSHIP;
+    String key = temporary ? ReservedKeys.TEMPORARY : ReservedKeys.OWNERSHIP;
     var text = new StringBuilder(object.metadata().annotations().get(key));
     List<String> junk =
         List.of(
@@ -226,9 +229,9 @@ class StoredFormatTest {
     RbacObject mangled =
         object.withMetadata(object.metadata().withAnnotation(key, text.toString()));
 
-    Reading<?> reading =
-        temporary ? Temporary.read(Stored.of(mangled)) : OwnershipRecord.read(mangled);
-    assertThat(reading.value().isPresent()).isEqualTo(reading.state() == Reading.State.VALID);
+    ParsedRecord<?> reading =
+        temporary ? TemporaryBinding.read(Stored.of(mangled)) : OwnershipRecord.read(mangled);
+    assertThat(reading.value().isPresent()).isEqualTo(reading.state() == ParsedRecord.State.VALID);
     Plan plan =
         Merge.bundle(
             Bundle.of(),

@@ -1,0 +1,27 @@
+package io.github.rbacapply.cli;
+
+import java.util.Map;
+
+/** Adds this program's flags to the library's messages, which name only Java calls. */
+final class Flags {
+  private static final Map<String, String> BY_ADVICE =
+      Map.ofEntries(
+          Map.entry("Name one with ownedBy", "--owner"),
+          Map.entry("the Scope given to within", "--within"),
+          Map.entry("with Scope.withClusterScoped", "--cluster-scoped"),
+          Map.entry("with Bundle.withDefaultNamespace", "-n"),
+          Map.entry("SharedChange.OVERWRITE", "--shared-change overwrite"));
+
+  private Flags() {}
+
+  static String addedTo(Object message) {
+    String text = message.toString();
+    for (var advice : BY_ADVICE.entrySet()) {
+      text =
+          text.replace(
+              advice.getKey(),
+              advice.getKey() + " (" + advice.getValue() + " on the command line)");
+    }
+    return text;
+  }
+}

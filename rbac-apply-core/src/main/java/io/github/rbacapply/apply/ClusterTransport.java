@@ -1,0 +1,37 @@
+package io.github.rbacapply.apply;
+
+import com.google.common.primitives.Ints;
+import io.github.rbacapply.internal.http.Transport;
+import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends requests through the user's {@link Cluster}, and tells the log and the listener of each.
+ */
+record ClusterTransport(Cluster cluster, Listener listener) implements Transport {
+  private static final Logger LOG = LoggerFactory.getLogger(RbacApplier.class);
+
+  @Override
+  public Reply send(String method, String path, @Nullable String body, Duration timeout)
+      throws IOException, InterruptedException {
+    var request = new Cluster.Request(method, path, "application/json", body, timeout);
+    long sent = System.nanoTime();
+    int status = 0;
+    try {
+      Cluster.Response response = cluster.send(request);
+      status = response.status();
+      int seconds = response.retryAfter().map(text -> Ints.tryParse(text.strip())).orElse(0);
+      return new Reply(status, response.body(), Duration.ofSeconds(Math.max(0, seconds)));
+    } catch (IOException e) {
+      // Only the class: a client may quote a header, and so a token, in its message.
+      LOG.debug("{} failed with {}", request, e.getClass().getName());
+      throw e;
+    } finally {
+      LOG.debug("{} -> {}", request, status);
+      listener.requestFinished(request, status, Duration.ofNanos(System.nanoTime() - sent));
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package io.github.rbacapply.internal.catalog;
+
+import com.google.common.collect.ImmutableMap;
+import io.github.rbacapply.model.OwnerReference;
+import java.util.Locale;
+
+/** What is known of the kinds that owner references name. */
+public final class OwnerKinds {
+  private static final ImmutableMap<GroupResource, ResourceTable.Scope> BUILT_IN =
+      ImmutableMap.copyOf(BuiltInResources.scopes());
+
+  private OwnerKinds() {}
+
+  /** Returns whether Kubernetes defines the owner's kind, as one that lives in a namespace. */
+  public static boolean isBuiltInAndNamespaced(OwnerReference reference) {
+    String resource = reference.kind().toLowerCase(Locale.ROOT) + "s";
+    return BUILT_IN.get(new GroupResource(groupOf(reference), resource))
+        == ResourceTable.Scope.NAMESPACED;
+  }
+
+  /** Returns whether both refer to one object, or to an object and its namesake made later. */
+  public static boolean haveSameName(OwnerReference one, OwnerReference other) {
+    return one.kind().equals(other.kind())
+        && one.name().equals(other.name())
+        && groupOf(one).equals(groupOf(other));
+  }
+
+  private static String groupOf(OwnerReference reference) {
+    return reference.apiVersion().substring(0, Math.max(0, reference.apiVersion().indexOf('/')));
+  }
+}

@@ -1,0 +1,245 @@
+package io.github.rbacapply.internal.http;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.net.PercentEscaper;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.internal.json.ListPage;
+import io.github.rbacapply.internal.json.MergePatch;
+import io.github.rbacapply.internal.json.ObjectReader;
+import io.github.rbacapply.internal.json.ObjectWriter;
+import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Stored;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The API server as one call sees it. Every request for an object gets its path here, and so passes
+ * the scope.
+ */
+public final class ApiServer {
+
+  private static final PercentEscaper ESCAPER = new PercentEscaper("-._~", false);
+
+  private final RequestSender sender;
+  private final Scope scope;
+
+  public ApiServer(RequestSender sender, Scope scope) {
+    this.sender = sender;
+    this.scope = scope;
+  }
+
+  public @Nullable Stored get(ObjectKey key) {
+    String attempt = key + " could not be read";
+    Transport.Reply reply = sender.send(attempt, "GET", objectPath(key), null);
+    return ServerErrors.isNotFound(reply) ? null : object(attempt, key, reply);
+  }
+
+  /** Lists the objects with {@code label}, or all if it is empty. */
+  public ListPage list(ListScope where, String label, String next, int limit) {
+    Kind kind = where.kind();
+    String namespace = where.namespace();
+    String attempt =
+        kind + "s" + (namespace.isEmpty() ? "" : " in " + namespace) + " could not be listed";
+    String path =
+        collectionPath(new ObjectKey(kind, namespace, ""))
+            + "?limit="
+            + limit
+            + (label.isEmpty() ? "" : "&labelSelector=" + ESCAPER.escape(label))
+            + (next.isEmpty() ? "" : "&continue=" + ESCAPER.escape(next));
+    return parseText(
+        attempt, sender.send(attempt, "GET", path, null), text -> ListPage.read(kind, text));
+  }
+
+  public Stored create(RbacObject object, String unmodelled) {
+    return create(object, unmodelled, "");
+  }
+
+  /** Fails unless the server would create {@code object}. */
+  public void dryRunCreate(RbacObject object) {
+    var unused = create(object, "", "&dryRun=All");
+  }
+
+  private Stored create(RbacObject object, String unmodelled, String options) {
+    ObjectKey key = object.key();
+    String attempt = key + " could not be created";
+    String path = collectionPath(key) + "?fieldManager=rbac-apply" + options;
+    return object(
+        attempt,
+        key,
+        sender.send(attempt, "POST", path, ObjectWriter.write(object, unmodelled).toString()));
+  }
+
+  public Stored patch(Stored actual, RbacObject result) {
+    ObjectKey key = actual.key();
+    String attempt = key + " could not be updated";
+    Transport.Reply reply =
+        sender.send(
+            attempt,
+            "PATCH",
+            objectPath(key) + "?fieldManager=rbac-apply",
+            MergePatch.between(actual, result).toString());
+    if (ServerErrors.isNotFound(reply)) {
+      // A missing role is a 404 too, and often has the binding's name.
+      Stored now = get(key);
+      if (now == null || !now.uid().equals(actual.uid())) {
+        throw new RequestFailed(
+            Reason.CONTENDED, attempt + ": others deleted it meanwhile. Try again.");
+      }
+    }
+    return object(attempt, key, reply);
+  }
+
+  /** Deletes exactly the object that was read, and returns it if finalizers hold it. */
+  public @Nullable Stored delete(Stored actual) {
+    var preconditions = new JsonObject();
+    preconditions.addProperty("uid", actual.uid());
+    preconditions.addProperty("resourceVersion", actual.resourceVersion());
+    var options = new JsonObject();
+    options.add("preconditions", preconditions);
+    return delete(actual.key(), options);
+  }
+
+  /** Fails unless the caller may delete the object with this key, which need not exist. */
+  public void dryRunDelete(ObjectKey key) {
+    var options = new JsonObject();
+    Json.putStrings(
+        options, "dryRun", List.of("All")); // With a body, the server ignores dryRun in the query.
+    var unused = delete(key, options);
+  }
+
+  public Identity whoAmI() {
+    String attempt =
+        "The caller's identity, which needs Kubernetes 1.28 or later, could not be learned";
+    return review(
+        attempt,
+        "authentication.k8s.io/v1",
+        "SelfSubjectReview",
+        new JsonObject(),
+        status -> {
+          JsonObject user = Json.object(status, "userInfo");
+          return new Identity(Json.requiredString(user, "username"), Json.strings(user, "groups"));
+        });
+  }
+
+  public boolean mayEscalate(ObjectKey role) {
+    var attributes = new JsonObject();
+    attributes.addProperty("verb", "escalate");
+    attributes.addProperty("group", Kind.RBAC_GROUP);
+    attributes.addProperty("resource", role.kind().resource());
+    attributes.addProperty("namespace", role.namespace());
+    attributes.addProperty("name", role.name());
+    var spec = new JsonObject();
+    spec.add("resourceAttributes", attributes);
+    var body = new JsonObject();
+    body.add("spec", spec);
+    return review(
+        role + " could not be created",
+        "authorization.k8s.io/v1",
+        "SelfSubjectAccessReview",
+        body,
+        status -> Json.flag(status, "allowed"));
+  }
+
+  /** Returns the refusal for an object outside {@code scope}. */
+  public static Failure outOfScope(ObjectKey key, Scope scope) {
+    String fix =
+        key.kind().isNamespaced()
+            ? "Add its namespace to the Scope given to within"
+            : "Widen the scope with Scope.withClusterScoped";
+    return Failures.of(
+        Reason.OUT_OF_SCOPE, "%s is outside the scope, %s. %s.".formatted(key, scope, fix));
+  }
+
+  private @Nullable Stored delete(ObjectKey key, JsonObject options) {
+    String attempt = key + " could not be deleted";
+    options.addProperty("apiVersion", "v1");
+    options.addProperty("kind", "DeleteOptions");
+    options.addProperty("propagationPolicy", "Background"); // The other policies add a finalizer.
+    Transport.Reply reply = sender.send(attempt, "DELETE", objectPath(key), options.toString());
+    if (ServerErrors.isNotFound(reply)
+        || parse(attempt, reply, json -> Json.string(json, "kind").equals("Status"))) {
+      return null;
+    }
+    Stored last = object(attempt, key, reply);
+    return last.finalizers().isEmpty() ? null : last;
+  }
+
+  private <T> T review(
+      String attempt,
+      String apiVersion,
+      String kind,
+      JsonObject body,
+      Function<JsonObject, T> read) {
+    body.addProperty("apiVersion", apiVersion);
+    body.addProperty("kind", kind);
+    String path = "/apis/" + apiVersion + "/" + kind.toLowerCase(Locale.ROOT) + "s";
+    Transport.Reply reply = sender.send(attempt, "POST", path, body.toString());
+    if (reply.status() == 404) {
+      throw new RequestFailed(
+          Reason.FORBIDDEN, attempt + ": the server has no " + kind + ". Upgrade it.");
+    }
+    return parse(attempt, reply, json -> read.apply(Json.object(json, "status")));
+  }
+
+  private String objectPath(ObjectKey key) {
+    // These would address the collection, where a DELETE removes everything.
+    checkArgument(!Set.of("", ".", "..").contains(key.name()), "%s has no usable name", key);
+    return collectionPath(key) + "/" + ESCAPER.escape(key.name());
+  }
+
+  private String collectionPath(ObjectKey key) {
+    if (!scope.contains(key)) {
+      throw new RequestFailed(outOfScope(key, scope), 0, Duration.ZERO);
+    }
+    return ListScope.of(key).path();
+  }
+
+  static String escape(String text) {
+    return ESCAPER.escape(text);
+  }
+
+  private static Stored object(String attempt, ObjectKey key, Transport.Reply reply) {
+    return parse(
+        attempt,
+        reply,
+        json -> {
+          Stored stored = ObjectReader.read(key.kind(), json);
+          if (!stored.key().equals(key)) {
+            throw new JsonParseException("another object");
+          }
+          return stored;
+        });
+  }
+
+  private static <T> T parse(String attempt, Transport.Reply reply, Function<JsonObject, T> read) {
+    return parseText(attempt, reply, read.compose(Json::parseObject));
+  }
+
+  private static <T> T parseText(String attempt, Transport.Reply reply, Function<String, T> read) {
+    if (reply.status() / 100 != 2) {
+      throw ServerErrors.explain(attempt, reply);
+    }
+    try {
+      return read.apply(reply.body());
+    } catch (JsonParseException e) {
+      throw new RequestFailed(
+          Reason.UNAVAILABLE,
+          attempt
+              + ": the answer is not what an API server sends. Check the client's address and any proxy.");
+    }
+  }
+}

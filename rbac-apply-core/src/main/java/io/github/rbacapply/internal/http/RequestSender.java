@@ -1,0 +1,97 @@
+package io.github.rbacapply.internal.http;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
+import io.github.rbacapply.merge.Reason;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+
+/** Sends the requests of one call, within its deadline. */
+public final class RequestSender {
+  private final Transport transport;
+  private final CallLimits limits;
+  private final ServerHealth health = new ServerHealth();
+  private final long started = System.nanoTime();
+
+  public RequestSender(Transport transport, CallLimits limits) {
+    this.transport = transport;
+    this.limits = limits;
+  }
+
+  /** Returns a fresh allowance of retries, for one piece of work. */
+  public Retries retries() {
+    return new Retries(limits.attempts(), health, this::remaining);
+  }
+
+  /** Runs {@code work} until it succeeds, fails for good, or runs out of attempts or time. */
+  public <T> T retrying(Supplier<T> work) {
+    Retries retries = retries();
+    while (true) {
+      try {
+        T result = work.get();
+        health.succeeded();
+        return result;
+      } catch (RequestFailed failed) {
+        if (!retries.awaitNextAttempt(failed)) {
+          throw failed;
+        }
+      }
+    }
+  }
+
+  /** Waits, but for no more than half the time that is left. */
+  public void pause(Duration duration) {
+    Retries.sleep(Comparators.min(duration, remaining().dividedBy(2)));
+  }
+
+  /** Sends one request. {@code attempt} starts the message of a failure. */
+  Transport.Reply send(String attempt, String method, String path, @Nullable String body) {
+    Duration remaining = remaining();
+    if (Thread.currentThread().isInterrupted()) {
+      throw interrupted(attempt);
+    }
+    if (remaining.toMillis() <= 0) {
+      throw unavailable(
+          attempt,
+          "the deadline of " + limits.deadline() + " passed. Try again, or allow more time.");
+    }
+    if (health.isDown()) {
+      throw unavailable(
+          attempt, "the API server is unreachable or overloaded. Check it, then try again.");
+    }
+    try {
+      Transport.Reply reply =
+          transport.send(method, path, body, Comparators.min(remaining, limits.requestTimeout()));
+      health.answered(method, reply.status());
+      return reply;
+    } catch (IOException e) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw interrupted(attempt);
+      }
+      throw unavailable(
+          attempt,
+          Throwables.getCausalChain(e).stream().anyMatch(SSLHandshakeException.class::isInstance)
+              ? "the TLS handshake failed. Check the client's certificates, then try again."
+              : "the API server did not answer. Check that it can be reached, then try again.");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw interrupted(attempt);
+    }
+  }
+
+  private Duration remaining() {
+    return limits.deadline().minusNanos(System.nanoTime() - started);
+  }
+
+  private static RequestFailed unavailable(String attempt, String causeAndFix) {
+    return new RequestFailed(Reason.UNAVAILABLE, attempt + ": " + causeAndFix);
+  }
+
+  private static RequestFailed interrupted(String attempt) {
+    return new RequestFailed(
+        Reason.INTERRUPTED, attempt + ": the call was interrupted. Try again.");
+  }
+}

@@ -1,0 +1,134 @@
+package io.github.rbacapply.internal.merge;
+
+import static io.github.rbacapply.internal.merge.ClaimMerge.Treatment.CLAIM;
+import static io.github.rbacapply.internal.merge.ClaimMerge.Treatment.LEAVE;
+import static io.github.rbacapply.internal.merge.ClaimMerge.Treatment.REMOVE;
+import static io.github.rbacapply.internal.merge.ClaimMerge.Treatment.SET;
+import static io.github.rbacapply.internal.merge.ClaimMerge.Treatment.YIELD;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import io.github.rbacapply.internal.record.Claim;
+import io.github.rbacapply.internal.text.Text;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges a field that several writers add entries to, such as labels or subjects, and says which
+ * entries are then ours.
+ *
+ * <p>An entry is ours if we put it there, or if we want it and another owner put it there. One that
+ * was there by hand is nobody's, and so is never removed.
+ */
+record ClaimMerge(Ownership ownership, Extent extent) {
+  /** What is done with one entry. */
+  enum Treatment {
+    /** It gets the desired value, and is ours. */
+    SET,
+    /** It stays as it is, and is ours. */
+    CLAIM,
+    /** It stays as it is, and is not ours. */
+    LEAVE,
+    /**
+     * As LEAVE, with a note. Overwriting would start a fight, and dropping our claim lets the last
+     * owner to want a change make it.
+     */
+    YIELD,
+    REMOVE
+  }
+
+  /** The table: a row for how an entry compares, and a column for who claims it. */
+  private enum Row {
+    // nobody, we alone, we and other owners, other owners alone, Helm or a controller
+    MISSING(SET, SET, SET, SET, SET),
+    EQUAL(LEAVE, CLAIM, CLAIM, CLAIM, LEAVE),
+    DIFFERENT(SET, SET, YIELD, YIELD, YIELD),
+    DIFFERENT_WHILE_ONLY_ADDING(LEAVE, CLAIM, YIELD, YIELD, YIELD),
+    UNDESIRED(LEAVE, REMOVE, LEAVE, LEAVE, LEAVE),
+    UNDESIRED_WHILE_ONLY_ADDING(LEAVE, CLAIM, CLAIM, LEAVE, LEAVE);
+
+    private final Treatment ofNobodys;
+    private final Treatment ofOurs;
+    private final Treatment ofShared;
+    private final Treatment ofTheirs;
+    private final Treatment ofForeign;
+
+    Row(Treatment nobodys, Treatment ours, Treatment shared, Treatment theirs, Treatment foreign) {
+      ofNobodys = nobodys;
+      ofOurs = ours;
+      ofShared = shared;
+      ofTheirs = theirs;
+      ofForeign = foreign;
+    }
+
+    Treatment treatment(boolean ours, boolean theirs, boolean foreignOwner) {
+      if (ours) {
+        return theirs ? ofShared : ofOurs;
+      }
+      return theirs ? ofTheirs : foreignOwner ? ofForeign : ofNobodys;
+    }
+  }
+
+  <V> MergeResult<Map<String, V>> merge(
+      Claim.Field field, Map<String, V> desired, Map<String, V> actual) {
+    Predicate<String> ours = Claim.anyOf(ownership.ours(), field);
+    Predicate<String> theirs = Claim.anyOf(ownership.theirs(), field);
+    boolean foreignOwner = ownership.foreignOwner().isPresent();
+
+    var merged = new LinkedHashMap<>(actual);
+    var claimed = new HashSet<String>();
+    var notes = new ArrayList<String>();
+    for (String key : Sets.union(desired.keySet(), actual.keySet())) {
+      Row row = row(desired.get(key), actual.get(key));
+      switch (row.treatment(ours.test(key), theirs.test(key), foreignOwner)) {
+        case SET -> {
+          merged.put(key, desired.get(key));
+          claimed.add(key);
+        }
+        case CLAIM -> claimed.add(key);
+        case LEAVE -> {}
+        case YIELD ->
+            notes.add(
+                Text.quoted(key) + " keeps the value that " + ownership.others() + " gave it.");
+        case REMOVE -> merged.remove(key);
+      }
+    }
+    return new MergeResult<>(merged, Map.of(field, claimed), notes);
+  }
+
+  /** Merges a list, whose entries are claimed under {@code keyOf}. */
+  <V> MergeResult<Set<V>> merge(
+      Claim.Field field, Set<V> desired, Set<V> actual, Function<V, String> keyOf) {
+    var byKey = merge(field, index(desired, keyOf), index(actual, keyOf));
+    return MergeResult.of(ImmutableSet.copyOf(byKey.value().values()), byKey);
+  }
+
+  ClaimMerge with(Extent other) {
+    return new ClaimMerge(ownership, other);
+  }
+
+  private Row row(@Nullable Object desired, @Nullable Object actual) {
+    if (actual == null) {
+      return Row.MISSING;
+    }
+    if (actual.equals(desired)) {
+      return Row.EQUAL;
+    }
+    if (extent == Extent.ADDITIONS) {
+      return desired == null ? Row.UNDESIRED_WHILE_ONLY_ADDING : Row.DIFFERENT_WHILE_ONLY_ADDING;
+    }
+    return desired == null ? Row.UNDESIRED : Row.DIFFERENT;
+  }
+
+  private static <V> Map<String, V> index(Set<V> values, Function<V, String> keyOf) {
+    var byKey = new LinkedHashMap<String, V>();
+    values.forEach(value -> byKey.put(keyOf.apply(value), value));
+    return byKey;
+  }
+}

@@ -1,0 +1,185 @@
+package io.github.rbacapply.internal.merge;
+
+import io.github.rbacapply.internal.json.StoredObject;
+import io.github.rbacapply.internal.record.Claim;
+import io.github.rbacapply.internal.record.OwnerLabels;
+import io.github.rbacapply.internal.record.OwnershipRecord;
+import io.github.rbacapply.internal.record.ReservedKeys;
+import io.github.rbacapply.internal.rules.Validation;
+import io.github.rbacapply.merge.Action;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.RuleMode;
+import io.github.rbacapply.merge.SharedChange;
+import io.github.rbacapply.merge.SubjectMode;
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Stored;
+import java.util.ArrayList;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides how a desired object is merged into the actual one, under one policy.
+ *
+ * @param policy the caller's choices
+ * @param labels those of the policy's owner, if it has one
+ */
+public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
+  public static ObjectMerge under(Policy policy) {
+    return new ObjectMerge(policy, policy.owner().map(OwnerLabels::of).orElse(null));
+  }
+
+  /**
+   * Returns what must happen for {@code stored} to become as desired. Whether a replace is safe is
+   * for the caller to decide.
+   */
+  public ObjectChange decide(RbacObject given, @Nullable Stored stored, Extent extent) {
+    // Records in desired input are ignored (4.1).
+    RbacObject desired = given.withMetadata(ReservedKeys.strip(given.metadata()));
+    ObjectKey key = desired.key();
+
+    // Creating an object is merging into an empty one (2.1).
+    RbacObject actual = stored == null ? blank(desired) : stored.object();
+    Ownership ownership =
+        stored == null ? Ownership.OF_NEW_OBJECT : Ownership.of(desired, actual, policy);
+    var content = new ContentMerge(policy, ownership, extent);
+    MergeResult<RbacObject> merged = content.merge(desired, actual);
+
+    // What is not ours to write is refused, unless there is nothing to write (2.9, 4.2 to 4.5).
+    if (ownership.refusal().isPresent()) {
+      Failure refusal = ownership.refusal().get();
+      boolean wouldRecord = labels != null && refusal.reason() != Reason.PROTECTED;
+      return wouldRecord || !merged.value().equals(actual)
+          ? ObjectChange.refuse(key, stored, refusal)
+          : ObjectChange.leave(
+              Action.NONE, key, stored, "It is as desired, but is not ours to change.");
+    }
+
+    RbacObject result = withRecord(desired, merged, content);
+    return additiveAggregationSwitch(desired, actual)
+        .or(() -> changeToWhatIsShared(merged.value(), actual, ownership))
+        .or(() -> oversize(result))
+        .map(refusal -> ObjectChange.refuse(key, stored, refusal))
+        .orElseGet(
+            () ->
+                new ObjectChange(
+                    key,
+                    action(stored, result),
+                    stored,
+                    result,
+                    ownership.adopts(),
+                    null,
+                    merged.notes()));
+  }
+
+  /** Returns whether turning aggregation on or off would take the place of rules that it has. */
+  public static boolean switchesAggregation(Role desired, Role actual) {
+    return desired.isAggregated()
+        ? !actual.isAggregated() && !actual.rules().isEmpty()
+        : actual.isAggregated();
+  }
+
+  /** An owner records what it claims, beside the claims of the other owners (4.1). */
+  private RbacObject withRecord(
+      RbacObject desired, MergeResult<RbacObject> merged, ContentMerge content) {
+    if (labels == null) {
+      return merged.value();
+    }
+    Ownership ownership = content.ownership();
+    var claims = new ArrayList<>(ownership.theirs());
+    claims.add(
+        new Claim(
+            labels.owner(),
+            policy.subjectMode() == SubjectMode.SHARED,
+            merged.claimed(),
+            desired instanceof Binding binding && content.claimsAllSubjects(binding.subjects())));
+    return new OwnershipRecord(ownership.created(), claims)
+        .stamp(merged.value(), ownership.record(), labels);
+  }
+
+  /** Additive mode removes nothing, and turning aggregation on or off removes rules (2.6). */
+  private Optional<Failure> additiveAggregationSwitch(RbacObject desired, RbacObject actual) {
+    if (policy.ruleMode() == RuleMode.ADDITIVE
+        && desired instanceof Role role
+        && switchesAggregation(role, (Role) actual)) {
+      return Optional.of(
+          Failures.of(
+              Reason.CONFLICT,
+              actual.key()
+                  + " was left unchanged: turning aggregation on or off replaces its rules, and additive mode removes nothing. Use another name, or RuleMode.EXACT."));
+    }
+    return Optional.empty();
+  }
+
+  /** Rules, a roleRef and a token setting hold for all who share the object (4.11). */
+  private Optional<Failure> changeToWhatIsShared(
+      RbacObject merged, RbacObject actual, Ownership ownership) {
+    if (!ownership.isShared() || !differsForAllOwners(merged, actual)) {
+      return Optional.empty();
+    }
+    boolean mayOverwrite =
+        ownership.foreignOwner().isEmpty()
+            && ownership.theirs().stream().allMatch(Claim::shared)
+            && !(actual instanceof Binding);
+    if (mayOverwrite && policy.sharedChange() == SharedChange.OVERWRITE) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Failures.of(
+            Reason.CONFLICT,
+            "%s is shared with %s, and differs from what you asked for in more than subjects and metadata. Use another name%s."
+                .formatted(
+                    actual.key(),
+                    ownership.others(),
+                    mayOverwrite ? " or, to change it for them all, SharedChange.OVERWRITE" : "")));
+  }
+
+  private static boolean differsForAllOwners(RbacObject merged, RbacObject actual) {
+    if (actual instanceof Binding binding) {
+      return !binding.roleRef().equals(((Binding) merged).roleRef());
+    }
+    if (actual instanceof Account account) {
+      return account.automountToken() != null
+          && !account.automountToken().equals(((Account) merged).automountToken());
+    }
+    return !merged.withMetadata(actual.metadata()).equals(actual);
+  }
+
+  /** The record has to fit within the server's limit on annotations (4.1). */
+  private static Optional<Failure> oversize(RbacObject result) {
+    return Validation.annotationsFit(result.metadata())
+        ? Optional.empty()
+        : Optional.of(
+            Failures.of(
+                Reason.TOO_LARGE,
+                "%s was left unchanged: with our record its annotations would exceed %s bytes. Spread the subjects over several bindings, or shorten the annotations."
+                    .formatted(result.key(), Validation.ANNOTATION_LIMIT)));
+  }
+
+  private static Action action(@Nullable Stored stored, RbacObject result) {
+    if (stored == null) {
+      return Action.CREATE;
+    }
+    if (stored.object() instanceof Binding old
+        && !old.roleRef().equals(((Binding) result).roleRef())) {
+      return Action.REPLACE; // Kubernetes cannot update a roleRef (3.1).
+    }
+    if (StoredObject.repeatedSubjectsIn(stored) > 0) {
+      return Action.UPDATE; // A subject that is stored twice comes to be stored once (2.4).
+    }
+    return result.equals(stored.object()) ? Action.NONE : Action.UPDATE;
+  }
+
+  private static RbacObject blank(RbacObject desired) {
+    ObjectKey key = desired.key();
+    if (desired instanceof Binding binding) {
+      return Binding.of(key, binding.roleRef());
+    }
+    return desired instanceof Role ? Role.of(key) : Account.of(key.namespace(), key.name());
+  }
+}

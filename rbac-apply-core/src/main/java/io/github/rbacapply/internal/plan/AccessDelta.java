@@ -1,0 +1,91 @@
+package io.github.rbacapply.internal.plan;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.internal.rules.RuleIndex;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Subject;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Access that one change gives or takes. What is unknown is taken to be anything.
+ *
+ * @param source the object that changes
+ * @param role the role through which the access flows
+ * @param subjects who gains or loses; null for a role, whose holders we cannot all know
+ * @param rules what is gained or lost; null if unknown
+ */
+record AccessDelta(
+    ObjectKey source,
+    ObjectKey role,
+    @Nullable Set<Subject> subjects,
+    @Nullable Collection<Rule> rules) {
+  private static final int MOST_RULE_PAIRS = 10_000;
+
+  /**
+   * Returns whether {@code gain} may give someone the very access that this loss takes from them.
+   */
+  boolean isMadeUpBy(AccessDelta gain) {
+    if (source.equals(gain.source)
+        || (role.equals(gain.role) && (source.equals(role) || gain.source.equals(role)))) {
+      return false;
+    }
+    return placesMeet(gain) && subjectsMeet(gain) && rulesMeet(gain);
+  }
+
+  /** Returns whether this may concern people whom it does not name. */
+  boolean isBroad() {
+    return subjects == null
+        || subjects.stream().anyMatch(subject -> subject.type() == Subject.Type.GROUP);
+  }
+
+  /**
+   * Returns the user names of the subjects, which are the same for both spellings of an account.
+   */
+  Set<String> users() {
+    return subjects == null
+        ? Set.of()
+        : subjects.stream().map(subject -> Identity.of(subject).user()).collect(toSet());
+  }
+
+  private boolean placesMeet(AccessDelta other) {
+    return source.namespace().isEmpty()
+        || other.source.namespace().isEmpty()
+        || source.namespace().equals(other.source.namespace());
+  }
+
+  private boolean subjectsMeet(AccessDelta other) {
+    return subjects == null
+        || other.subjects == null
+        || mayContain(subjects, other.subjects)
+        || mayContain(other.subjects, subjects)
+        || !Collections.disjoint(users(), other.users());
+  }
+
+  /** An account's groups are known. Anyone else may be in any group. */
+  private static boolean mayContain(Set<Subject> groups, Set<Subject> members) {
+    return groups.stream()
+        .filter(group -> group.type() == Subject.Type.GROUP)
+        .anyMatch(
+            group ->
+                members.stream()
+                    .anyMatch(
+                        member ->
+                            member.type() != Subject.Type.SERVICE_ACCOUNT
+                                || Identity.of(member).matches(group)));
+  }
+
+  private boolean rulesMeet(AccessDelta other) {
+    Collection<Rule> theirs = other.rules;
+    return rules == null
+        || theirs == null
+        || (long) rules.size() * theirs.size() > MOST_RULE_PAIRS
+        || rules.stream()
+            .anyMatch(rule -> theirs.stream().anyMatch(their -> RuleIndex.overlap(rule, their)));
+  }
+}

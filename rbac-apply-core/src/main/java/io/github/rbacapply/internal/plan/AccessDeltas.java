@@ -1,0 +1,157 @@
+package io.github.rbacapply.internal.plan;
+
+import com.google.common.collect.Sets;
+import io.github.rbacapply.access.Coverage;
+import io.github.rbacapply.internal.merge.ObjectChange;
+import io.github.rbacapply.internal.record.ReservedKeys;
+import io.github.rbacapply.merge.Action;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Subject;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what the change to each object of a plan gives and takes. */
+final class AccessDeltas {
+  private final Map<ObjectKey, ObjectPlan> roles = new HashMap<>();
+  private final Map<ObjectKey, Set<Subject>> holdersOfRefusedRoles = new HashMap<>();
+
+  private final Map<ObjectKey, List<AccessDelta>> losses = new HashMap<>();
+
+  AccessDeltas(List<ObjectPlan> objects) {
+    objects.stream()
+        .filter(object -> object.key().kind().isRole())
+        .forEach(object -> roles.put(object.key(), object));
+    for (ObjectPlan object : roles.values()) {
+      if (object.change().failure() != null
+          && object.desired() instanceof Role role
+          && !mayBeAggregated(role)) {
+        holdersOfRefusedRoles.put(role.key(), new HashSet<>());
+      }
+    }
+    for (ObjectPlan object : objects) {
+      if (intended(object) instanceof Binding binding
+          && holdersOfRefusedRoles.containsKey(binding.roleKey())) {
+        holdersOfRefusedRoles.get(binding.roleKey()).addAll(binding.subjects());
+      }
+      if (object.hasWork()) {
+        losses.put(object.key(), findLosses(object));
+      }
+    }
+  }
+
+  /** Returns what the object's change takes away, with what its bridges grant for now. */
+  List<AccessDelta> losses(ObjectPlan object) {
+    return losses.getOrDefault(object.key(), List.of());
+  }
+
+  boolean removesSomething(ObjectPlan object) {
+    return !losses(object).isEmpty() || object.change().action() == Action.DELETE;
+  }
+
+  AccessDeltaIndex gainsOf(List<ObjectPlan> objects) {
+    return new AccessDeltaIndex(
+        objects.stream()
+            .filter(object -> object.hasWork() || object.change().failure() != null)
+            .flatMap(object -> gains(object).stream())
+            .toList());
+  }
+
+  /** Returns what the object's change gives or, if it is refused, should have given. */
+  List<AccessDelta> gains(ObjectPlan object) {
+    RbacObject before = object.change().found();
+    // A refusal can last for ever, so it must not block revocations from people whom the role never
+    // reaches.
+    Set<Subject> holders = holdersOfRefusedRoles.get(object.key());
+    return grantedOnlyBy(intended(object), before, AccessDeltas::intended)
+        .map(
+            gain ->
+                holders == null
+                    ? gain
+                    : new AccessDelta(gain.source(), gain.role(), holders, gain.rules()))
+        .toList();
+  }
+
+  private boolean mayBeAggregated(Role role) {
+    return role.key().kind() == Kind.CLUSTER_ROLE
+        && !role.metadata().labels().isEmpty()
+        && (role.metadata().labels().keySet().stream()
+                .anyMatch(label -> label.contains("aggregate-to-"))
+            || roles.values().stream()
+                .anyMatch(
+                    other -> intended(other) instanceof Role whole && whole.aggregates(role)));
+  }
+
+  private List<AccessDelta> findLosses(ObjectPlan object) {
+    ObjectChange change = object.change();
+    Function<ObjectPlan, @Nullable RbacObject> found = each -> each.change().found();
+    return Stream.concat(
+            change.writes()
+                ? grantedOnlyBy(found.apply(object), change.result(), found)
+                : Stream.empty(),
+            object.live().bridges().stream()
+                .flatMap(
+                    bridge ->
+                        grantedOnlyBy(
+                            bridge.binding().withKey(object.key()), change.result(), found)))
+        .toList();
+  }
+
+  private static @Nullable RbacObject intended(ObjectPlan object) {
+    return object.change().failure() != null ? object.desired() : object.change().result();
+  }
+
+  /** Returns what {@code with} grants and {@code without} does not. */
+  private Stream<AccessDelta> grantedOnlyBy(
+      @Nullable RbacObject with,
+      @Nullable RbacObject without,
+      Function<ObjectPlan, @Nullable RbacObject> state) {
+    if (with instanceof Binding binding) {
+      Set<Subject> subjects =
+          without instanceof Binding other && other.roleRef().equals(binding.roleRef())
+              ? Sets.difference(binding.subjects(), other.subjects()).immutableCopy()
+              : binding.subjects();
+      ObjectPlan rolePlan = roles.get(binding.roleKey());
+      Set<Rule> rules =
+          rolePlan != null && state.apply(rolePlan) instanceof Role role && !role.isAggregated()
+              ? role.rules()
+              : null;
+      return subjects.isEmpty()
+          ? Stream.empty()
+          : Stream.of(new AccessDelta(binding.key(), binding.roleKey(), subjects, rules));
+    }
+    if (with instanceof Role role) {
+      Role other = without instanceof Role present ? present : Role.of(role.key());
+      if (!other.aggregation().containsAll(role.aggregation())) {
+        return Stream.of(new AccessDelta(role.key(), role.key(), null, null));
+      }
+      // A ClusterRole's labels decide which aggregated roles take in its rules.
+      boolean relabelled =
+          role.key().kind() == Kind.CLUSTER_ROLE
+              && !other
+                  .metadata()
+                  .labels()
+                  .entrySet()
+                  .containsAll(ReservedKeys.strip(role.metadata()).labels().entrySet());
+      Collection<Rule> rules =
+          relabelled || other.isAggregated() != role.isAggregated()
+              ? role.rules()
+              : Coverage.missing(other.rules(), role.rules());
+      return rules.isEmpty()
+          ? Stream.empty()
+          : Stream.of(new AccessDelta(role.key(), role.key(), null, rules));
+    }
+    return Stream.empty();
+  }
+}

@@ -1,0 +1,142 @@
+package io.github.rbacapply.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
+import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.SubjectMode;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Subject;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Says which changes must wait because others have failed (2.11). It is immutable. */
+final class HoldBack {
+  private final Map<ObjectKey, ObjectPlan> planned;
+  private final AccessDeltas deltas;
+  private final Map<ObjectKey, Failure> failures;
+  private final AccessDeltaIndex failedGains;
+  private final Map<ObjectKey, ObjectKey> stuckBindingByRole = new HashMap<>();
+
+  private HoldBack(
+      Map<ObjectKey, ObjectPlan> planned, AccessDeltas deltas, Map<ObjectKey, Failure> failures) {
+    this.planned = planned;
+    this.deltas = deltas;
+    this.failures = failures;
+    List<ObjectPlan> failed = failures.keySet().stream().map(this::planned).toList();
+    this.failedGains = deltas.gainsOf(failed);
+    for (ObjectPlan object : failed) {
+      if (object.change().found() instanceof Binding found
+          && keepsUndesiredSubjects(object, found)) {
+        stuckBindingByRole.merge(found.roleKey(), object.key(), Comparators::min);
+      }
+    }
+  }
+
+  /** Returns what is held back from the start, by the plan's own refusals. */
+  static HoldBack byRefusals(BundlePlan plan, AccessDeltas deltas) {
+    var refusals = new HashMap<ObjectKey, Failure>();
+    for (ObjectPlan object : plan.objects()) {
+      object.change().refusal().ifPresent(refusal -> refusals.put(object.key(), refusal));
+    }
+    return new HoldBack(Maps.uniqueIndex(plan.objects(), ObjectPlan::key), deltas, refusals);
+  }
+
+  /** Returns what is held back once these objects' additions have failed too. */
+  HoldBack after(Map<ObjectKey, Failure> more) {
+    if (more.isEmpty()) {
+      return this;
+    }
+    var all = new HashMap<>(more);
+    all.putAll(failures); // An object's first failure is the cause.
+    return new HoldBack(planned, deltas, all);
+  }
+
+  /** Returns why {@code job} must not run. */
+  Optional<Failure> of(Schedule.Job job) {
+    if (failures.isEmpty()) {
+      return Optional.empty();
+    }
+    ObjectPlan object = planned(job.key());
+    return (job.key().kind().isBinding() ? ofNewSubjects(object) : ofNewRules(object))
+        .or(() -> job.stage() == Stage.GRANT ? Optional.empty() : ofRemoval(object));
+  }
+
+  /** A role gains nothing while a binding gives it to subjects that should have lost it. */
+  private Optional<Failure> ofNewRules(ObjectPlan role) {
+    ObjectKey stuck = stuckBindingByRole.get(role.key());
+    if (stuck == null
+        || (role.change().addedRules().isEmpty() && !role.change().changesSelectors())) {
+      return Optional.empty();
+    }
+    return because(
+        stuck,
+        "%s was held back: its new rules would reach subjects that %s should no longer have. Fix that binding first."
+            .formatted(role.key(), stuck));
+  }
+
+  /** Nobody gains a role that is not as desired, and someone else's account gains no role. */
+  private Optional<Failure> ofNewSubjects(ObjectPlan binding) {
+    for (AccessDelta gain : deltas.gains(binding)) {
+      // A role that opted out of updates is meant to differ.
+      if (failures.containsKey(gain.role()) && !failedFor(gain.role(), Reason.PROTECTED)) {
+        return because(
+            gain.role(),
+            "%s was held back: it would grant %s, which is not as desired. Fix that role first."
+                .formatted(binding.key(), gain.role()));
+      }
+      for (Subject subject : requireNonNull(gain.subjects())) {
+        ObjectKey account = ObjectKey.account(subject.namespace(), subject.name());
+        if (failedFor(account, Reason.CONFLICT)) {
+          return because(
+              account,
+              "%s was held back: it would grant to %s, which someone else holds. Fix that account first."
+                  .formatted(binding.key(), account));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Access is not taken away while the grant that may make up for it is missing. */
+  private Optional<Failure> ofRemoval(ObjectPlan object) {
+    return failedGains
+        .makingUpFor(deltas.losses(object))
+        .min(Comparator.naturalOrder())
+        .flatMap(
+            failed ->
+                because(
+                    failed,
+                    "%s still grants what it should not: the removal was held back because %s, which may take over some of that access, is not as desired. Fix that first."
+                        .formatted(object.key(), failed)));
+  }
+
+  private static boolean keepsUndesiredSubjects(ObjectPlan object, Binding found) {
+    if (!(object.desired() instanceof Binding wanted)
+        || !wanted.roleRef().equals(found.roleRef())) {
+      return !found.subjects().isEmpty();
+    }
+    return object.request().policy().subjectMode() == SubjectMode.EXACT
+        && !wanted.subjects().containsAll(found.subjects());
+  }
+
+  private Optional<Failure> because(ObjectKey failed, String message) {
+    return Optional.of(Failures.heldBackBy(requireNonNull(failures.get(failed)), message));
+  }
+
+  private boolean failedFor(ObjectKey key, Reason reason) {
+    Failure failure = failures.get(key);
+    return failure != null && failure.reason() == reason;
+  }
+
+  private ObjectPlan planned(ObjectKey key) {
+    return requireNonNull(planned.get(key));
+  }
+}

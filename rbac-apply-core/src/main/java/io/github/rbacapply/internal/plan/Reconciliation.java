@@ -1,0 +1,160 @@
+package io.github.rbacapply.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.ObjectKey;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of one call, from its plan to its outcomes. It is immutable, and does no I/O.
+ *
+ * <p>First it asks its {@link #question}s, one at a time. Then it hands out {@link #wave}s of
+ * objects, which may be worked on at the same time, until a wave is empty. A failure stops only
+ * what relies on it, and counts from the next wave on, so that the result does not depend on
+ * timing.
+ */
+public final class Reconciliation {
+  private final BundlePlan plan;
+  private final Caller caller;
+  private final Optional<List<Binding>> otherBindings;
+  private final @Nullable Step question;
+  private final @Nullable Progress progress;
+
+  /** How far the writing has come. {@code objects} are those that have work to do. */
+  private record Progress(
+      Schedule schedule,
+      int wave,
+      HoldBack holdBack,
+      Map<ObjectKey, ObjectReconciliation> objects) {}
+
+  private Reconciliation(
+      BundlePlan plan,
+      Caller caller,
+      Optional<List<Binding>> otherBindings,
+      @Nullable Step question,
+      @Nullable Progress progress) {
+    this.plan = plan;
+    this.caller = caller;
+    this.otherBindings = otherBindings;
+    this.question = question;
+    this.progress = progress;
+  }
+
+  /** Returns the state before the first request. */
+  public static Reconciliation of(BundlePlan plan) {
+    return prepare(plan, Caller.NOT_ASKED, Optional.empty());
+  }
+
+  /** Returns what has to be learned before the first write. */
+  public Optional<Step> question() {
+    return Optional.ofNullable(question);
+  }
+
+  /** Returns the state once the {@link #question} has this answer. */
+  public Reconciliation next(StepResult answer) {
+    return answer instanceof StepResult.Listed listed
+        ? prepare(
+            plan.withSearchFailures(listed.failures()), caller, Optional.of(listed.bindings()))
+        : prepare(plan, (Caller) answer, otherBindings);
+  }
+
+  /** Returns the plan, which is final once no question is left. */
+  public BundlePlan plan() {
+    return plan;
+  }
+
+  /** Returns the objects to work on now. None are left when the call is over. */
+  public List<ObjectReconciliation> wave() {
+    if (progress == null || progress.wave == progress.schedule.waves().size()) {
+      return List.of();
+    }
+    var wave = new ArrayList<ObjectReconciliation>();
+    for (Schedule.Job job : progress.schedule.waves().get(progress.wave)) {
+      ObjectReconciliation object = requireNonNull(progress.objects.get(job.key()));
+      if (!object.isOver()) {
+        Stage stage = progress.schedule.isLast(job) ? Stage.TIDY : job.stage();
+        wave.add(object.begin(stage, progress.holdBack.of(job)));
+      }
+    }
+    return wave;
+  }
+
+  /** Returns the state once each object of the {@link #wave} has no step left. */
+  public Reconciliation next(List<ObjectReconciliation> wave) {
+    Progress before = requireNonNull(progress);
+    var objects = new HashMap<>(before.objects);
+    var failedGrants = new HashMap<ObjectKey, Failure>();
+    for (ObjectReconciliation object : wave) {
+      objects.put(object.key(), object);
+      object.failureToGrant().ifPresent(failure -> failedGrants.put(object.key(), failure));
+    }
+    Progress after =
+        skipFinishedWaves(
+            before.schedule, before.wave + 1, before.holdBack.after(failedGrants), objects);
+    return new Reconciliation(plan, caller, otherBindings, null, after);
+  }
+
+  /** Returns the outcomes that are known, in key order. When the call is over, that is all. */
+  public List<ObjectOutcome> outcomes() {
+    var outcomes = new ArrayList<ObjectOutcome>(plan.objects().size());
+    for (ObjectPlan planned : plan.objects()) {
+      ObjectReconciliation object = progress == null ? null : progress.objects.get(planned.key());
+      if (object == null) {
+        outcomes.add(new ObjectOutcome(planned.change(), planned.remainingFailure()));
+      } else {
+        object.outcome().ifPresent(outcomes::add);
+      }
+    }
+    return outcomes;
+  }
+
+  private static Reconciliation prepare(
+      BundlePlan given, Caller caller, Optional<List<Binding>> otherBindings) {
+    BundlePlan plan = given;
+    if (plan.hasWork() && plan.request().retainsOwnAccess()) {
+      // A cleanup must not remove what lets the caller finish it, whoever bound that to the caller.
+      if (otherBindings.isEmpty()) {
+        Step list = new Step.ListBindings(OwnAccess.managingRolesToDelete(plan));
+        return new Reconciliation(plan, caller, otherBindings, list, null);
+      }
+      if (!caller.wasAsked()) {
+        return new Reconciliation(plan, caller, otherBindings, new Step.WhoAmI(), null);
+      }
+      plan = OwnAccess.retainIn(plan, caller, otherBindings.get());
+    }
+    if (!plan.hasWork()) {
+      return new Reconciliation(plan, caller, otherBindings, null, null);
+    }
+
+    var deltas = new AccessDeltas(plan.objects());
+    if (!caller.wasAsked() && Schedule.dependsOnCaller(plan, deltas)) {
+      return new Reconciliation(plan, caller, otherBindings, new Step.WhoAmI(), null);
+    }
+    var objects = new HashMap<ObjectKey, ObjectReconciliation>();
+    plan.work().forEach(work -> objects.put(work.key(), new ObjectReconciliation(work, caller)));
+    Schedule schedule = Schedule.of(plan, deltas, caller.identity());
+    Progress start = skipFinishedWaves(schedule, 0, HoldBack.byRefusals(plan, deltas), objects);
+    return new Reconciliation(plan, caller, otherBindings, null, start);
+  }
+
+  private static Progress skipFinishedWaves(
+      Schedule schedule,
+      int from,
+      HoldBack holdBack,
+      Map<ObjectKey, ObjectReconciliation> objects) {
+    int wave = from;
+    while (wave < schedule.waves().size()
+        && schedule.waves().get(wave).stream()
+            .allMatch(job -> requireNonNull(objects.get(job.key())).isOver())) {
+      wave++;
+    }
+    return new Progress(schedule, wave, holdBack, objects);
+  }
+}

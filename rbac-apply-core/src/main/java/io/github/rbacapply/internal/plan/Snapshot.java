@@ -1,0 +1,63 @@
+package io.github.rbacapply.internal.plan;
+
+import io.github.rbacapply.internal.record.TemporaryBinding;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Stored;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * What is known of the cluster.
+ *
+ * @param objects each desired object that could be read, and each other that may be ours
+ * @param unread why each of the other desired objects was not read
+ * @param searchFailures where the search for our objects failed
+ * @param otherRoles roles that are granted but not managed
+ * @param notes what else a person should know
+ */
+public record Snapshot(
+    Map<ObjectKey, LiveObject> objects,
+    Map<ObjectKey, Failure> unread,
+    List<Failure> searchFailures,
+    List<Role> otherRoles,
+    List<String> notes) {
+  /** Returns the snapshot of a cluster that holds {@code actual}, among others that are unknown. */
+  public static Snapshot of(ReconcileRequest request, Collection<Stored> actual) {
+    var byKey = new HashMap<ObjectKey, Stored>();
+    var objects = new HashMap<ObjectKey, LiveObject>();
+    var temporaries = new ArrayList<Stored>();
+    String label = request.searchLabel().orElse("");
+    for (Stored stored : actual) {
+      byKey.put(stored.key(), stored);
+      if (TemporaryBinding.isReservedName(stored.key())) {
+        temporaries.add(stored);
+      } else if (stored.object().metadata().labels().containsKey(label)) {
+        objects.put(stored.key(), LiveObject.of(stored.key(), stored));
+      }
+    }
+    for (RbacObject desired : request.desired().objects()) {
+      objects.put(desired.key(), LiveObject.of(desired.key(), byKey.get(desired.key())));
+    }
+    var unfinished = UnfinishedReplaces.among(temporaries, objects.keySet(), request);
+    unfinished.targets().forEach(key -> objects.put(key, LiveObject.read(key, byKey::get)));
+
+    List<Role> otherRoles =
+        actual.stream()
+            .filter(stored -> stored.key().kind().isRole() && !objects.containsKey(stored.key()))
+            .map(stored -> (Role) stored.object())
+            .toList();
+    return new Snapshot(objects, Map.of(), List.of(), otherRoles, unfinished.notes());
+  }
+
+  /** Returns every object that was found, temporary bindings included. */
+  public Stream<Stored> found() {
+    return objects.values().stream().flatMap(LiveObject::all);
+  }
+}

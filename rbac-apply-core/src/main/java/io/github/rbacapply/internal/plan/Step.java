@@ -1,0 +1,57 @@
+package io.github.rbacapply.internal.plan;
+
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Stored;
+import java.util.Set;
+
+/** What the state machine asks the applier to do next. */
+public sealed interface Step {
+  /** A step that changes the cluster. Its result is {@link StepResult.Written}. */
+  sealed interface Write extends Step {
+    ObjectKey key();
+  }
+
+  /** Creates an object, with the fields of its predecessor that the model does not know. */
+  record Create(RbacObject object, String unmodelled) implements Write {
+    @Override
+    public ObjectKey key() {
+      return object.key();
+    }
+  }
+
+  /** Changes an object into {@code result}, if it is still as it was read. */
+  record Patch(Stored actual, RbacObject result) implements Write {
+    @Override
+    public ObjectKey key() {
+      return actual.key();
+    }
+  }
+
+  /** Deletes an object, if it is still as it was read. */
+  record Delete(Stored actual) implements Write {
+    @Override
+    public ObjectKey key() {
+      return actual.key();
+    }
+  }
+
+  /** Asks whether the server would admit this object. */
+  record DryRunCreate(RbacObject object) implements Step {}
+
+  /** Asks whether the caller may delete this object, which need not exist. */
+  record DryRunDelete(ObjectKey key) implements Step {}
+
+  /** Asks whether the caller has {@code escalate} on a role whose create met {@code denial}. */
+  record ReviewEscalate(Role role, StepResult.Failed denial) implements Step {}
+
+  /** Reads an object and its temporary bindings again. */
+  record Read(ObjectKey key) implements Step {}
+
+  /** Lists the bindings, anyone's, that grant one of these roles. */
+  record ListBindings(Set<ObjectKey> roles) implements Step {}
+
+  /** Asks who the client's credentials stand for. Its result is a {@link Caller}. */
+  record WhoAmI() implements Step {}
+}

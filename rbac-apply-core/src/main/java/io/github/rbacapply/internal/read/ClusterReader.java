@@ -1,0 +1,204 @@
+package io.github.rbacapply.internal.read;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Sets;
+import io.github.rbacapply.internal.http.ApiServer;
+import io.github.rbacapply.internal.http.ListScope;
+import io.github.rbacapply.internal.http.Parallel;
+import io.github.rbacapply.internal.http.RequestFailed;
+import io.github.rbacapply.internal.http.RequestSender;
+import io.github.rbacapply.internal.plan.LiveObject;
+import io.github.rbacapply.internal.plan.ReconcileRequest;
+import io.github.rbacapply.internal.plan.Snapshot;
+import io.github.rbacapply.internal.plan.StepResult;
+import io.github.rbacapply.internal.record.TemporaryBinding;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Stored;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what one call needs to know, in as few requests as the caller's rights allow. */
+public final class ClusterReader {
+  /** How long another process's replace is given to finish before it counts as abandoned. */
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
+  private final Scope scope;
+  private final RequestSender sender;
+  private final ApiServer server;
+  private final Parallel parallel;
+  private final Pager pager;
+
+  public ClusterReader(Scope scope, RequestSender sender, ApiServer server, Parallel parallel) {
+    this.scope = scope;
+    this.sender = sender;
+    this.server = server;
+    this.parallel = parallel;
+    this.pager = new Pager(sender, server, true);
+  }
+
+  /** Reads the desired objects, those that may have to be pruned, and the temporary bindings. */
+  public Snapshot snapshot(ReconcileRequest request) {
+    Bundle desired = request.desired();
+    var found = new SnapshotBuilder(sender);
+    var wholeLists = new WholeListCache(pager, scope, desired);
+    var temporaries = new TemporaryBindingSearch(scope, pager, found);
+    Consumer<Parallel> readObjects =
+        readers -> {
+          request.searchLabel().ifPresent(label -> findLabelled(label, wholeLists, found, readers));
+          new DesiredObjectSearch(scope, server, pager, wholeLists, found).run(desired, readers);
+        };
+
+    var noTemporaries = new AtomicBoolean();
+    if (isWorthAnEarlyLook(request)) {
+      parallel.alongside(() -> noTemporaries.set(temporaries.showsNone(wholeLists)), readObjects);
+    } else {
+      readObjects.accept(parallel);
+    }
+
+    parallel.forEach(
+        found.objects.values().stream()
+            .filter(live -> live.newRoleIn(desired).isPresent())
+            .toList(),
+        live -> found.read(live.key(), () -> withNewRoleChecked(live, desired)));
+
+    // A binding may be absent because its replace began after the early look.
+    if (!noTemporaries.get()
+        || found.objects.values().stream()
+            .anyMatch(live -> live.stored() == null && live.key().kind().isBinding())) {
+      parallel.forEach(
+          temporaries.run(request, parallel), key -> found.read(key, () -> read(key, desired)));
+    }
+    awaitStrangers(desired, found);
+    return found.build();
+  }
+
+  /** Reads one object and its temporary bindings by name, which needs no right to list. */
+  public LiveObject read(ObjectKey key, Bundle desired) {
+    LiveObject live =
+        LiveObject.read(key, each -> each.equals(key) ? server.get(key) : getIfAllowed(each));
+    return withNewRoleChecked(live, desired);
+  }
+
+  /** Reads those of these roles that the caller can, to show who gains and loses what. */
+  public List<Role> roles(Set<ObjectKey> keys) {
+    var found = new SnapshotBuilder(sender);
+    parallel.forEach(
+        Sets.filter(keys, scope::contains),
+        key -> found.read(key, () -> LiveObject.of(key, server.get(key))));
+    return found
+        .build()
+        .found()
+        .map(stored -> (Role) stored.object())
+        .sorted(comparing(Role::key))
+        .toList();
+  }
+
+  /** Finds the bindings, anyone's, that grant one of {@code roles}. */
+  public StepResult.Listed bindingsTo(Set<ObjectKey> roles) {
+    Set<String> homes = roles.stream().map(ObjectKey::namespace).collect(toSet());
+    var bindings = new ConcurrentLinkedQueue<Binding>();
+    var failures = new ConcurrentLinkedQueue<Failure>();
+    parallel.forEach(
+        homes.contains("")
+            ? ListScope.in(scope, Kind::isBinding)
+            : homes.stream().map(home -> new ListScope(Kind.ROLE_BINDING, home)).toList(),
+        where -> {
+          try {
+            pager.list(where, "").stream()
+                .map(stored -> (Binding) stored.object())
+                .filter(binding -> roles.contains(binding.roleKey()))
+                .forEach(bindings::add);
+          } catch (RequestFailed failed) {
+            failures.add(failed.failure());
+          }
+        });
+    return new StepResult.Listed(List.copyOf(bindings), List.copyOf(failures));
+  }
+
+  /** A list by label costs the server as much as any other, so one can run beside the rest. */
+  private boolean isWorthAnEarlyLook(ReconcileRequest request) {
+    return parallel.concurrency() > 1
+        && ListScope.in(scope, Kind::isBinding).size() <= 2
+        && request.operation() == ReconcileRequest.Operation.APPLY
+        && (request.prunes()
+            || request.desired().objects().size() > DesiredObjectSearch.FEW_OF_A_KIND);
+  }
+
+  private void findLabelled(
+      String label, WholeListCache wholeLists, SnapshotBuilder found, Parallel readers) {
+    readers.forEach(
+        ListScope.in(scope, kind -> true),
+        where -> {
+          try {
+            wholeLists.labelled(where, label).orElseGet(() -> pager.list(where, label)).stream()
+                .filter(stored -> !TemporaryBinding.isReservedName(stored.key()))
+                .forEach(stored -> found.add(stored.key(), stored));
+          } catch (RequestFailed failed) {
+            found.searchFailures.add(failed.failure());
+          }
+        });
+  }
+
+  /** Leaves alone each replace by an unknown process that turns out to be still moving. */
+  private void awaitStrangers(Bundle desired, SnapshotBuilder found) {
+    List<LiveObject> strangers =
+        found.objects.values().stream()
+            .filter(live -> desired.find(live.key()).isEmpty())
+            .filter(live -> live.temporaries().stream().anyMatch(each -> each.owner() == null))
+            .toList();
+    sender.pause(strangers.isEmpty() ? Duration.ZERO : GRACE);
+    parallel.forEach(
+        strangers,
+        before ->
+            found.read(
+                before.key(),
+                () -> {
+                  LiveObject now = read(before.key(), desired);
+                  return now.temporaries().equals(before.temporaries())
+                      ? now
+                      : LiveObject.of(now.key(), now.stored());
+                }));
+  }
+
+  /** Finds out whether a replace would grant a role that does not exist, as an admin's typo can. */
+  private LiveObject withNewRoleChecked(LiveObject live, Bundle desired) {
+    Optional<ObjectKey> role = live.newRoleIn(desired).filter(key -> desired.find(key).isEmpty());
+    try {
+      return role.isPresent() && server.get(role.get()) == null
+          ? live.with(LiveObject.RoleCheck.ABSENT)
+          : live;
+    } catch (RequestFailed failed) {
+      if (failed.is(Reason.FORBIDDEN) || failed.is(Reason.OUT_OF_SCOPE)) {
+        return live.with(LiveObject.RoleCheck.UNREADABLE);
+      }
+      throw failed;
+    }
+  }
+
+  /** A caller whose rights go by name may be unable to read these. It cannot create them either. */
+  private @Nullable Stored getIfAllowed(ObjectKey temporary) {
+    try {
+      return server.get(temporary);
+    } catch (RequestFailed failed) {
+      if (failed.status() == 403) {
+        return null;
+      }
+      throw failed;
+    }
+  }
+}

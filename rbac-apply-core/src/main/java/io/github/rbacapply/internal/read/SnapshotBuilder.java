@@ -1,0 +1,52 @@
+package io.github.rbacapply.internal.read;
+
+import io.github.rbacapply.internal.http.RequestFailed;
+import io.github.rbacapply.internal.http.RequestSender;
+import io.github.rbacapply.internal.plan.LiveObject;
+import io.github.rbacapply.internal.plan.Snapshot;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Stored;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the readers of one call have found so far. They add to it from several threads. */
+final class SnapshotBuilder {
+  final Map<ObjectKey, LiveObject> objects = new ConcurrentHashMap<>();
+  final Map<ObjectKey, Failure> unread = new ConcurrentHashMap<>();
+  final Queue<Failure> searchFailures = new ConcurrentLinkedQueue<>();
+  final Queue<String> notes = new ConcurrentLinkedQueue<>();
+  private final RequestSender sender;
+
+  SnapshotBuilder(RequestSender sender) {
+    this.sender = sender;
+  }
+
+  void add(ObjectKey key, @Nullable Stored stored) {
+    objects.put(key, LiveObject.of(key, stored));
+  }
+
+  /** Takes what {@code read} returns for {@code key}, or else why it failed. */
+  void read(ObjectKey key, Supplier<LiveObject> read) {
+    try {
+      objects.put(key, sender.retrying(read));
+    } catch (RequestFailed failed) {
+      objects.remove(key);
+      unread.put(key, failed.failure());
+    }
+  }
+
+  boolean has(ObjectKey key) {
+    return objects.containsKey(key) || unread.containsKey(key);
+  }
+
+  Snapshot build() {
+    return new Snapshot(
+        objects, unread, List.copyOf(searchFailures), List.of(), List.copyOf(notes));
+  }
+}

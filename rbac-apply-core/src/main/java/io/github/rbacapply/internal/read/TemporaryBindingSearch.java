@@ -1,0 +1,70 @@
+package io.github.rbacapply.internal.read;
+
+import io.github.rbacapply.internal.http.ListScope;
+import io.github.rbacapply.internal.http.Parallel;
+import io.github.rbacapply.internal.http.RequestFailed;
+import io.github.rbacapply.internal.plan.ReconcileRequest;
+import io.github.rbacapply.internal.plan.UnfinishedReplaces;
+import io.github.rbacapply.internal.record.ReservedKeys;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Stored;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.Stream;
+
+/** Finds the bindings that an unfinished replace has left with temporary ones. */
+record TemporaryBindingSearch(Scope scope, Pager pager, SnapshotBuilder found) {
+  /** Returns whether one quick look shows that there is none. */
+  boolean showsNone(WholeListCache wholeLists) {
+    return ListScope.in(scope, Kind::isBinding).stream()
+        .allMatch(
+            where ->
+                wholeLists
+                    .labelled(where, ReservedKeys.TEMPORARY)
+                    .map(List::isEmpty)
+                    .orElseGet(() -> listsNone(where)));
+  }
+
+  /** Returns the bindings that have to be read again, together with their temporary ones. */
+  Set<ObjectKey> run(ReconcileRequest request, Parallel parallel) {
+    var temporaries = new ConcurrentLinkedQueue<Stored>();
+    Set<ObjectKey> targets = new ConcurrentSkipListSet<>();
+    parallel.forEach(
+        ListScope.in(scope, Kind::isBinding), where -> search(where, temporaries, targets));
+    var unfinished = UnfinishedReplaces.among(temporaries, found.objects.keySet(), request);
+    found.notes.addAll(unfinished.notes());
+    targets.addAll(unfinished.targets());
+    return targets;
+  }
+
+  private boolean listsNone(ListScope where) {
+    try {
+      return pager.withoutRetries().list(where, ReservedKeys.TEMPORARY).isEmpty();
+    } catch (RequestFailed failed) {
+      return false; // The full search retries, falls back and reports.
+    }
+  }
+
+  /**
+   * A caller that may not list everywhere tries each namespace, and at last each binding's name.
+   */
+  private void search(ListScope where, Queue<Stored> temporaries, Set<ObjectKey> byName) {
+    try {
+      temporaries.addAll(pager.list(where, ReservedKeys.TEMPORARY));
+    } catch (RequestFailed failed) {
+      Stream<ObjectKey> bindings = found.objects.keySet().stream().filter(where::contains);
+      if (failed.status() != 403) {
+        found.searchFailures.add(failed.failure());
+      } else if (where.namespace().isEmpty() && where.kind().isNamespaced()) {
+        bindings.map(ListScope::of).distinct().forEach(home -> search(home, temporaries, byName));
+      } else {
+        bindings.forEach(byName::add);
+      }
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package io.github.rbacapply.internal.record;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.internal.json.ObjectReader;
+import io.github.rbacapply.internal.json.ObjectWriter;
+import io.github.rbacapply.internal.json.StoredObject;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.Subject;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A binding that exists only while another is being replaced.
+ *
+ * <p>A <i>bridge</i> grants what the new binding will, and holds all that is needed to create it. A
+ * <i>keeper</i> grants the old role to the caller alone.
+ *
+ * @param stored the temporary binding itself
+ * @param target the key of the binding being replaced
+ * @param owner who is replacing it, if anyone owns it
+ * @param sequence higher on the later of two bridges
+ * @param replacement the binding that a bridge stands in for; null on a keeper
+ */
+public record TemporaryBinding(
+    Stored stored,
+    ObjectKey target,
+    @Nullable Owner owner,
+    long sequence,
+    @Nullable Stored replacement) {
+  /** Returns whether {@code key} has the kind of name that is kept for temporary bindings. */
+  public static boolean isReservedName(ObjectKey key) {
+    return key.kind().isBinding() && key.name().startsWith(ReservedKeys.TEMPORARY_PREFIX);
+  }
+
+  /** Returns the keys that the bridges of {@code target} may have. */
+  public static List<ObjectKey> bridgeKeys(ObjectKey target) {
+    return keys(target).subList(0, 2);
+  }
+
+  /** Returns the key of the keeper of {@code target}. */
+  public static ObjectKey keeperKey(ObjectKey target) {
+    return keys(target).get(2);
+  }
+
+  /** Returns every key that a temporary binding of {@code target} may have. */
+  public static List<ObjectKey> keys(ObjectKey target) {
+    return ReservedKeys.temporaryNames(target).stream()
+        .map(name -> new ObjectKey(target.kind(), target.namespace(), name))
+        .toList();
+  }
+
+  /** Returns the bridge, under {@code key}, for {@code replacement} and its unmodelled fields. */
+  public static Binding bridge(
+      ObjectKey key, Binding replacement, String unmodelled, @Nullable Owner owner, long sequence) {
+    JsonObject json = record(key, replacement.key(), owner);
+    json.addProperty("sequence", sequence);
+    json.add("metadata", ObjectWriter.metadata(replacement.metadata()));
+    if (!unmodelled.isEmpty()) {
+      json.add("otherFields", Json.parseObject(unmodelled));
+    }
+    return new Binding(
+        key, metadata(json, owner, replacement), replacement.roleRef(), replacement.subjects());
+  }
+
+  /** Returns the keeper that leaves {@code caller} the role of {@code old}. */
+  public static Binding keeper(Binding old, Subject caller, @Nullable Owner owner) {
+    ObjectKey key = keeperKey(old.key());
+    return new Binding(
+        key, metadata(record(key, old.key(), owner), owner, old), old.roleRef(), Set.of(caller));
+  }
+
+  /** Reads the record on a binding that looks temporary. */
+  public static ParsedRecord<TemporaryBinding> read(Stored stored) {
+    return ParsedRecord.of(
+        stored.object(),
+        ReservedKeys.TEMPORARY,
+        json -> {
+          ObjectKey key = stored.key();
+          var target =
+              new ObjectKey(key.kind(), key.namespace(), Json.requiredString(json, "target"));
+          if (!(stored.object() instanceof Binding binding) || !keys(target).contains(key)) {
+            throw new JsonParseException("the name does not belong to the target");
+          }
+          Owner owner =
+              json.has("owner") ? ParsedRecord.ownerFrom(Json.object(json, "owner")) : null;
+          if (!bridgeKeys(target).contains(key)) {
+            return new TemporaryBinding(stored, target, owner, 0, null);
+          }
+          var replacement =
+              new Binding(
+                  target,
+                  ObjectReader.metadata(Json.object(json, "metadata")),
+                  binding.roleRef(),
+                  binding.subjects());
+          // Refuses a target whose name is unfit for a URL.
+          var unused = Bundle.of(Binding.of(target, binding.roleRef()));
+          String unmodelled = ObjectReader.unmodelled(key.kind(), Json.object(json, "otherFields"));
+          return new TemporaryBinding(
+              stored,
+              target,
+              owner,
+              Json.integer(json, "sequence"),
+              new StoredObject(replacement, "", "", List.of(), false, 0, unmodelled).canonical());
+        });
+  }
+
+  /** Returns whether this is a bridge rather than a keeper. */
+  public boolean isBridge() {
+    return replacement != null;
+  }
+
+  /** Returns whether this is a bridge to {@code binding} with these unmodelled fields. */
+  public boolean standsFor(RbacObject binding, String unmodelled) {
+    return replacement != null
+        && replacement.object().equals(binding)
+        && StoredObject.unmodelledIn(replacement).equals(unmodelled);
+  }
+
+  /** Returns the temporary binding's content. */
+  public Binding binding() {
+    return (Binding) stored.object();
+  }
+
+  private static JsonObject record(ObjectKey key, ObjectKey target, @Nullable Owner owner) {
+    JsonObject json = ParsedRecord.header(key);
+    json.addProperty("target", target.name());
+    if (owner != null) {
+      json.add("owner", ParsedRecord.toJson(owner));
+    }
+    return json;
+  }
+
+  /**
+   * The target's labels stay off, since others select by them. Its owner references let the garbage
+   * collector tidy up.
+   */
+  private static Metadata metadata(JsonObject record, @Nullable Owner owner, Binding target) {
+    Map<String, String> labels = owner == null ? Map.of() : OwnerLabels.of(owner).asMap();
+    return new Metadata(
+            labels,
+            Map.of(ReservedKeys.TEMPORARY, record.toString()),
+            target.metadata().ownerReferences())
+        .withLabel(ReservedKeys.TEMPORARY, "");
+  }
+}

@@ -1,0 +1,93 @@
+package io.github.rbacapply.internal.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.merge.Action;
+import io.github.rbacapply.merge.Change;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Merge;
+import io.github.rbacapply.merge.Plan;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** What each kind of call needs, and what it looks at. */
+class ReconcileRequestTest {
+  private static final Policy OWNED = Policy.defaults().ownedBy(Owner.of("op", "a"));
+  private static final Account APP = Account.of("ns", "app");
+
+  @Test
+  void withoutAnOwner_nothingCanBeRemoved() {
+    Policy plain = Policy.defaults();
+    assertThatThrownBy(() -> ReconcileRequest.deleteAll(plain))
+        .hasMessageStartingWith("deleteAll needs an owner");
+    assertThatThrownBy(
+            () ->
+                ReconcileRequest.apply(Bundle.of(APP), plain.withLiveInstances(instance -> false)))
+        .hasMessageContaining("live instances needs an owner");
+  }
+
+  @Test
+  void emptyBundle_searchesForNothingToPrune() {
+    assertThat(ReconcileRequest.apply(Bundle.of(), OWNED).searchLabel()).isEmpty();
+  }
+
+  @Test
+  void copyOfAnotherInstancesObject_isReportedByASweepAlone() {
+    var cluster =
+        new Simulation().apply(Bundle.of(APP), Policy.defaults().ownedBy(Owner.of("op", "b")));
+    RbacObject copy =
+        cluster.objects.remove(APP.key()).object().withKey(ObjectKey.account("ns", "copy"));
+    cluster.objects.put(copy.key(), Stored.of(copy));
+    assertThat(
+            cluster.run(ReconcileRequest.sweep(OWNED, "op", instance -> false), 200).plan.changes())
+        .extracting(Change::action)
+        .containsExactly(Action.RETAIN);
+    assertThat(
+            cluster
+                .apply(Bundle.of(APP), OWNED.withLiveInstances(instance -> false))
+                .plan
+                .changes())
+        .extracting(Change::key)
+        .containsExactly(APP.key());
+  }
+
+  @Test
+  void forbiddenRead_neverMeansAbsent() {
+    Failure denied = Failures.of(Reason.FORBIDDEN, "denied");
+    ReconcileRequest request = ReconcileRequest.apply(Bundle.of(APP), OWNED);
+    assertThat(
+            Planner.plan(
+                request,
+                new Snapshot(
+                    Map.of(), Map.of(APP.key(), denied), List.of(denied), List.of(), List.of())))
+        .hasToString("refuse denied\nfailed denied");
+  }
+
+  @Test
+  void liveness_isAskedOnceForEachOtherInstance() {
+    Bundle three = Bundle.of(APP, Account.of("ns", "b"), Account.of("ns", "c"));
+    var cluster = new Simulation().apply(three, Policy.defaults().ownedBy(Owner.of("op", "gone")));
+    var asked = new ArrayList<String>();
+    Plan plan =
+        Merge.bundle(
+            Bundle.of(APP),
+            cluster.objects.values(),
+            OWNED.withLiveInstances(instance -> !asked.add(instance)));
+    assertThat(plan.changes())
+        .extracting(Change::action)
+        .containsExactly(Action.UPDATE, Action.DELETE, Action.DELETE);
+    assertThat(asked).containsExactly("gone");
+  }
+}

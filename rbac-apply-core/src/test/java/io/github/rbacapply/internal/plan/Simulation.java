@@ -1,0 +1,177 @@
+package io.github.rbacapply.internal.plan;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.fixtures.Laws;
+import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/**
+ * Answers the state machine's steps from a map, and remembers every state on the way. It decides
+ * nothing itself.
+ */
+final class Simulation {
+  final Map<ObjectKey, Stored> objects = new TreeMap<>();
+  final List<List<RbacObject>> moments = new ArrayList<>();
+
+  /** The writes that took effect. */
+  final List<Step.Write> steps = new ArrayList<>();
+
+  /** Every step that the machine asked for. */
+  final List<Step> asked = new ArrayList<>();
+
+  final Map<ObjectKey, Failure> heldBack = new TreeMap<>();
+  final Map<ObjectKey, ObjectOutcome> outcomes = new TreeMap<>();
+
+  /** Null if the server will not say who calls. */
+  Identity caller = Identity.ofUser("operator");
+
+  /** The objects whose writes all fail, with those of their temporary bindings. */
+  Set<ObjectKey> failing = Set.of();
+
+  /** May answer a step in the server's place, or change the cluster just before it. */
+  Function<Step, StepResult> interference = step -> null;
+
+  BundlePlan plan;
+
+  List<RbacObject> state() {
+    return objects.values().stream().map(Stored::object).toList();
+  }
+
+  void addForeignParts() {
+    objects.replaceAll((key, stored) -> Stored.of(Laws.withForeignParts(stored.object())));
+  }
+
+  @CanIgnoreReturnValue
+  Simulation apply(Bundle desired, Policy policy) {
+    return run(ReconcileRequest.apply(desired, policy), Integer.MAX_VALUE);
+  }
+
+  /** Works towards {@code request}, and crashes after {@code writes} writes. */
+  @CanIgnoreReturnValue
+  Simulation run(ReconcileRequest request, int writes) {
+    List.of(moments, steps, asked).forEach(List::clear);
+    List.of(heldBack, outcomes).forEach(Map::clear);
+    moments.add(state());
+
+    var state = Reconciliation.of(Planner.plan(request, Snapshot.of(request, objects.values())));
+    while (state.question().isPresent()) {
+      state = state.next(answer(state.question().get(), null));
+    }
+    plan = state.plan();
+    while (!state.wave().isEmpty()) {
+      var wave = new ArrayList<ObjectReconciliation>();
+      for (ObjectReconciliation object : state.wave()) {
+        for (int retries = 0; object.step().isPresent(); ) {
+          if (steps.size() >= writes) {
+            return this;
+          }
+          StepResult result = answer(object.step().get(), object.key());
+          object = object.next(result);
+          if (object.hasFailed()
+              && result instanceof StepResult.Failed failed
+              && failed.failure().isRetryable()
+              && retries++ < 2) {
+            object = object.retry();
+          }
+        }
+        wave.add(object);
+      }
+      state = state.next(wave);
+    }
+    for (ObjectOutcome outcome : state.outcomes()) {
+      outcomes.put(outcome.change().key(), outcome);
+      outcome
+          .failure()
+          .filter(failure -> failure.reason() == Reason.HELD_BACK)
+          .ifPresent(failure -> heldBack.put(outcome.change().key(), failure));
+    }
+    assertThat(outcomes).hasSameSizeAs(plan.changes());
+    return this;
+  }
+
+  /** Returns each write as a verb and a name, with a temporary binding called by its purpose. */
+  List<String> writes() {
+    return steps.stream().map(Simulation::describe).toList();
+  }
+
+  /** Returns every step, as {@link #writes} does. */
+  String script() {
+    return asked.stream().map(Simulation::describe).collect(joining(", "));
+  }
+
+  static String describe(Step step) {
+    ObjectKey key = null;
+    if (step instanceof Step.Write write) {
+      key = write.key();
+    } else if (step instanceof Step.DryRunDelete delete) {
+      key = delete.key();
+    }
+    return step.getClass().getSimpleName()
+        + (key == null ? "" : " " + key.name().replaceAll("rbac-apply-tmp-\\w+-", ""));
+  }
+
+  static StepResult.Failed failed(Reason reason, int status) {
+    return new StepResult.Failed(Failures.of(reason, "injected"), status);
+  }
+
+  private StepResult answer(Step step, ObjectKey about) {
+    assertThat(asked).hasSizeLessThan(500);
+    asked.add(step);
+    StepResult instead = interference.apply(step);
+    if (instead != null) {
+      return instead;
+    } else if (step instanceof Step.Write write) {
+      return failing.contains(about) ? failed(Reason.UNAVAILABLE, 429) : write(write);
+    } else if (step instanceof Step.Read read) {
+      return new StepResult.Observed(LiveObject.read(read.key(), objects::get));
+    } else if (step instanceof Step.DryRunCreate) {
+      return failed(Reason.CONTENDED, 409);
+    } else if (step instanceof Step.WhoAmI) {
+      return caller == null
+          ? Caller.unknown(failed(Reason.FORBIDDEN, 403).failure())
+          : Caller.of(caller);
+    } else if (step instanceof Step.ListBindings list) {
+      return new StepResult.Listed(
+          Bundle.of(state()).objects(Binding.class).stream()
+              .filter(binding -> list.roles().contains(binding.roleKey()))
+              .toList(),
+          List.of());
+    }
+    return new StepResult.Reviewed(true);
+  }
+
+  StepResult write(Step.Write step) {
+    Stored found = objects.get(step.key());
+    if (step instanceof Step.Create create) {
+      assertThat(objects.put(step.key(), Stored.of(create.object()))).isNull();
+    } else if (step instanceof Step.Patch patch) {
+      assertThat(found).isEqualTo(patch.actual());
+      if (patch.result() instanceof Binding binding) {
+        assertThat(binding.roleRef()).isEqualTo(((Binding) found.object()).roleRef());
+      }
+      objects.put(step.key(), Stored.of(patch.result()));
+    } else {
+      assertThat(objects.remove(step.key())).isEqualTo(((Step.Delete) step).actual());
+    }
+    steps.add(step);
+    moments.add(state());
+    return new StepResult.Written(objects.get(step.key()));
+  }
+}
