@@ -1,13 +1,17 @@
 package io.github.rbacapply.manifest;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
+import io.github.rbacapply.internal.json.Schema;
 import io.github.rbacapply.internal.text.Text;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Typed access to one mapping. Each fault names the field by its path. */
@@ -57,10 +61,17 @@ final class Fields {
     return new Fault(line(key), path(key) + " " + problem);
   }
 
+  Fault cannotBe(String key, String value, String fix) {
+    return fault(key, "cannot be " + Text.quoted(value) + ". " + fix);
+  }
+
   /** Refuses every other field. */
-  Fields only(List<String> known) {
+  Fields only(Collection<String> known) {
     for (String key : keys()) {
       if (!known.contains(key)) {
+        if ((path + key).equals("roleRef.namespace")) {
+          throw new Fault(line(key), Schema.NO_ROLE_REF_NAMESPACE);
+        }
         throw new Fault(
             line(key),
             "unknown field " + Text.quoted(path + key) + ". " + Spelling.fix(key, known));
@@ -89,15 +100,21 @@ final class Fields {
   }
 
   String requiredText(String key) {
-    require(key);
-    return text(key);
+    return require(key).text(key);
   }
 
-  @Nullable Boolean flag(String key) {
-    Node value = value(key);
-    if (value == null) {
-      return null;
+  /** Returns the choice that the field spells. */
+  <T> T oneOf(String key, List<T> choices) {
+    String text = requiredText(key);
+    List<String> spellings = Lists.transform(choices, Object::toString);
+    if (!spellings.contains(text)) {
+      throw cannotBe(key, text, Spelling.fix(text, spellings));
     }
+    return choices.get(spellings.indexOf(text));
+  }
+
+  boolean flag(String key) {
+    Node value = requireNonNull(value(key));
     String word =
         value instanceof Node.Scalar scalar && scalar.style() == Node.Style.PLAIN
             ? scalar.text()
@@ -116,8 +133,7 @@ final class Fields {
   }
 
   Fields requiredFields(String key) {
-    require(key);
-    return fields(key);
+    return require(key).fields(key);
   }
 
   /** Returns the entries of a list, which has none for an absent or null field. */
@@ -138,25 +154,22 @@ final class Fields {
       if (item instanceof Node.Null) {
         throw new Fault(
             item.line(),
-            path(key)
-                + " has an entry that is "
-                + item.description()
-                + ". Remove it, or quote the text that you mean, such as \"\".");
+            "%s has an entry that is %s. Remove it, or quote the text that you mean, such as \"\"."
+                .formatted(path(key), item.description()));
       }
       texts.add(text(item, key));
     }
     return texts.build();
   }
 
-  <T> List<T> each(String key, Function<Fields, T> reader) {
-    var values = new ArrayList<T>();
-    for (Node item : items(key)) {
-      values.add(reader.apply(of(item, path(key) + "[" + values.size() + "]")));
-    }
-    return values;
+  /** Returns the mappings in a list. */
+  List<Fields> each(String key) {
+    var mappings = new ArrayList<Fields>();
+    items(key).forEach(item -> mappings.add(of(item, path(key) + "[" + mappings.size() + "]")));
+    return mappings;
   }
 
-  private void require(String key) {
+  Fields require(String key) {
     if (!has(key)) {
       throw fault(
           key,
@@ -164,6 +177,7 @@ final class Fields {
               ? "is null. Give a value, in quotes if it is the word null."
               : "is missing. Add it; is the file truncated?");
     }
+    return this;
   }
 
   private @Nullable Node value(String key) {

@@ -136,7 +136,7 @@ final class TextReader {
       if (purpose == Purpose.DESIRED) {
         DesiredChecks.checkRendered(object, warnings);
       }
-      Stored stored = new ObjectParser(purpose, warnings).read(key, object);
+      Stored stored = new ObjectParser(purpose, warnings).read(kind, object);
       if (purpose == Purpose.DESIRED) {
         DesiredChecks.validate(stored.object(), object)
             .forEach(fault -> contents.refuse(describe(key.toString(), fault)));

@@ -1,27 +1,20 @@
 package io.github.rbacapply.manifest;
 
 import com.google.common.collect.Ordering;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.github.rbacapply.internal.json.ObjectWriter;
 import io.github.rbacapply.internal.text.Text;
-import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
-import io.github.rbacapply.model.Kind;
-import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.Rule;
-import io.github.rbacapply.model.Selector;
-import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Writes canonical YAML. SnakeYAML's emitter would leave {@code y} bare and bidi controls raw. */
 final class YamlWriter {
@@ -31,8 +24,6 @@ final class YamlWriter {
   private static final Set<String> KEYWORDS =
       Set.of("y", "n", "yes", "no", "on", "off", "true", "false", "null");
 
-  private final List<String> lines = new ArrayList<>();
-
   private YamlWriter() {}
 
   static String write(Bundle bundle) {
@@ -40,150 +31,54 @@ final class YamlWriter {
     return String.join(
         "---\n",
         bundle.objects().stream()
-            .map(object -> String.join("\n", object(object).lines) + "\n")
+            .map(object -> String.join("\n", lines(toJson(object))) + "\n")
             .toList());
   }
 
-  private static YamlWriter object(RbacObject object) {
-    ObjectKey key = object.key();
-    var out =
-        new YamlWriter()
-            .text("apiVersion", key.kind().apiVersion())
-            .text("kind", key.kind().toString());
-    out.block(
-        "metadata",
-        new YamlWriter()
-            .text("name", key.name())
-            .text("namespace", key.namespace())
-            .block("labels", map(object.metadata().labels()))
-            .block("annotations", map(object.metadata().annotations()))
-            .list(
-                "ownerReferences", sorted(object.metadata().ownerReferences(), YamlWriter::owner)));
-    if (object instanceof Binding binding) {
-      out.block(
-          "roleRef",
-          new YamlWriter()
-              .text("apiGroup", Kind.RBAC_GROUP)
-              .text("kind", binding.roleRef().kind().toString())
-              .text("name", binding.roleRef().name()));
-      out.list("subjects", binding.subjects().stream().map(YamlWriter::subject).toList());
-      if (binding.subjects().isEmpty()) {
-        out.lines.add("subjects: []");
+  /** Spells out an empty list where a missing one would be taken for a truncated file. */
+  private static JsonObject toJson(RbacObject object) {
+    JsonObject json = ObjectWriter.write(object, "");
+    if (object instanceof Binding binding && binding.subjects().isEmpty()) {
+      json.add("subjects", new JsonArray());
+    } else if (object instanceof Role role && role.rules().isEmpty() && !role.isAggregated()) {
+      json.add("rules", new JsonArray());
+    }
+    return json;
+  }
+
+  private static List<String> lines(JsonObject json) {
+    var lines = new ArrayList<String>();
+    for (var field : json.entrySet()) {
+      String key = scalar(field.getKey()) + ":";
+      JsonElement value = field.getValue();
+      if (value instanceof JsonObject object) {
+        lines.add(key);
+        lines(object).forEach(line -> lines.add("  " + line));
+      } else if (value instanceof JsonArray list) {
+        lines.add(list.isEmpty() ? key + " []" : key);
+        for (List<String> item : items(field.getKey(), list)) {
+          lines.add("- " + (item.isEmpty() ? "{}" : item.get(0)));
+          item.stream().skip(1).forEach(line -> lines.add("  " + line));
+        }
+      } else {
+        boolean isText = value.getAsJsonPrimitive().isString();
+        lines.add(key + " " + (isText ? scalar(value.getAsString()) : value));
       }
-    } else if (object instanceof Role role) {
-      out.block(
-          "aggregationRule",
-          new YamlWriter()
-              .list("clusterRoleSelectors", sorted(role.aggregation(), YamlWriter::selector)));
-      out.list("rules", sorted(role.rules(), YamlWriter::rule));
-      if (role.rules().isEmpty() && role.aggregation().isEmpty()) {
-        out.lines.add("rules: []");
-      }
-    } else if (object instanceof Account account) {
-      out.flag("automountServiceAccountToken", account.automountToken());
-      out.list("secrets", sorted(account.secrets(), name -> new YamlWriter().text("name", name)));
-      out.list(
-          "imagePullSecrets",
-          sorted(account.imagePullSecrets(), name -> new YamlWriter().text("name", name)));
     }
-    return out;
+    return lines;
   }
 
-  private static YamlWriter owner(OwnerReference owner) {
-    return new YamlWriter()
-        .text("apiVersion", owner.apiVersion())
-        .text("kind", owner.kind())
-        .text("name", owner.name())
-        .text("uid", owner.uid())
-        .flag("controller", owner.controller() ? Boolean.TRUE : null)
-        .flag("blockOwnerDeletion", owner.blockOwnerDeletion() ? Boolean.TRUE : null);
-  }
-
-  private static YamlWriter subject(Subject subject) {
-    return new YamlWriter()
-        .text("apiGroup", subject.type().apiGroup())
-        .text("kind", subject.type().toString())
-        .text("name", subject.name())
-        .text("namespace", subject.namespace());
-  }
-
-  private static YamlWriter rule(Rule rule) {
-    return new YamlWriter()
-        .texts("apiGroups", rule.apiGroups())
-        .texts("resources", rule.resources())
-        .texts("resourceNames", rule.resourceNames())
-        .texts("nonResourceURLs", rule.nonResourceUrls())
-        .texts("verbs", rule.verbs());
-  }
-
-  private static YamlWriter selector(Selector selector) {
-    return new YamlWriter()
-        .block("matchLabels", map(selector.matchLabels()))
-        .list(
-            "matchExpressions",
-            sorted(
-                selector.matchExpressions(),
-                requirement ->
-                    new YamlWriter()
-                        .text("key", requirement.key())
-                        .text("operator", requirement.operator())
-                        .texts("values", requirement.values())));
-  }
-
-  private static YamlWriter map(Map<String, String> map) {
-    var out = new YamlWriter();
-    map.forEach((key, value) -> out.lines.add(scalar(key) + ": " + scalar(value)));
-    return out;
-  }
-
-  /** Equal sets must give equal text, whatever order they were built in. */
-  private static <T> List<YamlWriter> sorted(Set<T> values, Function<T, YamlWriter> writer) {
-    return values.stream()
-        .map(writer)
-        .sorted(
-            Comparator.comparing(out -> out.lines, Ordering.<String>natural().lexicographical()))
-        .toList();
-  }
-
-  private YamlWriter text(String key, String value) {
-    if (!value.isEmpty()) {
-      lines.add(key + ": " + scalar(value));
+  /** Equal sets must give equal text, so those that the model does not sort are sorted here. */
+  private static List<List<String>> items(String field, JsonArray list) {
+    var items = new ArrayList<List<String>>();
+    for (JsonElement item : list) {
+      items.add(
+          item instanceof JsonObject object ? lines(object) : List.of(scalar(item.getAsString())));
     }
-    return this;
-  }
-
-  private YamlWriter flag(String key, @Nullable Boolean value) {
-    if (value != null) {
-      lines.add(key + ": " + value);
+    if (!field.equals("subjects") && list.asList().stream().anyMatch(JsonElement::isJsonObject)) {
+      items.sort(Ordering.<String>natural().lexicographical());
     }
-    return this;
-  }
-
-  private YamlWriter texts(String key, Set<String> values) {
-    if (!values.isEmpty()) {
-      lines.add(key + ":");
-      values.forEach(value -> lines.add("- " + scalar(value)));
-    }
-    return this;
-  }
-
-  private YamlWriter block(String key, YamlWriter block) {
-    if (!block.lines.isEmpty()) {
-      lines.add(key + ":");
-      block.lines.forEach(line -> lines.add("  " + line));
-    }
-    return this;
-  }
-
-  private YamlWriter list(String key, List<YamlWriter> items) {
-    if (!items.isEmpty()) {
-      lines.add(key + ":");
-    }
-    for (YamlWriter item : items) {
-      lines.add("- " + (item.lines.isEmpty() ? "{}" : item.lines.get(0)));
-      item.lines.stream().skip(1).forEach(line -> lines.add("  " + line));
-    }
-    return this;
+    return items;
   }
 
   private static String scalar(String text) {

@@ -1,6 +1,7 @@
 package io.github.rbacapply.internal.json;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import com.google.gson.JsonArray;
@@ -13,7 +14,6 @@ import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import java.io.IOException;
 import java.io.StringReader;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -92,18 +92,13 @@ public final class Json {
 
   /** Returns a list of objects. */
   public static List<JsonObject> objects(JsonObject json, String field) {
-    var objects = new ArrayList<JsonObject>();
-    for (JsonElement element : elements(json, field)) {
-      objects.add(asObject(element, field));
-    }
-    return objects;
+    return List.copyOf(Lists.transform(elements(json, field), item -> asObject(item, field)));
   }
 
   /** Returns a list of texts, in order and without repeats. */
   public static Set<String> strings(JsonObject json, String field) {
-    var strings = ImmutableSet.<String>builder();
-    elements(json, field).forEach(element -> strings.add(asString(element, field)));
-    return strings.build();
+    return ImmutableSet.copyOf(
+        Lists.transform(elements(json, field), item -> asString(item, field)));
   }
 
   /** Returns a map of texts. */
@@ -139,10 +134,15 @@ public final class Json {
 
   /** Sets a map of texts unless it is empty. */
   public static void putStringMap(JsonObject json, String field, Map<String, String> values) {
-    if (!values.isEmpty()) {
-      var map = new JsonObject();
-      values.forEach(map::addProperty);
-      json.add(field, map);
+    var map = new JsonObject();
+    values.forEach(map::addProperty);
+    putObject(json, field, map);
+  }
+
+  /** Sets an object field unless it is empty. */
+  public static void putObject(JsonObject json, String field, JsonObject value) {
+    if (value.size() > 0) {
+      json.add(field, value);
     }
   }
 
@@ -161,10 +161,11 @@ public final class Json {
   }
 
   private static List<JsonElement> elements(JsonObject json, String field) {
-    if (!has(json, field)) {
+    JsonElement value = json.get(field);
+    if (value == null || value.isJsonNull()) {
       return List.of();
     }
-    if (json.get(field) instanceof JsonArray array) {
+    if (value instanceof JsonArray array) {
       return array.asList();
     }
     throw wrongType(field, "a list");

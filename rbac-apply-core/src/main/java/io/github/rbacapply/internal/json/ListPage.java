@@ -35,7 +35,7 @@ public record ListPage(List<Stored> items, String next, long remaining) {
         if (field.equals("items") && reader.peek() != JsonToken.NULL) {
           reader.beginArray();
           while (reader.hasNext()) {
-            items.add(ObjectReader.read(kind, item(reader)));
+            items.add(ObjectReader.read(kind, object(reader, /* isMetadata= */ false)));
           }
           reader.endArray();
         } else {
@@ -57,29 +57,21 @@ public record ListPage(List<Stored> items, String next, long remaining) {
         Json.has(meta, "remainingItemCount") ? Json.integer(meta, "remainingItemCount") : 0);
   }
 
-  private static JsonObject item(JsonReader reader) throws IOException {
-    var item = new JsonObject();
+  /** Reads an item, or the metadata inside one. */
+  private static JsonObject object(JsonReader reader, boolean isMetadata) throws IOException {
+    var json = new JsonObject();
     reader.beginObject();
     while (reader.hasNext()) {
       String field = reader.nextName();
-      item.add(field, field.equals("metadata") ? metadata(reader) : JsonParser.parseReader(reader));
-    }
-    reader.endObject();
-    return item;
-  }
-
-  private static JsonObject metadata(JsonReader reader) throws IOException {
-    var metadata = new JsonObject();
-    reader.beginObject();
-    while (reader.hasNext()) {
-      String field = reader.nextName();
-      if (field.equals("managedFields")) {
+      if (!isMetadata && field.equals("metadata")) {
+        json.add(field, object(reader, /* isMetadata= */ true));
+      } else if (isMetadata && field.equals("managedFields")) {
         reader.skipValue();
       } else {
-        metadata.add(field, JsonParser.parseReader(reader));
+        json.add(field, JsonParser.parseReader(reader));
       }
     }
     reader.endObject();
-    return metadata;
+    return json;
   }
 }
