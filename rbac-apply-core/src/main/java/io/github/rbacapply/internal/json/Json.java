@@ -1,7 +1,8 @@
 package io.github.rbacapply.internal.json;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Lists;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import com.google.gson.JsonArray;
@@ -14,10 +15,12 @@ import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -92,20 +95,25 @@ public final class Json {
 
   /** Returns a list of objects. */
   public static List<JsonObject> objects(JsonObject json, String field) {
-    return List.copyOf(Lists.transform(elements(json, field), item -> asObject(item, field)));
+    return list(json, field, Json::asObject);
   }
 
   /** Returns a list of texts, in order and without repeats. */
   public static Set<String> strings(JsonObject json, String field) {
-    return ImmutableSet.copyOf(
-        Lists.transform(elements(json, field), item -> asString(item, field)));
+    return ImmutableSet.copyOf(list(json, field, Json::asString));
+  }
+
+  /** Sorts as the model does, which then need not copy. */
+  static Set<String> sortedStrings(JsonObject json, String field) {
+    List<String> strings = list(json, field, Json::asString);
+    return strings.isEmpty() ? ImmutableSortedSet.of() : ImmutableSortedSet.copyOf(strings);
   }
 
   /** Returns a map of texts. */
   public static Map<String, String> stringMap(JsonObject json, String field) {
     return has(json, field)
         ? Maps.transformValues(object(json, field).asMap(), value -> asString(value, field))
-        : Map.of();
+        : ImmutableSortedMap.of();
   }
 
   /** Returns the values as an array. */
@@ -160,18 +168,23 @@ public final class Json {
     }
   }
 
-  private static List<JsonElement> elements(JsonObject json, String field) {
+  /** Returns a list, each element of which is read with the field's name. */
+  static <T> List<T> list(JsonObject json, String field, BiFunction<JsonElement, String, T> read) {
     JsonElement value = json.get(field);
     if (value == null || value.isJsonNull()) {
       return List.of();
     }
-    if (value instanceof JsonArray array) {
-      return array.asList();
+    if (!(value instanceof JsonArray array)) {
+      throw wrongType(field, "a list");
     }
-    throw wrongType(field, "a list");
+    var values = new ArrayList<T>(array.size());
+    for (int i = 0; i < array.size(); i++) {
+      values.add(read.apply(array.get(i), field));
+    }
+    return values;
   }
 
-  private static JsonObject asObject(@Nullable JsonElement element, String field) {
+  static JsonObject asObject(@Nullable JsonElement element, String field) {
     if (element instanceof JsonObject object) {
       return object;
     }

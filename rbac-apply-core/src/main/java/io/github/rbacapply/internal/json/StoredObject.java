@@ -31,7 +31,7 @@ public record StoredObject(
 
   /** Returns what {@link Stored#of} does if that says as much, so that the two are equal. */
   public Stored canonical() {
-    return equals(new StoredObject(object, "", "", List.of(), false, 0, ""))
+    return uid.isEmpty() && equals(new StoredObject(object, "", "", List.of(), false, 0, ""))
         ? Stored.of(object)
         : this;
   }

@@ -1,7 +1,6 @@
 package io.github.rbacapply.internal.json;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Lists;
 import com.google.gson.JsonObject;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -91,7 +90,7 @@ public final class Struct<T> {
     Reader<Set<String>> texts(String name, Function<T, Set<String>> get) {
       declare(
           name, Type.TEXTS, null, (value, json) -> Json.putStrings(json, name, get.apply(value)));
-      return json -> Json.strings(json, name);
+      return json -> Json.sortedStrings(json, name);
     }
 
     Reader<Map<String, String>> textMap(String name, Function<T, Map<String, String>> get) {
@@ -118,7 +117,9 @@ public final class Struct<T> {
           Type.OBJECTS,
           struct,
           (value, json) -> Json.putArray(json, name, get.apply(value), struct::write));
-      return json -> ImmutableSet.copyOf(Lists.transform(Json.objects(json, name), struct::read));
+      return json ->
+          ImmutableSet.copyOf(
+              Json.list(json, name, (item, field) -> struct.read(Json.asObject(item, field))));
     }
 
     /** Declares fields that the model does not hold, and that are never written. */
