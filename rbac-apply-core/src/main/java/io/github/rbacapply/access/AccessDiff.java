@@ -3,15 +3,16 @@ package io.github.rbacapply.access;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
+import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -130,30 +131,18 @@ public final class AccessDiff {
   }
 
   private static Stream<String> describe(List<AccessChange> changes, String sign, String verb) {
-    var alike = new LinkedHashMap<List<Object>, List<AccessChange>>();
-    changes.forEach(
-        change ->
-            alike
-                .computeIfAbsent(
-                    List.of(change.place(), change.lines()), unused -> new ArrayList<>())
-                .add(change));
-    return alike.values().stream()
-        .flatMap(
-            group -> {
-              String who =
-                  group.stream()
-                          .limit(SUBJECTS_SHOWN)
-                          .map(change -> change.subject().toString())
-                          .collect(joining(", "))
-                      + (group.size() > SUBJECTS_SHOWN
-                          ? " and " + (group.size() - SUBJECTS_SHOWN) + " more"
-                          : "");
-              String heading =
-                  "%s %s%s %s:"
-                      .formatted(who, verb, group.size() == 1 ? "s" : "", group.get(0).place());
-              return Stream.concat(
-                  Stream.of(heading),
-                  group.get(0).lines().stream().map(line -> "  " + sign + " " + line));
-            });
+    return Multimaps.index(changes, change -> List.of(change.place(), change.lines()))
+        .asMap()
+        .values()
+        .stream()
+        .flatMap(alike -> describeAlike(List.copyOf(alike), sign, verb));
+  }
+
+  private static Stream<String> describeAlike(List<AccessChange> alike, String sign, String verb) {
+    String who = Text.firstOf(Lists.transform(alike, AccessChange::subject), SUBJECTS_SHOWN);
+    AccessChange first = alike.get(0);
+    return Stream.concat(
+        Stream.of("%s %s%s %s:".formatted(who, verb, alike.size() == 1 ? "s" : "", first.place())),
+        first.lines().stream().map(line -> "  " + sign + " " + line));
   }
 }

@@ -1,7 +1,6 @@
 package io.github.rbacapply.access;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSet;
@@ -29,16 +28,18 @@ import java.util.stream.Stream;
 public final class Authorizer {
   private static final String SUPERUSERS = "system:masters";
   private static final int HINTS = 5;
+  private static final Comparator<BoundRole> BY_BINDING =
+      Comparator.comparing(bound -> bound.binding().key());
 
   private final Roles roles;
-  private final ImmutableListMultimap<Subject, Holding> holdings;
+  private final ImmutableListMultimap<Subject, BoundRole> boundRoles;
 
   /** One subject's entry in a binding, with the rules of the binding's role. */
-  private record Holding(Binding binding, Subject subject, Set<Rule> rules) {
-    boolean reaches(AccessRequest request) {
+  private record BoundRole(Binding binding, Subject subject, Set<Rule> rules) {
+    boolean reaches(String namespace) {
       ObjectKey key = binding.key();
       return !key.kind().isNamespaced()
-          || (!key.namespace().isEmpty() && key.namespace().equals(request.namespace()));
+          || (!key.namespace().isEmpty() && key.namespace().equals(namespace));
     }
 
     boolean hasRuleFor(AccessRequest request) {
@@ -55,14 +56,14 @@ public final class Authorizer {
       }
     }
     var rulesByRole = new HashMap<ObjectKey, Set<Rule>>();
-    var bySubject = ImmutableListMultimap.<Subject, Holding>builder();
+    var bySubject = ImmutableListMultimap.<Subject, BoundRole>builder();
     for (Binding binding : bindings.values()) {
       Set<Rule> rules = rulesByRole.computeIfAbsent(binding.roleKey(), roles::rulesOf);
       binding
           .subjects()
-          .forEach(subject -> bySubject.put(subject, new Holding(binding, subject, rules)));
+          .forEach(subject -> bySubject.put(subject, new BoundRole(binding, subject, rules)));
     }
-    holdings = bySubject.build();
+    boundRoles = bySubject.build();
   }
 
   /** Returns an authorizer over these objects. Of two with one key, the later counts. */
@@ -74,26 +75,23 @@ public final class Authorizer {
   public boolean allows(Identity identity, AccessRequest request) {
     requireNonNull(request, "request");
     return identity.groups().contains(SUPERUSERS)
-        || holdingsOf(identity)
-            .anyMatch(holding -> holding.reaches(request) && holding.hasRuleFor(request));
+        || rolesBoundTo(identity)
+            .anyMatch(bound -> bound.reaches(request.namespace()) && bound.hasRuleFor(request));
   }
 
   /**
    * Answers as {@link #allows} does, and names what grants the request or says why nothing does.
    */
   public Decision explain(Identity identity, AccessRequest request) {
-    List<Holding> held =
-        holdingsOf(identity)
-            .sorted(Comparator.comparing(holding -> holding.binding().key()))
-            .toList();
+    List<BoundRole> held = rolesBoundTo(identity).sorted(BY_BINDING).toList();
     List<Grant> grants =
         held.stream()
-            .filter(holding -> holding.reaches(request))
+            .filter(bound -> bound.reaches(request.namespace()))
             .flatMap(
-                holding ->
-                    holding.rules().stream()
+                bound ->
+                    bound.rules().stream()
                         .filter(request::isPermittedBy)
-                        .map(rule -> new Grant(holding.binding(), holding.subject(), rule)))
+                        .map(rule -> new Grant(bound.binding(), bound.subject(), rule)))
             .toList();
     String who =
         identity.user().isEmpty()
@@ -114,31 +112,27 @@ public final class Authorizer {
    * for the empty namespace, only those. Membership of {@code system:masters} adds none.
    */
   public Set<Rule> rulesOf(Identity identity, String namespace) {
-    return holdingsOf(identity)
-        .filter(
-            holding ->
-                !holding.binding().key().kind().isNamespaced()
-                    || (!namespace.isEmpty()
-                        && holding.binding().key().namespace().equals(namespace)))
-        .sorted(Comparator.comparing(holding -> holding.binding().key()))
-        .flatMap(holding -> holding.rules().stream())
+    return rolesBoundTo(identity)
+        .filter(bound -> bound.reaches(namespace))
+        .sorted(BY_BINDING)
+        .flatMap(bound -> bound.rules().stream())
         .collect(ImmutableSet.toImmutableSet());
   }
 
-  private Stream<Holding> holdingsOf(Identity identity) {
+  private Stream<BoundRole> rolesBoundTo(Identity identity) {
     return Stream.concat(
             Stream.of(identity.asSubject(), Subject.user(identity.user())).distinct(),
             identity.groups().stream().map(Subject::group))
-        .flatMap(subject -> holdings.get(subject).stream());
+        .flatMap(subject -> boundRoles.get(subject).stream());
   }
 
-  private String whyNot(List<Holding> held, AccessRequest request) {
+  private String whyNot(List<BoundRole> held, AccessRequest request) {
     if (held.isEmpty()) {
       return "no binding names it or any of its groups";
     }
     List<String> hints =
         held.stream()
-            .flatMap(holding -> hint(holding, request).stream())
+            .flatMap(bound -> hint(bound, request).stream())
             .distinct()
             .limit(HINTS)
             .toList();
@@ -146,16 +140,14 @@ public final class Authorizer {
       return String.join("; ", hints);
     }
     List<String> names =
-        held.stream().map(holding -> holding.binding().roleKey().toString()).distinct().toList();
-    return "no rule matches in the roles that it holds ("
-        + names.stream().limit(HINTS).collect(joining(", "))
-        + (names.size() > HINTS ? " and " + (names.size() - HINTS) + " more)" : ")");
+        held.stream().map(bound -> bound.binding().roleKey().toString()).distinct().toList();
+    return "no rule matches in the roles that it holds (" + Text.firstOf(names, HINTS) + ")";
   }
 
-  private Optional<String> hint(Holding holding, AccessRequest request) {
-    Binding binding = holding.binding();
-    if (!holding.reaches(request)) {
-      return holding.hasRuleFor(request)
+  private Optional<String> hint(BoundRole bound, AccessRequest request) {
+    Binding binding = bound.binding();
+    if (!bound.reaches(request.namespace())) {
+      return bound.hasRuleFor(request)
           ? Optional.of(
               binding.key()
                   + " has a matching rule, but a RoleBinding grants only inside its namespace")

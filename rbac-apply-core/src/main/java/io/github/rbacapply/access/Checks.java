@@ -1,7 +1,11 @@
 package io.github.rbacapply.access;
 
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Table;
+import com.google.common.collect.TreeBasedTable;
 import io.github.rbacapply.access.Finding.Code;
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.catalog.ResourceTable;
@@ -22,7 +26,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -33,30 +36,26 @@ import java.util.stream.Stream;
  */
 public final class Checks {
   private final Bundle bundle;
-  private final ResourceCatalog catalog;
+  private final RuleScopes scopes;
   private final List<Finding> findings = new ArrayList<>();
 
   /** The accounts that subjects name, in either spelling, with the first binding that does so. */
-  private final Map<String, Map<Subject, ObjectKey>> boundByName = new TreeMap<>();
+  private final Table<String, Subject, ObjectKey> boundByName = TreeBasedTable.create();
 
   private final Set<String> boundGroups = new HashSet<>();
-  private final Map<ObjectKey, Set<String>> namespacesByName = new HashMap<>();
+  private final SetMultimap<ObjectKey, String> namespacesByName = HashMultimap.create();
 
   private Checks(Bundle bundle, ResourceCatalog catalog) {
     this.bundle = bundle;
-    this.catalog = catalog;
+    scopes = new RuleScopes((ResourceTable) catalog);
     for (RbacObject object : bundle.objects()) {
-      namespacesByName
-          .computeIfAbsent(nameOf(object.key()), unused -> new HashSet<>())
-          .add(object.key().namespace());
+      namespacesByName.put(nameOf(object.key()), object.key().namespace());
     }
     for (Binding binding : bundle.objects(Binding.class)) {
       for (Subject written : binding.subjects()) {
         Subject subject = Identity.canonical(written);
         if (subject.type() == Subject.Type.SERVICE_ACCOUNT) {
-          boundByName
-              .computeIfAbsent(subject.name(), unused -> new TreeMap<>())
-              .putIfAbsent(subject, binding.key());
+          boundByName.row(subject.name()).putIfAbsent(subject, binding.key());
         } else if (subject.type() == Subject.Type.GROUP) {
           boundGroups.add(subject.name());
         }
@@ -79,7 +78,7 @@ public final class Checks {
     bundle.objects(Account.class).forEach(checks::accountNamespace);
     bundle.objects(Role.class).forEach(checks::clusterScopedInRole);
     bundle.objects(Binding.class).forEach(checks::absentRole);
-    checks.absentAccounts();
+    checks.boundByName.rowMap().values().forEach(bound -> bound.forEach(checks::absentAccount));
     bundle.objects().forEach(object -> checks.findings.addAll(SpellingChecks.run(object)));
     return List.copyOf(checks.findings);
   }
@@ -91,7 +90,7 @@ public final class Checks {
             ImmutableList.copyOf(
                 Iterables.concat(BootstrapPolicy.wellKnownRoles(), bundle.objects())));
     var unusable = new HashMap<ObjectKey, List<Rule>>();
-    var checked = new HashMap<ObjectKey, Set<Subject>>();
+    var checked = HashMultimap.<ObjectKey, Subject>create();
     for (Binding binding : bundle.objects(Binding.class)) {
       ObjectKey role = binding.roleKey();
       if (binding.key().kind() != Kind.ROLE_BINDING || role.kind() != Kind.CLUSTER_ROLE) {
@@ -100,8 +99,7 @@ public final class Checks {
       List<Rule> wanted =
           unusable.computeIfAbsent(role, key -> beyondNamespace(roles.rulesOf(key)));
       for (Subject subject : binding.subjects()) {
-        if (wanted.isEmpty()
-            || !checked.computeIfAbsent(role, unused -> new HashSet<>()).add(subject)) {
+        if (wanted.isEmpty() || !checked.put(role, subject)) {
           continue;
         }
         List<Rule> held =
@@ -131,27 +129,26 @@ public final class Checks {
     if (subject.type() != Subject.Type.SERVICE_ACCOUNT) {
       return Stream.of(subject);
     }
-    Set<Subject> namesakes = boundByName.getOrDefault(subject.name(), Map.of()).keySet();
+    Set<Subject> namesakes = boundByName.row(subject.name()).keySet();
     return subject.namespace().isEmpty()
         ? namesakes.stream()
         : Stream.of(subject, Subject.account("", subject.name())).filter(namesakes::contains);
   }
 
   private void accountNamespace(Account account) {
-    Map<Subject, ObjectKey> namesakes = boundByName.getOrDefault(account.key().name(), Map.of());
+    Map<Subject, ObjectKey> namesakes = boundByName.row(account.key().name());
     if (namesakes.isEmpty()
         || spellings(account.asSubject()).findAny().isPresent()
         || boundGroups.contains("system:serviceaccounts:" + account.key().namespace())) {
       return;
     }
     var namesake = namesakes.entrySet().iterator().next();
-    findings.add(
-        Finding.of(
-            Code.ACCOUNT_NAMESPACE_MISMATCH,
-            account.key(),
-            "nothing binds this account, while %s names %s."
-                .formatted(namesake.getValue(), namesake.getKey()),
-            "Give the subject the account's namespace; Move changes both together."));
+    note(
+        Code.ACCOUNT_NAMESPACE_MISMATCH,
+        account.key(),
+        "nothing binds this account, while %s names %s."
+            .formatted(namesake.getValue(), namesake.getKey()),
+        "Give the subject the account's namespace; Move changes both together.");
   }
 
   private void clusterScopedInRole(Role role) {
@@ -171,38 +168,33 @@ public final class Checks {
 
   private void absentRole(Binding binding) {
     if (!isProvided(binding.roleKey())) {
-      findings.add(
-          Finding.of(
-              Code.ROLE_ABSENT,
-              binding.key(),
-              "%s is not in the bundle, and the binding grants nothing without it."
-                  .formatted(binding.roleKey()),
-              "Add the role, correct the reference, or make sure that the cluster has it."));
+      note(
+          Code.ROLE_ABSENT,
+          binding.key(),
+          "%s is not in the bundle, and the binding grants nothing without it."
+              .formatted(binding.roleKey()),
+          "Add the role, correct the reference, or make sure that the cluster has it.");
     }
   }
 
-  private void absentAccounts() {
-    boundByName
-        .values()
-        .forEach(
-            subjects ->
-                subjects.forEach(
-                    (subject, binding) -> {
-                      if (!subject.name().equals("default")
-                          && !isProvided(ObjectKey.account(subject.namespace(), subject.name()))) {
-                        findings.add(
-                            Finding.of(
-                                Code.ACCOUNT_ABSENT,
-                                binding,
-                                "%s is not in the bundle; whoever creates an account of that name gets the access."
-                                    .formatted(subject),
-                                "Add the account, correct the subject, or make sure that the cluster has it."));
-                      }
-                    }));
+  private void absentAccount(Subject subject, ObjectKey binding) {
+    if (!subject.name().equals("default")
+        && !isProvided(ObjectKey.account(subject.namespace(), subject.name()))) {
+      note(
+          Code.ACCOUNT_ABSENT,
+          binding,
+          "%s is not in the bundle; whoever creates an account of that name gets the access."
+              .formatted(subject),
+          "Add the account, correct the subject, or make sure that the cluster has it.");
+    }
+  }
+
+  private void note(Code code, ObjectKey key, String message, String fix) {
+    findings.add(Finding.of(code, key, message, fix));
   }
 
   private boolean isProvided(ObjectKey key) {
-    Set<String> namespaces = namespacesByName.getOrDefault(nameOf(key), Set.of());
+    Set<String> namespaces = namespacesByName.get(nameOf(key));
     if (key.namespace().isEmpty()) {
       return !namespaces.isEmpty()
           || BootstrapPolicy.contains(
@@ -214,9 +206,7 @@ public final class Checks {
   }
 
   private List<Rule> beyondNamespace(Set<Rule> rules) {
-    return rules.stream()
-        .flatMap(rule -> new RuleScopes((ResourceTable) catalog).beyondNamespace(rule).stream())
-        .toList();
+    return rules.stream().flatMap(rule -> scopes.beyondNamespace(rule).stream()).toList();
   }
 
   private static ObjectKey nameOf(ObjectKey key) {

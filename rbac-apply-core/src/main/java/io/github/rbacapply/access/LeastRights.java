@@ -3,6 +3,8 @@ package io.github.rbacapply.access;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.TreeMultimap;
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.model.Binding;
@@ -17,14 +19,11 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -185,32 +184,25 @@ public final class LeastRights {
 
   /** The verbs needed in one namespace, or cluster-wide. */
   private static final class Needs {
-    private final Map<Kind, Set<String>> onAny = new EnumMap<>(Kind.class);
-    private final Map<Kind, Map<String, Set<String>>> byName = new EnumMap<>(Kind.class);
+    private final TreeMultimap<Kind, String> onAny = TreeMultimap.create();
+    private final Map<Kind, TreeMultimap<String, String>> byName = new EnumMap<>(Kind.class);
 
     void onAny(Kind kind, String verb) {
-      onAny.computeIfAbsent(kind, unused -> new TreeSet<>()).add(verb);
+      onAny.put(kind, verb);
     }
 
     void onNamed(Kind kind, String name, String... verbs) {
-      Collections.addAll(
-          byName
-              .computeIfAbsent(kind, unused -> new TreeMap<>())
-              .computeIfAbsent(name, unused -> new TreeSet<>()),
-          verbs);
+      byName.computeIfAbsent(kind, unused -> TreeMultimap.create()).putAll(name, List.of(verbs));
     }
 
     List<Rule> rules() {
       var rules = new ArrayList<Rule>();
-      onAny.forEach((kind, verbs) -> rules.add(rule(kind, verbs, Set.of())));
+      onAny.keySet().forEach(kind -> rules.add(rule(kind, onAny.get(kind), Set.of())));
       byName.forEach(
-          (kind, verbsByName) -> {
-            var namesByVerbs = new LinkedHashMap<Set<String>, Set<String>>();
-            verbsByName.forEach(
-                (name, verbs) ->
-                    namesByVerbs.computeIfAbsent(verbs, unused -> new TreeSet<>()).add(name));
-            namesByVerbs.forEach((verbs, names) -> rules.add(rule(kind, verbs, names)));
-          });
+          (kind, verbsOf) ->
+              Multimaps.index(verbsOf.keySet(), verbsOf::get)
+                  .asMap()
+                  .forEach((verbs, names) -> rules.add(rule(kind, verbs, Set.copyOf(names)))));
       return rules;
     }
 

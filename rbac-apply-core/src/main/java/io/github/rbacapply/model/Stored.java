@@ -9,7 +9,7 @@ import java.util.List;
 public interface Stored {
   /** Returns {@code object} as a cluster would hold it, for a merge with no cluster. */
   static Stored of(RbacObject object) {
-    return new PlainStored(object);
+    return new PlainStored(object.key(), object, "", "", List.of(), false);
   }
 
   /** Returns the object's identity. */

@@ -14,6 +14,7 @@ import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a {@link Move} over a bundle. */
 final class Mover {
@@ -76,12 +78,11 @@ final class Mover {
     targets.forEach(
         (from, to) -> {
           if (!from.equals(to) && !namespacesMet.contains(from)) {
-            findings.add(
-                Finding.of(
-                    Code.NOTHING_TO_MOVE,
-                    null,
-                    "nothing in the bundle belongs to namespace " + from + ".",
-                    "Check the name that the move starts from."));
+            note(
+                Code.NOTHING_TO_MOVE,
+                null,
+                "nothing in the bundle belongs to namespace " + from + ".",
+                "Check the name that the move starts from.");
           }
         });
     if (!problems.isEmpty()) {
@@ -119,13 +120,12 @@ final class Mover {
         destination(key.namespace(), stays(key) || (toRole && stays(binding.roleKey())));
     boolean moves = !namespace.equals(key.namespace());
     if (moves && toRole && bundle.find(binding.roleKey()).isEmpty()) {
-      findings.add(
-          Finding.of(
-              Code.MOVED_UNDEFINED,
-              key,
-              "it moved to %s, but its %s is not in the bundle and did not."
-                  .formatted(namespace, binding.roleKey()),
-              "Make sure that the Role exists there, or pin the binding."));
+      note(
+          Code.MOVED_UNDEFINED,
+          key,
+          "it moved to %s, but its %s is not in the bundle and did not."
+              .formatted(namespace, binding.roleKey()),
+          "Make sure that the Role exists there, or pin the binding.");
     }
     land(
         binding.withSubjects(
@@ -148,13 +148,12 @@ final class Mover {
       return subject;
     }
     if (bundle.find(account).isEmpty()) {
-      findings.add(
-          Finding.of(
-              Code.MOVED_UNDEFINED,
-              binding,
-              "subject %s moved to %s, but the bundle does not define that account."
-                  .formatted(subject, namespace),
-              "If the account is not part of this install, pin the subject."));
+      note(
+          Code.MOVED_UNDEFINED,
+          binding,
+          "subject %s moved to %s, but the bundle does not define that account."
+              .formatted(subject, namespace),
+          "If the account is not part of this install, pin the subject.");
     }
     return subject.type() == Subject.Type.USER
         ? Subject.user(USER_PREFIX + namespace + ":" + account.name())
@@ -168,22 +167,20 @@ final class Mover {
       return group;
     }
     if (from.equals(BootstrapPolicy.SYSTEM_NAMESPACE)) {
-      findings.add(
-          Finding.of(
-              Code.NOT_MOVED,
-              binding,
-              "%s holds Kubernetes' own accounts and stayed, so accounts that moved are no longer in it."
-                  .formatted(group),
-              "If they need this role, name them as subjects."));
+      note(
+          Code.NOT_MOVED,
+          binding,
+          "%s holds Kubernetes' own accounts and stayed, so accounts that moved are no longer in it."
+              .formatted(group),
+          "If they need this role, name them as subjects.");
       return group;
     }
-    findings.add(
-        Finding.of(
-            Code.MOVED_UNDEFINED,
-            binding,
-            "%s moved, so every account in %s gets the role, whether or not the bundle defines it."
-                .formatted(group, to),
-            "If that is too many, name the accounts instead, or pin the subject."));
+    note(
+        Code.MOVED_UNDEFINED,
+        binding,
+        "%s moved, so every account in %s gets the role, whether or not the bundle defines it."
+            .formatted(group, to),
+        "If that is too many, name the accounts instead, or pin the subject.");
     return Subject.group(GROUP_PREFIX + to);
   }
 
@@ -208,12 +205,11 @@ final class Mover {
     String namespace = destination(key.namespace(), stays(key));
     Set<String> secrets = Sets.union(account.secrets(), account.imagePullSecrets());
     if (!namespace.equals(key.namespace()) && !secrets.isEmpty()) {
-      findings.add(
-          Finding.of(
-              Code.MOVED_UNDEFINED,
-              key,
-              "it moved to %s, but its secrets %s did not.".formatted(namespace, secrets),
-              "Make sure that they exist there."));
+      note(
+          Code.MOVED_UNDEFINED,
+          key,
+          "it moved to %s, but its secrets %s did not.".formatted(namespace, secrets),
+          "Make sure that they exist there.");
     }
     noteBootstrapped(key);
     land(account, namespace, key);
@@ -221,12 +217,11 @@ final class Mover {
 
   private void noteBootstrapped(ObjectKey key) {
     if (BootstrapPolicy.contains(key) && !pinned.contains(key) && leaves(key.namespace())) {
-      findings.add(
-          Finding.of(
-              Code.NOT_MOVED,
-              key,
-              "Kubernetes itself uses this name, so it stayed.",
-              "Rename it if it is your own, or pin it."));
+      note(
+          Code.NOT_MOVED,
+          key,
+          "Kubernetes itself uses this name, so it stayed.",
+          "Rename it if it is your own, or pin it.");
     }
   }
 
@@ -234,23 +229,20 @@ final class Mover {
     if (pinned.contains(role.key())) {
       return;
     }
-    role.rules().stream()
-        .flatMap(rule -> rule.resourceNames().stream())
-        .filter(
-            name ->
-                name.startsWith(GROUP_PREFIX)
-                    ? leaves(name.substring(GROUP_PREFIX.length()))
-                    : accountOf(Subject.user(name))
-                        .filter(account -> leaves(account.namespace()) && !stays(account))
-                        .isPresent())
-        .forEach(
-            name ->
-                findings.add(
-                    Finding.of(
-                        Code.NOT_MOVED,
-                        role.key(),
-                        "a rule still names %s.".formatted(Text.quoted(name)),
-                        "If it should follow the move, change the rule.")));
+    for (Rule rule : role.rules()) {
+      for (String name : Sets.filter(rule.resourceNames(), this::namesWhatMoves)) {
+        String message = "a rule still names " + Text.quoted(name) + ".";
+        note(Code.NOT_MOVED, role.key(), message, "If it should follow the move, change the rule.");
+      }
+    }
+  }
+
+  private boolean namesWhatMoves(String userOrGroup) {
+    return userOrGroup.startsWith(GROUP_PREFIX)
+        ? leaves(userOrGroup.substring(GROUP_PREFIX.length()))
+        : accountOf(Subject.user(userOrGroup))
+            .filter(account -> leaves(account.namespace()) && !stays(account))
+            .isPresent();
   }
 
   private void land(RbacObject object, String namespace, ObjectKey origin) {
@@ -268,14 +260,16 @@ final class Mover {
           "%s and %s differ, and would both become %s. Rename or pin one."
               .formatted(earlierOrigin, origin, key));
     } else if (earlier instanceof Account) {
-      findings.add(
-          Finding.of(
-              Code.ACCOUNTS_MERGED,
-              origin,
-              "it and %s both became %s, which has the access of both."
-                  .formatted(earlierOrigin, key),
-              "Rename or pin one to keep them apart."));
+      note(
+          Code.ACCOUNTS_MERGED,
+          origin,
+          "it and %s both became %s, which has the access of both.".formatted(earlierOrigin, key),
+          "Rename or pin one to keep them apart.");
     }
+  }
+
+  private void note(Code code, @Nullable ObjectKey key, String message, String fix) {
+    findings.add(Finding.of(code, key, message, fix));
   }
 
   private boolean stays(ObjectKey key) {

@@ -15,6 +15,7 @@ import io.github.rbacapply.model.Role;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Confines a ClusterRoleBinding to a list of namespaces.
@@ -120,42 +121,31 @@ public final class Narrow {
    */
   public Rewritten applyTo(Bundle bundle) {
     var wide =
-        (Binding)
-            bundle
-                .requireNamespaces()
-                .find(binding)
-                .orElseThrow(
-                    () ->
-                        new InvalidInputException(
-                            binding
-                                + " cannot be narrowed: it is not in the bundle. Name one of "
-                                + bundle.objects().stream()
-                                    .map(RbacObject::key)
-                                    .filter(key -> key.kind() == binding.kind())
-                                    .map(ObjectKey::name)
-                                    .limit(20)
-                                    .toList()
-                                + "."));
+        (Binding) bundle.requireNamespaces().find(binding).orElseThrow(() -> absentFrom(bundle));
     Role role =
-        bundle
-            .find(wide.roleKey())
-            .map(Role.class::cast)
-            .or(
-                () ->
-                    otherRoles.stream()
-                        .filter(other -> other.key().equals(wide.roleKey()))
-                        .findFirst())
-            .orElseThrow(
-                () ->
-                    new InvalidInputException(
-                        "%s cannot be narrowed: the rules of %s are not at hand. Add the role to the bundle, or pass it to Narrow.knowing."
-                            .formatted(binding, wide.roleKey())));
+        Stream.concat(bundle.objects(Role.class).stream(), otherRoles.stream())
+            .filter(candidate -> candidate.key().equals(wide.roleKey()))
+            .findFirst()
+            .orElse(null);
+    if (role == null) {
+      throw new InvalidInputException(
+          "%s cannot be narrowed: the rules of %s are not at hand. Add the role to the bundle, or pass it to Narrow.knowing."
+              .formatted(binding, wide.roleKey()));
+    }
     if (role.isAggregated()) {
       throw new InvalidInputException(
           "%s cannot be narrowed: %s is aggregated, so its rules can change at any time. Bind its parts, and narrow those bindings."
               .formatted(binding, role.key()));
     }
     return new Narrower(bundle, wide, role, namespaces, catalog).run(mode);
+  }
+
+  private InvalidInputException absentFrom(Bundle bundle) {
+    Stream<ObjectKey> keys = bundle.objects().stream().map(RbacObject::key);
+    List<String> names =
+        keys.filter(key -> key.kind() == binding.kind()).map(ObjectKey::name).limit(20).toList();
+    return new InvalidInputException(
+        binding + " cannot be narrowed: it is not in the bundle. Name one of " + names + ".");
   }
 
   @Override

@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** One run of a {@link Narrow} over a bundle. */
@@ -57,12 +58,7 @@ final class Narrower {
   Rewritten run(Narrow.Mode mode) {
     List<Rule> clusterScoped = new ArrayList<>(part(Scope.CLUSTER));
     if (mode == Narrow.Mode.EXPAND_WILDCARDS) {
-      List<Rule> expanded =
-          role.rules().stream()
-              .flatMap(
-                  rule ->
-                      new RuleScopes((ResourceTable) catalog).expandClusterScoped(rule).stream())
-              .toList();
+      List<Rule> expanded = rules(RuleScopes::expandClusterScoped);
       clusterScoped.addAll(expanded);
       note(
           Code.WILDCARD_EXPANDED,
@@ -122,10 +118,7 @@ final class Narrower {
   }
 
   private void grantWithRoles() {
-    List<Rule> rules =
-        role.rules().stream()
-            .flatMap(rule -> new RuleScopes((ResourceTable) catalog).withinNamespace(rule).stream())
-            .toList();
+    List<Rule> rules = rules(RuleScopes::withinNamespace);
     if (!rules.isEmpty()) {
       for (String namespace : namespaces) {
         String name = freeName(wide.key().name(), namespace, Kind.ROLE, Kind.ROLE_BINDING);
@@ -177,9 +170,12 @@ final class Narrower {
   }
 
   private List<Rule> part(Scope scope) {
-    return role.rules().stream()
-        .flatMap(rule -> new RuleScopes((ResourceTable) catalog).partOf(rule, scope).stream())
-        .toList();
+    return rules((scopes, rule) -> scopes.partOf(rule, scope));
+  }
+
+  private List<Rule> rules(BiFunction<RuleScopes, Rule, List<Rule>> split) {
+    var scopes = new RuleScopes((ResourceTable) catalog);
+    return role.rules().stream().flatMap(rule -> split.apply(scopes, rule).stream()).toList();
   }
 
   private void note(Code code, List<Rule> rules, String lead, String fix) {

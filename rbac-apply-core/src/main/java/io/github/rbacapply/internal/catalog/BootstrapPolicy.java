@@ -1,8 +1,7 @@
 package io.github.rbacapply.internal.catalog;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableSet;
+import static io.github.rbacapply.internal.text.Text.words;
+
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
@@ -91,10 +90,5 @@ public final class BootstrapPolicy {
             ObjectKey.clusterRole("system:auth-delegator"),
             Rule.onResource("authentication.k8s.io", "tokenreviews", "create"),
             Rule.onResource("authorization.k8s.io", "subjectaccessreviews", "create")));
-  }
-
-  private static Set<String> words(String text) {
-    return ImmutableSet.copyOf(
-        Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().split(text));
   }
 }

@@ -3,18 +3,18 @@ package io.github.rbacapply.internal.catalog;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
+import com.google.common.collect.TreeMultimap;
 import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
 import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Rule;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Splits rules by the scopes of the resources that they name. */
@@ -79,7 +79,7 @@ public final class RuleScopes {
    * of {@code rule} match, with their {@code status} and their other known subresources.
    */
   public List<Rule> expandClusterScoped(Rule rule) {
-    var byGroup = new TreeMap<String, Set<String>>();
+    var byGroup = TreeMultimap.<String, String>create();
     Set<String> verbs = Sets.difference(rule.verbs(), Set.of("use"));
     for (GroupResource entry : catalog.scopes.keySet()) {
       String group = entry.apiGroup();
@@ -92,21 +92,19 @@ public final class RuleScopes {
                         || (rule.apiGroups().contains(group)
                             && catalog.lookUp(group, pattern) == Scope.WILDCARD))
             .flatMap(pattern -> spellings(pattern, entry))
-            .forEach(
-                resource ->
-                    byGroup.computeIfAbsent(group, unused -> new TreeSet<>()).add(resource));
+            .forEach(resource -> byGroup.put(group, resource));
       }
     }
-    return byGroup.entrySet().stream()
+    return byGroup.keySet().stream()
         .map(
-            entry ->
-                new Rule(
-                    verbs,
-                    Set.of(entry.getKey()),
-                    entry.getValue(),
-                    rule.resourceNames(),
-                    Set.of()))
+            group ->
+                new Rule(verbs, Set.of(group), byGroup.get(group), rule.resourceNames(), Set.of()))
         .toList();
+  }
+
+  /** Returns those of the rule's resources that are {@code namespaces} or a subresource of it. */
+  public static Set<String> namespaceResources(Rule rule) {
+    return Sets.filter(rule.resources(), each -> (each + "/").startsWith("namespaces/"));
   }
 
   private static Stream<String> spellings(String pattern, GroupResource entry) {
@@ -124,10 +122,7 @@ public final class RuleScopes {
 
   private static Stream<Rule> exceptions(Rule rule) {
     var usable = new ArrayList<Rule>();
-    Set<String> namespaces =
-        Sets.filter(
-            rule.resources(),
-            resource -> resource.equals("namespaces") || resource.startsWith("namespaces/"));
+    Set<String> namespaces = namespaceResources(rule);
     if (rule.apiGroups().contains("") && !namespaces.isEmpty()) {
       usable.add(new Rule(rule.verbs(), Set.of(""), namespaces, rule.resourceNames(), Set.of()));
     }
@@ -150,28 +145,25 @@ public final class RuleScopes {
       return List.of();
     }
     // Unlisted groups all split alike, so a huge rule is not walked once for each of them.
-    var alike = new LinkedHashMap<Optional<String>, List<String>>();
-    for (String group : rule.apiGroups()) {
-      alike
-          .computeIfAbsent(
-              Optional.of(group).filter(each -> each.equals("*") || catalog.groups.contains(each)),
-              unused -> new ArrayList<>())
-          .add(group);
-    }
-    var groupsByResources = new LinkedHashMap<Set<String>, Set<String>>();
-    for (List<String> some : alike.values()) {
+    var alike =
+        Multimaps.index(
+            rule.apiGroups(),
+            group ->
+                Optional.of(group)
+                    .filter(each -> each.equals("*") || catalog.groups.contains(each)));
+    var groupsByResources = LinkedHashMultimap.<Set<String>, String>create();
+    for (List<String> some : Multimaps.asMap(alike).values()) {
       Set<String> resources =
           ImmutableSet.copyOf(
               Sets.filter(
                   rule.resources(), resource -> catalog.lookUp(some.get(0), resource) == scope));
       if (!resources.isEmpty()) {
-        groupsByResources.computeIfAbsent(resources, unused -> new TreeSet<>()).addAll(some);
+        groupsByResources.putAll(resources, some);
       }
     }
-    return groupsByResources.entrySet().stream()
-        .map(
-            entry ->
-                new Rule(verbs, entry.getValue(), entry.getKey(), rule.resourceNames(), Set.of()))
+    Set<String> names = rule.resourceNames();
+    return groupsByResources.keySet().stream()
+        .map(some -> new Rule(verbs, groupsByResources.get(some), some, names, Set.of()))
         .toList();
   }
 }

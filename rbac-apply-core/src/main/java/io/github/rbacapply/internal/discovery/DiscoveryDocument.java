@@ -1,6 +1,5 @@
 package io.github.rbacapply.internal.discovery;
 
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
@@ -8,6 +7,7 @@ import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.internal.catalog.GroupResource;
 import io.github.rbacapply.internal.catalog.ResourceTable;
 import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
+import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.InvalidInputException;
 import java.util.ArrayList;
@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * One reply of an API server's discovery.
@@ -79,15 +78,14 @@ public final class DiscoveryDocument {
   }
 
   private void read(JsonObject root) {
-    switch (text(root, "kind")) {
-      case "APIGroupDiscoveryList" -> objects(root, "items").forEach(this::readAggregatedGroup);
-      case "APIVersions" ->
-          elements(root, "versions")
-              .forEach(version -> follow(version.getAsJsonPrimitive().getAsString()));
+    switch (Json.string(root, "kind")) {
+      case "APIGroupDiscoveryList" ->
+          Json.objects(root, "items").forEach(this::readAggregatedGroup);
+      case "APIVersions" -> Json.strings(root, "versions").forEach(this::follow);
       case "APIGroupList" ->
-          objects(root, "groups")
-              .flatMap(group -> objects(group, "versions"))
-              .forEach(version -> follow(text(version, "groupVersion")));
+          Json.objects(root, "groups").stream()
+              .flatMap(group -> Json.objects(group, "versions").stream())
+              .forEach(version -> follow(Json.string(version, "groupVersion")));
       case "APIResourceList" -> readResourceList(root);
       default -> throw notDiscovery(root.toString());
     }
@@ -103,37 +101,34 @@ public final class DiscoveryDocument {
   }
 
   private void readAggregatedGroup(JsonObject item) {
-    JsonElement metadata = item.get("metadata");
-    String group =
-        metadata == null || metadata.isJsonNull() ? "" : text(metadata.getAsJsonObject(), "name");
-    for (JsonObject version : objects(item, "versions").toList()) {
-      if (text(version, "freshness").equals("Stale")) {
-        unavailable.add((group.isEmpty() ? "" : group + "/") + text(version, "version"));
+    String group = Json.string(Json.object(item, "metadata"), "name");
+    for (JsonObject version : Json.objects(item, "versions")) {
+      if (Json.string(version, "freshness").equals("Stale")) {
+        unavailable.add((group.isEmpty() ? "" : group + "/") + Json.string(version, "version"));
       }
-      for (JsonObject resource : objects(version, "resources").toList()) {
-        String name = text(resource, "resource");
-        String scope = text(resource, "scope");
+      for (JsonObject resource : Json.objects(version, "resources")) {
+        String name = Json.string(resource, "resource");
+        String scope = Json.string(resource, "scope");
         if (scope.equals("Cluster") || scope.equals("Namespaced")) {
           Scope known = scope.equals("Cluster") ? Scope.CLUSTER : Scope.NAMESPACED;
           add(group, name, known);
-          objects(resource, "subresources")
-              .forEach(sub -> add(group, name + "/" + text(sub, "subresource"), known));
+          Json.objects(resource, "subresources")
+              .forEach(sub -> add(group, name + "/" + Json.string(sub, "subresource"), known));
         }
       }
     }
   }
 
   private void readResourceList(JsonObject list) {
-    String groupVersion = text(list, "groupVersion");
+    String groupVersion = Json.string(list, "groupVersion");
     if (groupVersion.isEmpty()) {
       throw notDiscovery(list.toString());
     }
     String group = groupVersion.substring(0, Math.max(0, groupVersion.indexOf('/')));
-    for (JsonObject resource : objects(list, "resources").toList()) {
-      String namespaced = text(resource, "namespaced");
-      if (namespaced.equals("true") || namespaced.equals("false")) {
-        Scope scope = namespaced.equals("true") ? Scope.NAMESPACED : Scope.CLUSTER;
-        add(group, text(resource, "name"), scope);
+    for (JsonObject resource : Json.objects(list, "resources")) {
+      if (Json.has(resource, "namespaced")) {
+        Scope scope = Json.flag(resource, "namespaced") ? Scope.NAMESPACED : Scope.CLUSTER;
+        add(group, Json.string(resource, "name"), scope);
       }
     }
   }
@@ -144,22 +139,6 @@ public final class DiscoveryDocument {
     if (entry.parent().isPlain()) {
       scopes.merge(entry, scope, (one, other) -> one == other ? one : Scope.NAMESPACED);
     }
-  }
-
-  private static String text(JsonObject object, String field) {
-    JsonElement value = object.get(field);
-    return value == null || value.isJsonNull() ? "" : value.getAsJsonPrimitive().getAsString();
-  }
-
-  private static Stream<JsonElement> elements(JsonObject object, String field) {
-    JsonElement value = object.get(field);
-    return value == null || value.isJsonNull()
-        ? Stream.empty()
-        : value.getAsJsonArray().asList().stream();
-  }
-
-  private static Stream<JsonObject> objects(JsonObject object, String field) {
-    return elements(object, field).map(JsonElement::getAsJsonObject);
   }
 
   private static InvalidInputException notDiscovery(String text) {

@@ -3,8 +3,10 @@ package io.github.rbacapply.internal.rules;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Table;
 import io.github.rbacapply.model.Rule;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -40,7 +42,7 @@ public final class RuleIndex {
 
   // Only for values that many rules share, such as "get": a set for every value could take
   // gigabytes.
-  private final Map<Field, Map<String, BitSet>> rulesByCommonValue = new EnumMap<>(Field.class);
+  private final Table<Field, String, BitSet> rulesByCommonValue = HashBasedTable.create();
 
   private enum Field {
     GROUP,
@@ -150,16 +152,13 @@ public final class RuleIndex {
       rules.forEach(matching::set);
       return;
     }
-    matching.or(
-        rulesByCommonValue
-            .computeIfAbsent(field, unused -> new HashMap<>())
-            .computeIfAbsent(
-                value,
-                unused -> {
-                  var common = new BitSet();
-                  rules.forEach(common::set);
-                  return common;
-                }));
+    BitSet common = rulesByCommonValue.get(field, value);
+    if (common == null) {
+      common = new BitSet();
+      rules.forEach(common::set);
+      rulesByCommonValue.put(field, value, common);
+    }
+    matching.or(common);
   }
 
   private static void collect(

@@ -3,6 +3,10 @@ package io.github.rbacapply.internal.text;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
+import java.util.Collection;
+import java.util.Set;
 
 /** Keeps text from manifests and servers harmless in messages, logs and terminals. */
 public final class Text {
@@ -35,6 +39,20 @@ public final class Text {
     boolean splitsPair =
         length > 0 && Character.isSupplementaryCodePoint(text.codePointAt(length - 1));
     return text.substring(0, splitsPair ? length - 1 : length) + "...";
+  }
+
+  /**
+   * Returns the first {@code most} values with commas between them, and how many more there are.
+   */
+  public static String firstOf(Collection<?> values, int most) {
+    return values.stream().limit(most).map(Object::toString).collect(joining(", "))
+        + (values.size() > most ? " and " + (values.size() - most) + " more" : "");
+  }
+
+  /** Returns the words of a table in the source, in order. */
+  public static Set<String> words(String table) {
+    return ImmutableSet.copyOf(
+        Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().split(table));
   }
 
   /** Returns whether {@code text} has no lone surrogate, and so survives UTF-8. */
