@@ -13,6 +13,9 @@ import java.util.TreeMap;
 
 /** Gathers what inputs hold, and where, so that a clash can name both places. */
 final class Contents {
+  /** How many problems, and how many warnings, are reported. */
+  static final int MOST_MESSAGES = 100;
+
   /** A value and the {@code file:line} at which it starts. */
   record Placed<T>(T value, String place) {}
 
@@ -27,12 +30,9 @@ final class Contents {
     Placed<Stored> earlier = objects.putIfAbsent(stored.key(), object);
     if (earlier != null && !earlier.value().object().equals(stored.object())) {
       refuse(
-          object.place()
-              + ": "
-              + Text.shortened(stored.key().toString(), 400)
-              + ": defined with different content at "
-              + earlier.place()
-              + ". Remove or rename one.");
+          "%s: %s: defined with different content at %s. Remove or rename one."
+              .formatted(
+                  object.place(), Text.shortened(stored.key().toString(), 400), earlier.place()));
     }
   }
 
@@ -40,12 +40,8 @@ final class Contents {
     Placed<ResourceScope> earlier = scopes.putIfAbsent(resource, scope);
     if (earlier != null && earlier.value() != scope.value()) {
       refuse(
-          scope.place()
-              + ": CustomResourceDefinition "
-              + Text.quoted(resource)
-              + ": defined with another scope at "
-              + earlier.place()
-              + ". Remove one.");
+          "%s: CustomResourceDefinition %s: defined with another scope at %s. Remove one."
+              .formatted(scope.place(), Text.quoted(resource), earlier.place()));
     }
   }
 
@@ -74,8 +70,8 @@ final class Contents {
   }
 
   private static void append(List<String> messages, String message, String last) {
-    if (messages.size() <= InputLimits.MESSAGES) {
-      messages.add(messages.size() == InputLimits.MESSAGES ? last : Text.printable(message));
+    if (messages.size() <= MOST_MESSAGES) {
+      messages.add(messages.size() == MOST_MESSAGES ? last : Text.printable(message));
     }
   }
 }

@@ -1,18 +1,17 @@
 package io.github.rbacapply.manifest;
 
+import com.google.common.collect.Iterables;
 import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.internal.text.Violations.Violation;
 import io.github.rbacapply.model.RbacObject;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Checks on a desired object that need its text: leftover templates, and the line of a fault. */
 final class DesiredChecks {
-  private static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"");
-
   private DesiredChecks() {}
 
   /** Returns whether {@code text} is refused unless it is tagged {@code !!str}. */
@@ -28,26 +27,22 @@ final class DesiredChecks {
 
   static void checkRendered(Fields object, Consumer<Fault> warnings) {
     checkAnnotations(object.fields("metadata").fields("annotations"));
-    forEachScalar(
-        object.node(),
-        scalar -> {
-          if (scalar.style() == Node.Style.TAGGED) {
-            return;
-          }
-          if (looksLikeTemplate(scalar.text())) {
-            throw new Fault(
+    for (Node.Scalar scalar : scalars(object.node(), new ArrayList<>())) {
+      String text = scalar.style() == Node.Style.TAGGED ? "" : scalar.text();
+      if (looksLikeTemplate(text)) {
+        throw new Fault(
+            scalar.line(),
+            Text.quoted(text)
+                + " is an unrendered template. Render the file first, or put !!str before text that is meant literally.");
+      }
+      if (looksLikeVariable(text)) {
+        warnings.accept(
+            new Fault(
                 scalar.line(),
-                Text.quoted(scalar.text())
-                    + " is an unrendered template. Render the file first, or put !!str before text that is meant literally.");
-          }
-          if (looksLikeVariable(scalar.text())) {
-            warnings.accept(
-                new Fault(
-                    scalar.line(),
-                    Text.quoted(scalar.text())
-                        + " looks like a variable, and is taken literally. Substitute it first."));
-          }
-        });
+                Text.quoted(text)
+                    + " looks like a variable, and is taken literally. Substitute it first."));
+      }
+    }
   }
 
   private static void checkAnnotations(Fields annotations) {
@@ -62,47 +57,41 @@ final class DesiredChecks {
     }
   }
 
-  /**
-   * Returns the model's objections, each on the line of the value that it quotes, if that is clear.
-   */
+  /** Returns the model's objections, each on the line of its value, if only one line has that. */
   static List<Fault> validate(RbacObject object, Fields fields) {
-    List<String> problems = Validation.problems(object);
-    if (problems.isEmpty()) {
+    List<Violation> violations = Validation.violations(object);
+    if (violations.isEmpty()) {
       return List.of();
     }
     int start = fields.node().line();
     var lines = new HashMap<String, Integer>();
-    forEachScalar(
-        fields.node(),
-        scalar -> lines.merge(Text.quoted(scalar.text()), scalar.line(), (first, second) -> start));
-    return problems.stream()
-        .limit(InputLimits.MESSAGES)
-        .map(
-            problem -> {
-              int line = start;
-              for (Matcher value = QUOTED.matcher(problem); value.find(); ) {
-                line = value.group().length() > 2 ? lines.getOrDefault(value.group(), line) : line;
-              }
-              return new Fault(line, problem);
-            })
-        .toList();
+    scalars(fields.node(), new ArrayList<>())
+        .forEach(scalar -> lines.merge(scalar.text(), scalar.line(), (first, second) -> start));
+    lines.remove(""); // The core group's name, and no sign of where a value is missing.
+    var faults = new ArrayList<Fault>();
+    for (Violation violation : Iterables.limit(violations, Contents.MOST_MESSAGES)) {
+      int line = start;
+      for (String value : violation.values()) {
+        line = lines.getOrDefault(value, line);
+      }
+      faults.add(new Fault(line, violation.problem()));
+    }
+    return faults;
   }
 
-  /** Leaves out annotations, which hold other tools' templates. */
-  private static void forEachScalar(Node node, Consumer<Node.Scalar> action) {
+  /** Adds the scalars in {@code node}, but not annotations, which hold other tools' templates. */
+  private static List<Node.Scalar> scalars(Node node, List<Node.Scalar> found) {
     if (node instanceof Node.Scalar scalar) {
-      action.accept(scalar);
+      found.add(scalar);
     } else if (node instanceof Node.Sequence list) {
-      list.items().forEach(item -> forEachScalar(item, action));
+      list.items().forEach(item -> scalars(item, found));
     } else if (node instanceof Node.Mapping mapping) {
-      mapping
-          .entries()
-          .forEach(
-              (key, value) -> {
-                if (!key.equals("annotations") && !key.equals("managedFields")) {
-                  forEachScalar(value, action);
-                }
-              });
+      for (var entry : mapping.entries().entrySet()) {
+        if (!entry.getKey().equals("annotations") && !entry.getKey().equals("managedFields")) {
+          scalars(entry.getValue(), found);
+        }
+      }
     }
+    return found;
   }
 }

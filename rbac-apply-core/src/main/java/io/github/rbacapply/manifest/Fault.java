@@ -12,4 +12,9 @@ final class Fault extends RuntimeException {
     this.line = line;
     this.problem = problem;
   }
+
+  /** Returns a fault on the line of the character at {@code index}. */
+  static Fault at(String text, int index, String problem) {
+    return new Fault(1 + (int) text.chars().limit(index).filter(c -> c == '\n').count(), problem);
+  }
 }

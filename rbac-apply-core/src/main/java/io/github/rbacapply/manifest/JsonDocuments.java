@@ -1,180 +1,158 @@
 package io.github.rbacapply.manifest;
 
+import com.google.common.base.CharMatcher;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
-import com.google.gson.stream.JsonToken;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.manifest.InputLimit.ValueCount;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
  * Builds trees from one JSON value or several in a row. YAML parsers refuse the latter, and some
  * valid JSON too: tabs, long keys, raw control characters.
+ *
+ * <p>Gson tells no position, so a cursor passes over each token as Gson is asked for it.
  */
 final class JsonDocuments {
   private static final Pattern START = Pattern.compile("\\s*+(---\\s++)?(\\[\\s*+)?\\{\\s*+\"");
+  private static final Pattern BETWEEN_VALUES =
+      Pattern.compile("(?md)\\s++|^---\\r?\\n|(#|//)[^\\r\\n]*+|/\\*(?s:.*?)\\*/");
+  private static final CharMatcher TOKEN_START = CharMatcher.noneOf(" \t\r\n,:");
+  private static final CharMatcher LITERAL_END = CharMatcher.anyOf(" \t\r\n,:[]{}");
 
-  private final Lines lines;
-  private final JsonReader json;
-  private boolean started;
+  private final String text;
+  private final ValueCount values;
+  private int cursor;
+  private int line = 1;
 
-  private JsonDocuments(String text) {
-    lines = new Lines(text);
-    json = new JsonReader(lines);
-  }
-
-  /** Text that is not JSON, though it may still be YAML in flow style. */
-  static final class NotJson extends Exception {
-    private static final long serialVersionUID = 1L;
-
-    final Fault fault;
-
-    NotJson(Fault fault) {
-      this.fault = fault;
-    }
+  private JsonDocuments(String text, ValueCount values) {
+    this.text = text;
+    this.values = values;
   }
 
   static boolean startsLikeJson(String text) {
     return START.matcher(text).lookingAt();
   }
 
-  /** Hands over each value in turn, so that only one is in memory. */
-  static void forEach(String text, InputLimits limits, Consumer<Node> action) throws NotJson {
-    var documents = new JsonDocuments(text);
+  /**
+   * Hands over each value in turn, so that only one is in memory. Returns the fault if the text is
+   * not JSON, though it may still be YAML in flow style.
+   */
+  static Optional<Fault> forEach(String text, ValueCount values, Consumer<Node> action) {
+    var documents = new JsonDocuments(text, values);
+    String problem;
     try {
       while (documents.hasNext()) {
-        action.accept(documents.node(limits, 0));
+        action.accept(documents.document());
       }
+      if (documents.cursor == text.length()) {
+        return Optional.empty();
+      }
+      problem = "not valid JSON: text between or after the objects. Remove it.";
     } catch (EOFException e) {
-      throw new NotJson(
-          new Fault(documents.lines.line, "the JSON ends too soon. Is the file truncated?"));
+      problem = "the JSON ends too soon. Is the file truncated?";
     } catch (IOException e) {
-      // Gson's message ends in a position and in advice for programmers.
-      String cause =
-          String.valueOf(e.getMessage())
-              .replaceAll("(?s)^Use JsonReader.*malformed JSON| path \\$.*", "")
-              .replaceAll(" at line \\d+", " at");
-      throw new NotJson(
-          new Fault(
-              documents.lines.line,
-              "not valid JSON: "
-                  + Text.shortened(cause.strip(), 200)
-                  + ". Check quotes, commas and brackets; is the file truncated?"));
+      int column = documents.cursor - text.lastIndexOf('\n', documents.cursor - 1) - 1;
+      problem =
+          "not valid JSON by column %d. Check quotes, commas and brackets; is the file truncated?"
+              .formatted(column);
     }
+    return Optional.of(new Fault(documents.line, problem));
   }
 
-  /** Gson takes a second top-level value only while lenient. */
-  private boolean hasNext() throws IOException {
-    json.setStrictness(started ? Strictness.LENIENT : Strictness.STRICT);
-    started = true;
-    lines.startValue();
-    lines.betweenValues = true;
-    JsonToken token = json.peek();
-    lines.betweenValues = false;
+  private boolean hasNext() {
+    Matcher between = BETWEEN_VALUES.matcher(text).useAnchoringBounds(false);
+    while (between.region(cursor, text.length()).lookingAt()) {
+      moveTo(between.end());
+    }
+    return text.startsWith("{", cursor) || text.startsWith("[", cursor);
+  }
+
+  private Node document() throws IOException {
+    var rest = new StringReader(text);
+    var unused = rest.skip(cursor);
+    var json = new JsonReader(rest);
     json.setStrictness(Strictness.STRICT);
-    if (token != JsonToken.END_DOCUMENT
-        && token != JsonToken.BEGIN_OBJECT
-        && token != JsonToken.BEGIN_ARRAY) {
-      throw new IOException("text between or after the objects");
-    }
-    return token != JsonToken.END_DOCUMENT;
+    passToken();
+    return node(json, 0);
   }
 
-  private Node node(InputLimits limits, int depth) throws IOException {
-    lines.startValue();
-    JsonToken token = json.peek();
-    int line = lines.line;
-    InputLimits.checkDepth(depth, line);
-    limits.hold(1, line);
-    return switch (token) {
-      case BEGIN_OBJECT -> mapping(limits, line, depth);
-      case BEGIN_ARRAY -> sequence(limits, line, depth);
+  /** Reads the value whose first token the cursor has just passed. */
+  private Node node(JsonReader json, int depth) throws IOException {
+    InputLimit.DEPTH.check(depth, line);
+    values.hold(1, line);
+    return switch (json.peek()) {
+      case BEGIN_OBJECT -> mapping(json, depth);
+      case BEGIN_ARRAY -> sequence(json, depth);
       case STRING -> new Node.Scalar(line, json.nextString(), Node.Style.QUOTED);
       case NUMBER -> new Node.Scalar(line, json.nextString(), Node.Style.PLAIN);
       case BOOLEAN -> new Node.Scalar(line, String.valueOf(json.nextBoolean()), Node.Style.PLAIN);
-      case NULL -> {
+      default -> {
         json.nextNull();
         yield new Node.Null(line, false);
       }
-      default -> throw new IOException("a value is missing");
     };
   }
 
-  private Node sequence(InputLimits limits, int line, int depth) throws IOException {
+  private Node sequence(JsonReader json, int depth) throws IOException {
+    int start = line;
     var items = new ArrayList<Node>();
     json.beginArray();
-    while (json.hasNext()) {
-      items.add(node(limits, depth + 1));
+    for (passToken(); json.hasNext(); passToken()) {
+      items.add(node(json, depth + 1));
     }
     json.endArray();
-    return Node.Sequence.of(line, items);
+    return Node.Sequence.of(start, items);
   }
 
-  private Node mapping(InputLimits limits, int line, int depth) throws IOException {
+  private Node mapping(JsonReader json, int depth) throws IOException {
+    int start = line;
     var entries = new LinkedHashMap<String, Node>();
     Node flaw = null;
     json.beginObject();
-    while (json.hasNext()) {
-      lines.startValue();
+    for (passToken(); json.hasNext(); passToken()) {
       String key = json.nextName();
-      int keyLine = lines.line;
-      limits.hold(1, keyLine);
-      if (entries.put(key, node(limits, depth + 1)) != null && flaw == null) {
+      int keyLine = line;
+      values.hold(1, keyLine);
+      passToken();
+      if (entries.put(key, node(json, depth + 1)) != null && flaw == null) {
         flaw = Node.Unreadable.duplicateKey(keyLine, key);
       }
     }
     json.endObject();
-    return flaw == null ? Node.Mapping.of(line, entries) : flaw;
+    return flaw == null ? Node.Mapping.of(start, entries) : flaw;
   }
 
-  /** Serves at most a line per read, which reveals the line that Gson is on. Hides separators. */
-  private static final class Lines extends Reader {
-    private final String text;
-    private int position;
-    private int valueStart;
-    int line = 1;
-    boolean betweenValues;
-
-    Lines(String text) {
-      this.text = text;
+  /** Passes a bracket, a string or a literal, and refuses one too long before Gson builds it. */
+  private void passToken() {
+    int start = TOKEN_START.indexIn(text, cursor);
+    if (start < 0) {
+      return;
     }
-
-    /** Counts what is read from here on as the next key or value. */
-    void startValue() {
-      valueStart = position;
+    moveTo(start);
+    int end = start + 1;
+    if (text.charAt(start) == '"') {
+      while (end < text.length() && text.charAt(end) != '"') {
+        end += text.charAt(end) == '\\' ? 2 : 1;
+      }
+      end++;
+    } else if (!LITERAL_END.matches(text.charAt(start))) {
+      end = LITERAL_END.indexIn(text, end);
     }
+    cursor = end < 0 ? text.length() : Math.min(end, text.length());
+    InputLimit.VALUE_CHARACTERS.check(cursor - start, line);
+  }
 
-    @Override
-    public int read(char[] buffer, int offset, int length) {
-      InputLimits.checkValueLength(position - valueStart, line);
-      if (position == text.length()) {
-        return -1;
-      }
-      if (length > 0 && position > 0 && text.charAt(position - 1) == '\n') {
-        line++;
-      }
-      if (betweenValues
-          && (position == 0 || text.charAt(position - 1) == '\n')
-          && (text.startsWith("---\n", position) || text.startsWith("---\r\n", position))) {
-        position += "---".length();
-      }
-      int count = 0;
-      while (count < length && position < text.length()) {
-        char next = text.charAt(position++);
-        buffer[offset + count++] = next;
-        if (next == '\n') {
-          break;
-        }
-      }
-      return count;
+  private void moveTo(int index) {
+    for (; cursor < index; cursor++) {
+      line += text.charAt(cursor) == '\n' ? 1 : 0;
     }
-
-    @Override
-    public void close() {}
   }
 }

@@ -1,18 +1,28 @@
 package io.github.rbacapply.manifest;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.github.rbacapply.internal.text.Text;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.ToIntFunction;
 
 /** A YAML or JSON value, with the line on which it starts. */
 sealed interface Node {
   int line();
 
   /** Returns what a message calls this type of value. */
-  String description();
+  default String description() {
+    if (this instanceof Scalar scalar) {
+      return "the text " + Text.quoted(scalar.text());
+    }
+    if (this instanceof Null value) {
+      return value.blank() ? "blank" : "null";
+    }
+    return this instanceof Sequence ? "a list" : "a mapping";
+  }
 
   /** Returns how many keys and values this holds, itself included, with aliases expanded. */
   default int size() {
@@ -21,37 +31,50 @@ sealed interface Node {
 
   /** Returns the length of all keys and values in this, with aliases expanded. */
   default int characters() {
-    int count = 0;
     if (this instanceof Scalar scalar) {
-      count = scalar.text().length();
-    } else if (this instanceof Sequence list) {
-      for (Node item : list.items()) {
-        count += item.characters();
-      }
-    } else if (this instanceof Mapping mapping) {
-      for (var entry : mapping.entries().entrySet()) {
-        count += entry.getKey().length() + entry.getValue().characters();
-      }
+      return scalar.text().length();
     }
-    return count;
+    int keys =
+        this instanceof Mapping mapping ? sum(mapping.entries().keySet(), String::length) : 0;
+    return keys + sum(children(), Node::characters);
   }
 
-  /** Returns whether {@code other} holds the same, wherever and however it is written. */
-  default boolean saysTheSameAs(@Nullable Node other) {
-    if (this instanceof Scalar a && other instanceof Scalar b) {
-      return a.text().equals(b.text());
+  /** Returns how many levels lie below this. */
+  default int height() {
+    int height = 0;
+    for (Node child : children()) {
+      height = Math.max(height, 1 + child.height());
     }
-    if (this instanceof Sequence a && other instanceof Sequence b) {
-      return a.items().size() == b.items().size()
-          && IntStream.range(0, a.items().size())
-              .allMatch(i -> a.items().get(i).saysTheSameAs(b.items().get(i)));
+    return height;
+  }
+
+  private Collection<Node> children() {
+    if (this instanceof Mapping mapping) {
+      return mapping.entries().values();
     }
-    if (this instanceof Mapping a && other instanceof Mapping b) {
-      return a.entries().size() == b.entries().size()
-          && a.entries().entrySet().stream()
-              .allMatch(entry -> entry.getValue().saysTheSameAs(b.entries().get(entry.getKey())));
+    return this instanceof Sequence list ? list.items() : List.of();
+  }
+
+  private static <T> int sum(Collection<T> parts, ToIntFunction<T> measure) {
+    int sum = 0;
+    for (T part : parts) {
+      sum += measure.applyAsInt(part);
     }
-    return this instanceof Null && other instanceof Null;
+    return sum;
+  }
+
+  /** Returns a value that is equal for nodes that hold the same, wherever and however written. */
+  default Object content() {
+    if (this instanceof Sequence list) {
+      return Lists.transform(list.items(), Node::content);
+    }
+    if (this instanceof Mapping mapping) {
+      return Maps.transformValues(mapping.entries(), Node::content);
+    }
+    if (this instanceof Scalar scalar) {
+      return scalar.text();
+    }
+    return this instanceof Null ? Null.class : new Object();
   }
 
   /** How a scalar was written. */
@@ -62,48 +85,21 @@ sealed interface Node {
     TAGGED
   }
 
-  record Scalar(int line, String text, Style style) implements Node {
-    @Override
-    public String description() {
-      return "the text " + Text.quoted(text);
-    }
-  }
+  record Scalar(int line, String text, Style style) implements Node {}
 
   /** A null; {@code blank} if nothing at all was written, as when a template yields nothing. */
-  record Null(int line, boolean blank) implements Node {
-    @Override
-    public String description() {
-      return blank ? "blank" : "null";
-    }
-  }
+  record Null(int line, boolean blank) implements Node {}
 
   record Sequence(int line, List<Node> items, int size) implements Node {
     static Sequence of(int line, List<Node> items) {
-      int size = 1;
-      for (Node item : items) {
-        size += item.size();
-      }
-      return new Sequence(line, List.copyOf(items), size);
-    }
-
-    @Override
-    public String description() {
-      return "a list";
+      return new Sequence(line, List.copyOf(items), 1 + sum(items, Node::size));
     }
   }
 
   record Mapping(int line, Map<String, Node> entries, int size) implements Node {
     static Mapping of(int line, Map<String, Node> entries) {
-      int size = 1;
-      for (Node value : entries.values()) {
-        size += 1 + value.size();
-      }
+      int size = 1 + entries.size() + sum(entries.values(), Node::size);
       return new Mapping(line, ImmutableMap.copyOf(entries), size);
-    }
-
-    @Override
-    public String description() {
-      return "a mapping";
     }
   }
 

@@ -44,6 +44,11 @@ record ObjectType(String apiVersion, String kind) {
     return KINDS.contains(kind) ? kind + "." + group() : kind;
   }
 
+  /** Returns the version that an object of ours with this kind, or one like it, would have. */
+  String ourApiVersion() {
+    return Kind.parse(kind).orElse(Kind.ROLE).apiVersion();
+  }
+
   /** Returns our kind, or nothing for an object that is safely someone else's. */
   Optional<Kind> managedKind(Fields object) {
     Optional<Kind> exact = Kind.parse(kind);
@@ -54,25 +59,17 @@ record ObjectType(String apiVersion, String kind) {
       return exact;
     }
     if (kind.isBlank() || DesiredChecks.looksLikeTemplate(kind) || kind.contains("$")) {
-      throw object.fault(
-          "kind",
-          "cannot be " + Text.quoted(kind) + ". Name the kind; is this an unrendered template?");
+      throw object.cannotBe("kind", kind, "Name the kind; is this an unrendered template?");
     }
     if (!isCustomGroup()) {
       if (exact.isPresent()) {
         throw object.fault(
             "apiVersion",
-            "of a "
-                + kind
-                + " cannot be "
-                + Text.quoted(apiVersion)
-                + ". Use "
-                + exact.get().apiVersion()
-                + ".");
+            "of a %s cannot be %s. Use %s."
+                .formatted(kind, Text.quoted(apiVersion), ourApiVersion()));
       }
       if (isRbacGroup() || hasKindLikeOurs(object)) {
-        throw object.fault(
-            "kind", "cannot be " + Text.quoted(kind) + ". " + Spelling.fix(kind, KINDS));
+        throw object.cannotBe("kind", kind, Spelling.fix(kind, KINDS));
       }
     }
     SkipGuard.check(this, object);

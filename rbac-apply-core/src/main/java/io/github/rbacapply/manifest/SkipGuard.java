@@ -3,32 +3,20 @@ package io.github.rbacapply.manifest;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import io.github.rbacapply.internal.text.Text;
-import io.github.rbacapply.model.Kind;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** Refuses to pass over what is, or stands in for, an RBAC object: that would get it pruned. */
 final class SkipGuard {
   /** No extension can add a kind to the core group. */
-  private static final List<String> CORE_KINDS =
-      List.of(
-          "Binding",
-          "ComponentStatus",
-          "ConfigMap",
-          "Endpoints",
-          "Event",
-          "LimitRange",
-          "Namespace",
-          "Node",
-          "PersistentVolume",
-          "PersistentVolumeClaim",
-          "Pod",
-          "PodTemplate",
-          "ReplicationController",
-          "ResourceQuota",
-          "Secret",
-          "Service",
-          "ServiceAccount");
+  private static final Set<String> CORE_KINDS =
+      Text.words(
+          """
+          Binding ComponentStatus ConfigMap Endpoints Event LimitRange Namespace Node
+          PersistentVolume PersistentVolumeClaim Pod PodTemplate ReplicationController
+          ResourceQuota Secret Service ServiceAccount
+          """);
 
   private static final List<String> SHORT_WORDS =
       List.of("rbac", "auth", "authz", "k8s", "k8", "io", "com", "org");
@@ -43,22 +31,14 @@ final class SkipGuard {
     String kind = Text.quoted(type.kind());
     String group = type.group();
     if (type.looksLikeOurs(object) && resemblesRbacGroup(group)) {
-      throw object.fault(
-          "apiVersion",
-          "cannot be "
-              + Text.quoted(type.apiVersion())
-              + ". Use "
-              + Kind.parse(type.kind()).orElse(Kind.ROLE).apiVersion()
-              + ".");
+      throw object.cannotBe("apiVersion", type.apiVersion(), "Use " + type.ourApiVersion() + ".");
     }
     for (String key : object.keys()) {
       if (holdsObjects(key, object.node().entries().getOrDefault(key, object.node()))) {
         throw object.fault(
             "kind",
-            kind
-                + " has "
-                + object.path(key)
-                + ", which would go unread. Use kind: List; render a template first, as with oc process.");
+            "%s has %s, which would go unread. Use kind: List; render a template first, as with oc process."
+                .formatted(kind, object.path(key)));
       }
     }
     boolean core = group.isEmpty() || group.equals("core");
@@ -70,14 +50,9 @@ final class SkipGuard {
     }
     if (core) {
       if (!CORE_KINDS.contains(type.kind())) {
+        String fix = Spelling.fix(type.kind(), CORE_KINDS);
         throw object.fault(
-            "kind",
-            "cannot be "
-                + kind
-                + " in "
-                + Text.quoted(type.apiVersion())
-                + ". "
-                + Spelling.fix(type.kind(), CORE_KINDS));
+            "kind", "cannot be %s in %s. %s".formatted(kind, Text.quoted(type.apiVersion()), fix));
       }
       // What is left of "kind: ServiceAccount" in a truncated file must not pass as a Service.
       object.requiredFields("metadata");

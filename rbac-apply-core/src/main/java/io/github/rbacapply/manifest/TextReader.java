@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.manifest.InputLimit.ValueCount;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Stored;
@@ -21,7 +22,7 @@ final class TextReader {
   private final String source;
   private final Purpose purpose;
   private final Contents contents = new Contents();
-  private final InputLimits limits = new InputLimits();
+  private final ValueCount values = new ValueCount();
   private int objects;
   private int valuesKept;
 
@@ -37,7 +38,7 @@ final class TextReader {
       if (JsonDocuments.startsLikeJson(clean)) {
         return readJson(clean, source, purpose);
       }
-      YamlDocuments.forEach(clean, reader.limits, reader::document);
+      YamlDocuments.forEach(clean, reader.values, reader::document);
     } catch (Fault fault) {
       reader.contents.refuse(reader.describe("", fault));
     }
@@ -48,26 +49,19 @@ final class TextReader {
   }
 
   private static Contents readJson(String text, String source, Purpose purpose) {
-    Fault jsonFault;
-    try {
-      var reader = new TextReader(source, purpose);
-      JsonDocuments.forEach(text, reader.limits, reader::document);
-      return reader.contents;
-    } catch (JsonDocuments.NotJson e) {
-      jsonFault = e.fault;
+    var reader = new TextReader(source, purpose);
+    Fault jsonFault = JsonDocuments.forEach(text, reader.values, reader::document).orElse(null);
+    if (jsonFault != null) {
+      // JSON with comments, or with YAML after it, is YAML.
+      reader = new TextReader(source, purpose);
+      try {
+        YamlDocuments.forEach(text, reader.values, reader::document);
+      } catch (Fault yamlFault) {
+        boolean inLaterYaml = yamlFault.line > jsonFault.line && YAML_DOCUMENT.matcher(text).find();
+        throw inLaterYaml ? yamlFault : jsonFault;
+      }
     }
-    // JSON with comments, or with YAML after it, is YAML.
-    try {
-      var reader = new TextReader(source, purpose);
-      YamlDocuments.forEach(text, reader.limits, reader::document);
-      return reader.contents;
-    } catch (Fault yamlFault) {
-      throw yamlFault.line > jsonFault.line && isMixed(text) ? yamlFault : jsonFault;
-    }
-  }
-
-  private static boolean isMixed(String text) {
-    return YAML_DOCUMENT.matcher(text).find();
+    return reader.contents;
   }
 
   private void document(Node document) {
@@ -77,14 +71,11 @@ final class TextReader {
     } else if (!(document instanceof Node.Null)) {
       entry(document, null);
     }
-    limits.endDocument(valuesKept);
+    values.endDocument(valuesKept);
   }
 
   private void entry(Node node, @Nullable ObjectType implied) {
-    if (++objects > InputLimits.OBJECTS) {
-      throw InputLimits.exceeded(
-          node.line(), InputLimits.OBJECTS + " objects", "Split it into several files.");
-    }
+    InputLimit.OBJECTS.check(++objects, node.line());
     Fields object;
     ObjectType type;
     List<Node> items = List.of();
@@ -121,18 +112,8 @@ final class TextReader {
     ObjectKey key = ObjectParser.key(kind, object);
     Consumer<Fault> warnings = fault -> contents.warn(describe(key.toString(), fault));
     try {
-      if (object.node().size() > InputLimits.OBJECT_VALUES) {
-        throw InputLimits.exceeded(
-            object.node().line(),
-            InputLimits.OBJECT_VALUES + " keys and values in one object",
-            "Split the object.");
-      }
-      if (object.node().characters() > InputLimits.OBJECT_CHARACTERS) {
-        throw InputLimits.exceeded(
-            object.node().line(),
-            (InputLimits.OBJECT_CHARACTERS >> 20) + " MiB of text in one object",
-            "Split the object.");
-      }
+      InputLimit.OBJECT_VALUES.check(object.node().size(), object.node().line());
+      InputLimit.OBJECT_CHARACTERS.check(object.node().characters(), object.node().line());
       if (purpose == Purpose.DESIRED) {
         DesiredChecks.checkRendered(object, warnings);
       }
@@ -152,15 +133,10 @@ final class TextReader {
     contents.passedOver.merge(Text.printable(Text.shortened(type.label(), 200)), 1, Integer::sum);
     if (type.looksLikeOurs(object)
         && (!object.has("spec") || object.has("roleRef") || object.has("rules"))) {
-      contents.warn(
-          describe(
-              nameOf(object.node()),
-              object.fault(
-                  "apiVersion",
-                  Text.quoted(type.apiVersion())
-                      + " is not Kubernetes RBAC, so the object is passed over. Use "
-                      + Kind.parse(type.kind()).orElse(Kind.ROLE).apiVersion()
-                      + " to apply it.")));
+      String problem =
+          "%s is not Kubernetes RBAC, so the object is passed over. Use %s to apply it."
+              .formatted(Text.quoted(type.apiVersion()), type.ourApiVersion());
+      contents.warn(describe(nameOf(object.node()), object.fault("apiVersion", problem)));
     }
     if (type.isCustomResourceDefinition() && purpose == Purpose.DESIRED) {
       try {
@@ -204,10 +180,8 @@ final class TextReader {
   }
 
   private String describe(String object, Fault fault) {
-    return place(fault.line)
-        + ": "
-        + (object.isEmpty() ? "" : Text.shortened(object, 400) + ": ")
-        + fault.problem;
+    String name = object.isEmpty() ? "" : Text.shortened(object, 400) + ": ";
+    return place(fault.line) + ": " + name + fault.problem;
   }
 
   private String place(int line) {

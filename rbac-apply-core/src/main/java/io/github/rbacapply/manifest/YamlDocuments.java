@@ -1,6 +1,9 @@
 package io.github.rbacapply.manifest;
 
 import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.manifest.InputLimit.ValueCount;
+import java.io.IOException;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -8,6 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.Mark;
@@ -25,43 +31,51 @@ import org.yaml.snakeyaml.events.StreamEndEvent;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Builds trees from SnakeYAML's events, so that no scalar is converted and no class is loaded. */
 final class YamlDocuments {
   private static final String TEMPLATE =
       "an unrendered {{ template }}. Render the file first, as with helm template.";
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
-  private static final Set<String> PLAIN_TAGS =
-      Set.of("bool", "int", "float", "null", "map", "seq", "merge");
+  private static final Predicate<String> PLAIN_TAG =
+      Pattern.compile(Pattern.quote(Tag.PREFIX) + "(bool|int|float|null|map|seq|merge)")
+          .asMatchPredicate();
   private static final int VALUE_WEIGHT = 16;
 
-  private record Anchored(Node node, long weight, int height) {}
-
   private final String text;
-  private final InputLimits limits;
-  private final YamlInput input;
+  private final ValueCount values;
   private final Parser parser;
-  private final Map<String, Anchored> anchors = new HashMap<>();
+  private final Map<String, Node> anchors = new HashMap<>();
   private int line = 1;
-  private int deepest;
-  private long weight;
+  private int lookAhead;
   private long aliasedWeight;
 
-  private YamlDocuments(String text, InputLimits limits) {
+  private YamlDocuments(String text, ValueCount values) {
     this.text = text;
-    this.limits = limits;
+    this.values = values;
     var options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
-    input = new YamlInput(text);
-    parser = new ParserImpl(input, options);
+    // The parser's own limit is checked between values, too late for one that fills the heap.
+    var input =
+        new StringReader(text) {
+          @Override
+          public int read(char[] buffer, int offset, int length) throws IOException {
+            InputLimit.LOOK_AHEAD.check(lookAhead, line);
+            lookAhead += length;
+            return super.read(buffer, offset, length);
+          }
+        };
+    parser = new ParserImpl(new StreamReader(input), options);
   }
 
   /** Hands over each document in turn, so that only one is in memory. */
-  static void forEach(String text, InputLimits limits, Consumer<Node> action) {
+  static void forEach(String text, ValueCount values, Consumer<Node> action) {
     if (text.startsWith("//") || text.startsWith("/*")) {
       throw new Fault(1, "JSON has no comments, and YAML's start with #. Remove the comment.");
     }
-    var documents = new YamlDocuments(text, limits);
+    checkCharacters(text);
+    var documents = new YamlDocuments(text, values);
     for (Event event = documents.next();
         !(event instanceof StreamEndEvent);
         event = documents.next()) {
@@ -69,6 +83,25 @@ final class YamlDocuments {
         documents.anchors.clear();
         action.accept(documents.node(documents.next(), 0));
       }
+    }
+  }
+
+  /** SnakeYAML gives a bad character no line, and takes time quadratic in the length of a word. */
+  private static void checkCharacters(String text) {
+    int line = 1;
+    int wordStart = 0;
+    for (int at = 0; at < text.length(); ) {
+      int point = text.codePointAt(at);
+      if (!StreamReader.isPrintable(point)) {
+        throw new Fault(
+            line,
+            "YAML does not allow the character U+%04X. Remove it, or escape it inside double quotes."
+                .formatted(point));
+      }
+      at += Character.charCount(point);
+      line += point == '\n' ? 1 : 0;
+      wordStart = point <= ' ' || point == ',' ? at : wordStart;
+      InputLimit.VALUE_CHARACTERS.check(at - wordStart, line);
     }
   }
 
@@ -82,58 +115,38 @@ final class YamlDocuments {
     }
     // An alias inside the anchored value must not find an earlier anchor of the same name.
     anchors.remove(anchor);
-    long weightBefore = weight;
-    int deepestBefore = deepest;
-    deepest = depth;
     Node node = content(event, depth);
-    anchors.put(anchor, new Anchored(node, weight - weightBefore, deepest - depth));
-    deepest = Math.max(deepest, deepestBefore);
-    if (anchors.size() > InputLimits.ANCHORS) {
-      throw InputLimits.exceeded(
-          line, InputLimits.ANCHORS + " anchors in a document", "Remove some.");
-    }
+    anchors.put(anchor, node);
+    InputLimit.ANCHORS.check(anchors.size(), line);
     return node;
   }
 
   private Node resolve(String anchor, int depth) {
-    Anchored anchored = anchors.get(anchor);
+    Node anchored = anchors.get(anchor);
     if (anchored == null) {
       throw new Fault(
           line,
-          "the alias "
-              + Text.quoted("*" + anchor)
-              + " has no complete anchor before it in this document. Define one, or quote the text.");
+          "the alias %s has no complete anchor before it in this document. Define one, or quote the text."
+              .formatted(Text.quoted("*" + anchor)));
     }
-    weight += anchored.weight();
-    aliasedWeight += anchored.weight();
-    if (aliasedWeight > InputLimits.ALIASED_CHARACTERS) {
-      throw InputLimits.exceeded(
-          line,
-          (InputLimits.ALIASED_CHARACTERS >> 20) + " MiB repeated by aliases",
-          "Use fewer or smaller aliases.");
-    }
-    reach(depth + anchored.height());
-    limits.hold(anchored.node().size(), line);
-    return anchored.node();
-  }
-
-  private void reach(int depth) {
-    InputLimits.checkDepth(depth, line);
-    deepest = Math.max(deepest, depth);
+    aliasedWeight += (long) VALUE_WEIGHT * anchored.size() + anchored.characters();
+    InputLimit.ALIASED_CHARACTERS.check(aliasedWeight, line);
+    InputLimit.DEPTH.check(depth + anchored.height(), line);
+    values.hold(anchored.size(), line);
+    return anchored;
   }
 
   private Node content(Event event, int depth) {
     int start = line;
-    reach(depth);
-    limits.hold(1, start);
-    weight += VALUE_WEIGHT;
+    InputLimit.DEPTH.check(depth, start);
+    values.hold(1, start);
     if (event instanceof ScalarEvent scalar) {
-      weight += scalar.getValue().length();
+      InputLimit.VALUE_CHARACTERS.check(scalar.getValue().length(), start);
       return scalar(scalar);
     }
     Node node = event instanceof MappingStartEvent ? mapping(depth) : sequence(depth);
     String tag = ((CollectionStartEvent) event).getTag();
-    return tag == null || isPlainTag(tag) ? node : unknownTag(start, tag);
+    return tag == null || PLAIN_TAG.test(tag) ? node : unknownTag(start, tag);
   }
 
   private Node scalar(ScalarEvent event) {
@@ -142,7 +155,7 @@ final class YamlDocuments {
     if (Tag.STR.getValue().equals(tag)) {
       return new Node.Scalar(line, value, Node.Style.TAGGED);
     }
-    if (tag != null && !isPlainTag(tag)) {
+    if (tag != null && !PLAIN_TAG.test(tag)) {
       return unknownTag(line, tag);
     }
     if (tag == null && !event.isPlain()) {
@@ -153,16 +166,10 @@ final class YamlDocuments {
         : new Node.Scalar(line, value, Node.Style.PLAIN);
   }
 
-  private static boolean isPlainTag(String tag) {
-    return tag.startsWith(Tag.PREFIX) && PLAIN_TAGS.contains(tag.substring(Tag.PREFIX.length()));
-  }
-
   private static Node unknownTag(int line, String tag) {
+    String name = Text.quoted(tag.replace(Tag.PREFIX, "!!"));
     return new Node.Unreadable(
-        line,
-        "tagged "
-            + Text.quoted(tag.replace(Tag.PREFIX, "!!"))
-            + ", which is not supported. Write the value itself.");
+        line, "tagged " + name + ", which is not supported. Write the value itself.");
   }
 
   private Node sequence(int depth) {
@@ -237,7 +244,7 @@ final class YamlDocuments {
       Node own = entries.putIfAbsent(entry.getKey(), entry.getValue());
       if (own != null
           && keysBefore.contains(entry.getKey())
-          && !own.saysTheSameAs(entry.getValue())) {
+          && !own.content().equals(entry.getValue().content())) {
         return new Node.Unreadable(
             own.line(),
             "ambiguous: "
@@ -250,7 +257,7 @@ final class YamlDocuments {
 
   private Event next() {
     try {
-      input.startValue();
+      lookAhead = 0;
       Event event = parser.getEvent();
       line = event.getStartMark().getLine() + 1;
       return event;
@@ -258,11 +265,8 @@ final class YamlDocuments {
       throw syntaxFault(e);
     } catch (YAMLException | IllegalArgumentException e) {
       // An escape such as \UFFFFFFFF gets past the scanner's own checks.
-      throw new Fault(
-          line,
-          "not valid YAML: "
-              + Text.quoted(String.valueOf(e.getMessage()))
-              + ". Correct the syntax.");
+      String problem = Text.quoted(String.valueOf(e.getMessage()));
+      throw new Fault(line, "not valid YAML: " + problem + ". Correct the syntax.");
     }
   }
 
@@ -280,9 +284,7 @@ final class YamlDocuments {
       fix = "Is the file truncated, or a quote or bracket left open?";
     } else if (String.valueOf(e.getContext()).contains("alias")) {
       fix = "Write a wildcard in quotes: \"*\".";
-    } else if (lineText(at).contains("\u00a0")
-        || lineText(opened).contains("\u00a0")
-        || lineText(line).contains("\u00a0")) {
+    } else if (IntStream.of(at, opened, line).anyMatch(n -> lineText(n).contains("\u00a0"))) {
       fix = "Replace the no-break space (U+00A0) here or just above with a space.";
     } else if (lineText(at).startsWith("```")) {
       fix = "Remove the Markdown fence.";

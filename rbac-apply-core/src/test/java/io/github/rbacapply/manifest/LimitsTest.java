@@ -64,6 +64,7 @@ class LimitsTest {
             new Case(LONG_VALUE, () -> "a: " + "x".repeat(5 << 20)),
             new Case(
                 LONG_VALUE, () -> "\uFEFFa: €\n" + (" " + "x# ".repeat(333) + "\n").repeat(24_000)),
+            new Case("5 MiB with its comments", () -> "# x\n".repeat(3 << 19) + "a: b"),
             new Case(LONG_VALUE, () -> "a: |\n €\n" + " # x\n".repeat(1 << 20)),
             new Case(LONG_VALUE, () -> "a: \"€" + " # x\n".repeat(1 << 20) + "\""),
             new Case(LONG_VALUE, () -> "a: '€" + "\n".repeat(5 << 20) + "'"),
