@@ -2,7 +2,7 @@ package io.github.rbacapply.testkit.conformance;
 
 import static io.github.rbacapply.testkit.assertions.RbacAssertions.assertThatAccess;
 import static io.github.rbacapply.testkit.assertions.RbacAssertions.assertThatReconcile;
-import static io.github.rbacapply.testkit.conformance.Stage.get;
+import static io.github.rbacapply.testkit.conformance.CaseFixture.get;
 import static io.github.rbacapply.testkit.conformance.Swap.after;
 import static io.github.rbacapply.testkit.conformance.Swap.afterAtBothScopes;
 import static io.github.rbacapply.testkit.conformance.Swap.assertReachedAfter;
@@ -61,17 +61,17 @@ public abstract class ReconcilerConformance {
   /** A resource is made again in another namespace: the binding must follow it. */
   @Test
   public void movedInstance(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
+    var fixture = new CaseFixture(cluster);
     String moved = cluster.newNamespace();
-    run(stage, stage.clusterWideAgent(stage.home));
-    run(stage, stage.clusterWideAgent(moved));
+    run(fixture, fixture.clusterWideAgent(fixture.home));
+    run(fixture, fixture.clusterWideAgent(moved));
     assertThatAccess(cluster, Identity.ofAccount(moved, "agent"))
         .as("moved instance")
         .can(get("nodes", ""));
-    assertThatAccess(cluster, Identity.ofAccount(stage.home, "agent"))
+    assertThatAccess(cluster, Identity.ofAccount(fixture.home, "agent"))
         .as("moved instance")
         .cannot(get("nodes", ""));
-    stage.assertGrantsOnly(stage.clusterWideAgent(moved), "moved instance");
+    fixture.assertGrantsOnly(fixture.clusterWideAgent(moved), "moved instance");
   }
 
   /**
@@ -80,20 +80,20 @@ public abstract class ReconcilerConformance {
    */
   @Test
   public void growingSubjects(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
+    var fixture = new CaseFixture(cluster);
     Order order =
-        Order.of(stage.role("r", "pods"), stage.binding("r", "ann"))
+        Order.of(fixture.role("r", "pods"), fixture.binding("r", "ann"))
             .spellingSubjects(
                 subjects ->
-                    subjects.forEach(subject -> subject.apiGroup(null).namespace(stage.home)));
+                    subjects.forEach(subject -> subject.apiGroup(null).namespace(fixture.home)));
     for (int restart = 0; restart < 3; restart++) {
-      run(stage, order);
+      run(fixture, order);
     }
-    assertThat(stage.subjectNames()).as("growing subjects, after three restarts").hasSize(1);
-    stage.editBindings(
+    assertThat(fixture.subjectNames()).as("growing subjects, after three restarts").hasSize(1);
+    fixture.editBindings(
         binding -> binding.addSubjectsItem(requireNonNull(binding.getSubjects()).get(0)));
-    run(stage, order);
-    assertThat(stage.subjectNames()).as("growing subjects, after finding a copy").hasSize(1);
+    run(fixture, order);
+    assertThat(fixture.subjectNames()).as("growing subjects, after finding a copy").hasSize(1);
   }
 
   /**
@@ -102,97 +102,98 @@ public abstract class ReconcilerConformance {
    */
   @Test
   public void watchedNamespaces(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
+    var fixture = new CaseFixture(cluster);
     String watched = cluster.newNamespace();
-    Identity agent = Identity.ofAccount(stage.home, "agent");
-    Order wide = stage.clusterWideAgent(stage.home);
+    Identity agent = Identity.ofAccount(fixture.home, "agent");
+    Order wide = fixture.clusterWideAgent(fixture.home);
     Order narrow =
-        stage
-            .clusterWideAgent(stage.home, stage.home, "nodes")
+        fixture
+            .clusterWideAgent(fixture.home, fixture.home, "nodes")
             .plus(
                 Order.of(
-                    stage.role("r", "pods").withKey(ObjectKey.role(watched, "r")),
+                    fixture.role("r", "pods").withKey(ObjectKey.role(watched, "r")),
                     Binding.of(
                         ObjectKey.roleBinding(watched, "r"),
                         RoleRef.role("r"),
                         agent.asSubject())));
-    run(stage, wide.watching(watched));
+    run(fixture, wide.watching(watched));
     assertThatAccess(cluster, agent)
         .as("watched namespaces")
         .can(get("pods", watched))
         .can(get("nodes", ""));
-    stage.assertGrantsOnly(narrow, "watched namespaces");
+    fixture.assertGrantsOnly(narrow, "watched namespaces");
 
-    run(stage, wide);
+    run(fixture, wide);
     assertThatAccess(cluster, agent).as("no watched namespaces").can(get("pods", ""));
 
-    run(stage, wide.watching(watched));
+    run(fixture, wide.watching(watched));
     String description = "watched namespaces, after being cluster-wide";
     assertThatAccess(cluster, agent)
         .as(description)
         .can(get("pods", watched))
         .can(get("nodes", ""));
-    stage.assertGrantsOnly(narrow, description);
+    fixture.assertGrantsOnly(narrow, description);
   }
 
   /** Cleanup must finish with rights in one namespace. */
   @Test
   public void cleanupOutOfScope(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
-    stage.seedForeignObjects();
-    ApiClient operator = stage.namespaceAdmin();
-    Order order = before(stage).within(Scope.of(stage.home));
-    reconcile(stage.assign(operator, order));
-    assertThat(stage.granted()).as("access before the cleanup").isNotEmpty();
-    assertThatReconcile(operator, with(stage, order.deletion()))
+    var fixture = new CaseFixture(cluster);
+    fixture.seedForeignObjects();
+    ApiClient operator = fixture.namespaceAdmin();
+    Order order = before(fixture).within(Scope.of(fixture.home));
+    reconcile(fixture.assign(operator, order));
+    assertThat(fixture.granted()).as("access before the cleanup").isNotEmpty();
+    assertThatReconcile(operator, with(fixture, order.deletion()))
         .as("cleanup out of scope")
         .staysWithin(order.scope());
-    stage.assertCleanedUp("cleanup out of scope");
+    fixture.assertCleanedUp("cleanup out of scope");
   }
 
   /** Cleanup removes all that was made, cluster-scoped objects too, and nothing else. */
   @Test
   public void completeCleanup(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
-    stage.seedForeignObjects();
-    Order order = beforeAtBothScopes(stage);
-    run(stage, order);
-    assertThat(stage.granted()).as("access before the cleanup").isNotEmpty();
-    stage.assertForeignObjectsIntact("before the cleanup");
-    run(stage, order.deletion());
-    stage.assertCleanedUp("complete cleanup");
+    var fixture = new CaseFixture(cluster);
+    fixture.seedForeignObjects();
+    Order order = beforeAtBothScopes(fixture);
+    run(fixture, order);
+    assertThat(fixture.granted()).as("access before the cleanup").isNotEmpty();
+    fixture.assertForeignObjectsIntact("before the cleanup");
+    run(fixture, order.deletion());
+    fixture.assertCleanedUp("complete cleanup");
   }
 
   /** Overriding the namespace must move the subjects too, and only those of that namespace. */
   @Test
   public void namespaceOverride(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
+    var fixture = new CaseFixture(cluster);
     String target = cluster.newNamespace();
-    String other = stage.home + "-other";
+    String other = fixture.home + "-other";
     run(
-        stage,
+        fixture,
         Order.of(
-                Account.of(stage.home, "agent"),
-                stage.role("r", "pods"),
-                stage
+                Account.of(fixture.home, "agent"),
+                fixture.role("r", "pods"),
+                fixture
                     .binding("r")
                     .withSubjects(
                         List.of(
-                            Subject.account(stage.home, "agent"), Subject.account(other, "guest"))))
-            .overriding(stage.home, target));
+                            Subject.account(fixture.home, "agent"),
+                            Subject.account(other, "guest"))))
+            .overriding(fixture.home, target));
     assertThatAccess(cluster, Identity.ofAccount(target, "agent"))
         .as("namespace override")
         .can(get("pods", target));
     assertThatAccess(cluster, Identity.ofAccount(other, "guest"))
         .as("namespace override")
         .can(get("pods", target));
-    assertThatAccess(cluster, Identity.ofAccount(stage.home, "agent"))
+    assertThatAccess(cluster, Identity.ofAccount(fixture.home, "agent"))
         .as("namespace override")
         .cannot(get("pods", target))
-        .cannot(get("pods", stage.home));
-    stage.assertGrantsOnly(
+        .cannot(get("pods", fixture.home));
+    fixture.assertGrantsOnly(
         Order.of(
-            stage.role("r", "pods").withKey(ObjectKey.role(target, "r")),
+            fixture.role("r", "pods").withKey(ObjectKey.role(target, "r")),
             Binding.of(
                 ObjectKey.roleBinding(target, "app"),
                 RoleRef.role("r"),
@@ -204,24 +205,26 @@ public abstract class ReconcilerConformance {
   /** The same reconcile again sends no write. */
   @Test
   public void idempotent(TestCluster cluster) {
-    var stage = new Stage(cluster);
-    assertThatReconcile(cluster.admin(), with(stage, beforeAtBothScopes(stage)))
+    var fixture = new CaseFixture(cluster);
+    assertThatReconcile(cluster.admin(), with(fixture, beforeAtBothScopes(fixture)))
         .as("idempotent")
         .isIdempotent();
-    assertThat(stage.granted()).as("access").isNotEmpty();
+    assertThat(fixture.granted()).as("access").isNotEmpty();
   }
 
   /** Order, repeats and omitted defaults cause no write. */
   @Test
   public void spellingBlind(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
-    run(stage, Order.of(stage.role("r", "pods", "services"), stage.binding("r", "ann", "bo")));
-    assertThat(stage.granted()).as("access").hasSize(4);
+    var fixture = new CaseFixture(cluster);
+    run(
+        fixture,
+        Order.of(fixture.role("r", "pods", "services"), fixture.binding("r", "ann", "bo")));
+    assertThat(fixture.granted()).as("access").hasSize(4);
     var recorder = new RequestRecorder();
     reconcile(
-        stage.assign(
+        fixture.assign(
             recorder.wrap(cluster.admin()),
-            Order.of(stage.role("r", "services", "pods"), stage.binding("r", "ann", "bo"))
+            Order.of(fixture.role("r", "services", "pods"), fixture.binding("r", "ann", "bo"))
                 .spellingSubjects(
                     subjects -> {
                       Collections.reverse(subjects);
@@ -236,22 +239,22 @@ public abstract class ReconcilerConformance {
    */
   @Test
   public void convergent(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
-    run(stage, before(stage));
-    stage.editBindings(
+    var fixture = new CaseFixture(cluster);
+    run(fixture, before(fixture));
+    fixture.editBindings(
         binding ->
             binding.addSubjectsItem(
-                new RbacV1Subject().kind("User").name(stage.user("bo").user())));
-    run(stage, Order.of(stage.role("old", "configmaps"), stage.binding("old", "ann")));
-    assertThat(stage.granted())
+                new RbacV1Subject().kind("User").name(fixture.user("bo").user())));
+    run(fixture, Order.of(fixture.role("old", "configmaps"), fixture.binding("old", "ann")));
+    assertThat(fixture.granted())
         .as("convergent, after an edit and a change of rules")
         .containsExactly("ann gets configmaps");
-    run(stage, after(stage));
-    assertReachedAfter(stage, "convergent, after a change of roleRef");
+    run(fixture, after(fixture));
+    assertReachedAfter(fixture, "convergent, after a change of roleRef");
     for (String value : List.of("added", "changed")) {
-      run(stage, after(stage).marked(MARK, value));
+      run(fixture, after(fixture).marked(MARK, value));
       assertThat(
-              stage.footprint.objects().stream()
+              fixture.footprint.objects().stream()
                   .filter(object -> value.equals(object.metadata().labels().get(MARK)))
                   .filter(object -> value.equals(object.metadata().annotations().get(MARK)))
                   .map(object -> object.key().kind()))
@@ -263,16 +266,16 @@ public abstract class ReconcilerConformance {
   /** Access that the old and the new role both grant is never interrupted. */
   @Test
   public void noGap(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
+    var fixture = new CaseFixture(cluster);
     Swap.moments(
-            stage,
+            fixture,
             this::reconcile,
             () ->
                 Map.of(
                     "ann gets pods",
-                    stage.granted().contains("ann gets pods"),
+                    fixture.granted().contains("ann gets pods"),
                     "the agent gets nodes",
-                    stage.agentGetsNodes()))
+                    fixture.agentGetsNodes()))
         .forEach(
             (moment, kept) ->
                 assertThat(kept).as("no gap, after %s", moment).doesNotContainValue(false));
@@ -281,12 +284,13 @@ public abstract class ReconcilerConformance {
   /** Nothing is ever granted that neither the old nor the new state grants. */
   @Test
   public void noExcess(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
-    var states = List.of(beforeAtBothScopes(stage).objects(), afterAtBothScopes(stage).objects());
-    Swap.moments(stage, this::reconcile, () -> stage.footprint.excessOver(states))
+    var fixture = new CaseFixture(cluster);
+    var states =
+        List.of(beforeAtBothScopes(fixture).objects(), afterAtBothScopes(fixture).objects());
+    Swap.moments(fixture, this::reconcile, () -> fixture.footprint.excessOver(states))
         .forEach(
             (moment, excess) -> assertThat(excess).as("no excess, after %s", moment).isEmpty());
-    stage.assertGrantsOnly(afterAtBothScopes(stage), "no excess, at the end");
+    fixture.assertGrantsOnly(afterAtBothScopes(fixture), "no excess, at the end");
   }
 
   /**
@@ -295,33 +299,33 @@ public abstract class ReconcilerConformance {
    */
   @Test
   public void nothingForeignIsLost(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
+    var fixture = new CaseFixture(cluster);
     var core = new CoreV1Api(cluster.admin());
-    Account account = Account.of(stage.home, "app");
-    stage.seedForeignObjects();
-    run(stage, Order.of(account, stage.role("old", "pods"), stage.binding("old", "ann")));
-    stage.editBindings(
+    Account account = Account.of(fixture.home, "app");
+    fixture.seedForeignObjects();
+    run(fixture, Order.of(account, fixture.role("old", "pods"), fixture.binding("old", "ann")));
+    fixture.editBindings(
         binding ->
             requireNonNull(binding.getMetadata())
                 .putLabelsItem("foreign", "label")
                 .putAnnotationsItem("foreign", "annotation"));
     core.replaceNamespacedServiceAccount(
             "app",
-            stage.home,
-            core.readNamespacedServiceAccount("app", stage.home)
+            fixture.home,
+            core.readNamespacedServiceAccount("app", fixture.home)
                 .execute()
                 .addImagePullSecretsItem(new V1LocalObjectReference().name("foreign")))
         .execute();
 
     for (String role : List.of("old", "new")) {
       run(
-          stage,
+          fixture,
           Order.of(
               account.withMetadata(Metadata.NONE.withLabel("role", role)),
-              stage.role(role, "pods"),
-              stage.binding(role, "bo")));
-      assertThat(stage.granted()).as("access").containsExactly("bo gets pods");
-      for (V1RoleBinding binding : stage.bindings()) {
+              fixture.role(role, "pods"),
+              fixture.binding(role, "bo")));
+      assertThat(fixture.granted()).as("access").containsExactly("bo gets pods");
+      for (V1RoleBinding binding : fixture.bindings()) {
         Metadata metadata = OfficialModels.toStored(binding).object().metadata();
         assertThat(metadata.labels())
             .as("nothing foreign is lost: labels")
@@ -331,11 +335,13 @@ public abstract class ReconcilerConformance {
             .containsEntry("foreign", "annotation");
       }
       assertThat(
-              core.readNamespacedServiceAccount("app", stage.home).execute().getImagePullSecrets())
+              core.readNamespacedServiceAccount("app", fixture.home)
+                  .execute()
+                  .getImagePullSecrets())
           .as("nothing foreign is lost: pull secrets")
           .extracting(V1LocalObjectReference::getName)
           .contains("foreign");
-      stage.assertForeignObjectsIntact("nothing foreign is lost");
+      fixture.assertForeignObjectsIntact("nothing foreign is lost");
     }
   }
 
@@ -345,14 +351,14 @@ public abstract class ReconcilerConformance {
    */
   @Test
   public void crashSafe(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
+    var fixture = new CaseFixture(cluster);
     for (int survived = 0; ; survived++) {
       assertThat(survived).as("writes for one change of roleRef").isLessThan(MOST_WRITES);
-      run(stage, before(stage));
+      run(fixture, before(fixture));
       var faults = new FaultInjector();
       faults.on(ApiRequest::isWrite).skip(survived).inject(Fault.stopAfter());
       try {
-        reconcile(stage.assign(faults.wrap(cluster.admin()), after(stage)));
+        reconcile(fixture.assign(faults.wrap(cluster.admin()), after(fixture)));
       } catch (Exception e) {
         if (!faults.isStopped()) {
           throw e;
@@ -360,12 +366,12 @@ public abstract class ReconcilerConformance {
       }
       String moment = "crash-safe, stopped after " + faults.faulted();
       try {
-        run(stage, after(stage));
+        run(fixture, after(fixture));
       } catch (Exception e) {
         throw new AssertionError("[" + moment + "] The next reconcile threw " + e, e);
       }
-      assertReachedAfter(stage, moment);
-      assertThat(stage.bindings())
+      assertReachedAfter(fixture, moment);
+      assertThat(fixture.bindings())
           .extracting(binding -> requireNonNull(binding.getMetadata()).getName())
           .as("%s: bindings", moment)
           .hasSize(1);
@@ -378,22 +384,22 @@ public abstract class ReconcilerConformance {
   /** No request of a create or a change leaves the scope, reads included. */
   @Test
   public void confined(TestCluster cluster) throws Exception {
-    var stage = new Stage(cluster);
-    ApiClient operator = stage.namespaceAdmin();
-    Scope scope = Scope.of(stage.home);
-    for (Order order : List.of(before(stage), after(stage))) {
-      assertThatReconcile(operator, with(stage, order.within(scope)))
+    var fixture = new CaseFixture(cluster);
+    ApiClient operator = fixture.namespaceAdmin();
+    Scope scope = Scope.of(fixture.home);
+    for (Order order : List.of(before(fixture), after(fixture))) {
+      assertThatReconcile(operator, with(fixture, order.within(scope)))
           .as("confined")
           .staysWithin(scope);
     }
-    assertReachedAfter(stage, "confined");
+    assertReachedAfter(fixture, "confined");
   }
 
-  private ReconcileAssert.Reconcile with(Stage stage, Order order) {
-    return client -> reconcile(stage.assign(client, order));
+  private ReconcileAssert.Reconcile with(CaseFixture fixture, Order order) {
+    return client -> reconcile(fixture.assign(client, order));
   }
 
-  private void run(Stage stage, Order order) throws Exception {
-    with(stage, order).run(stage.cluster.admin());
+  private void run(CaseFixture fixture, Order order) throws Exception {
+    with(fixture, order).run(fixture.cluster.admin());
   }
 }

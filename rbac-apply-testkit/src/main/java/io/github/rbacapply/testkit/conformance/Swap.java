@@ -1,7 +1,7 @@
 package io.github.rbacapply.testkit.conformance;
 
 import static io.github.rbacapply.testkit.assertions.RbacAssertions.assertThatAccess;
-import static io.github.rbacapply.testkit.conformance.Stage.get;
+import static io.github.rbacapply.testkit.conformance.CaseFixture.get;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rbacapply.access.Identity;
@@ -21,40 +21,41 @@ final class Swap {
 
   private Swap() {}
 
-  static Order before(Stage stage) {
+  static Order before(CaseFixture fixture) {
     return Order.of(
-        Account.of(stage.home, "app"),
-        stage.role("old", "pods", "services"),
-        stage.binding("old", "ann"));
+        Account.of(fixture.home, "app"),
+        fixture.role("old", "pods", "services"),
+        fixture.binding("old", "ann"));
   }
 
-  static Order after(Stage stage) {
+  static Order after(CaseFixture fixture) {
     return Order.of(
-        Account.of(stage.home, "app"),
-        stage.role("new", "pods", "configmaps"),
-        stage.binding("new", "ann", "bo"));
+        Account.of(fixture.home, "app"),
+        fixture.role("new", "pods", "configmaps"),
+        fixture.binding("new", "ann", "bo"));
   }
 
-  static Order beforeAtBothScopes(Stage stage) {
-    return before(stage)
+  static Order beforeAtBothScopes(CaseFixture fixture) {
+    return before(fixture)
         .plus(
-            stage.clusterWideAgent(stage.home, stage.home + "-old", "nodes", "persistentvolumes"));
+            fixture.clusterWideAgent(
+                fixture.home, fixture.home + "-old", "nodes", "persistentvolumes"));
   }
 
-  static Order afterAtBothScopes(Stage stage) {
-    return after(stage)
-        .plus(stage.clusterWideAgent(stage.home, stage.home + "-new", "nodes", "namespaces"));
+  static Order afterAtBothScopes(CaseFixture fixture) {
+    return after(fixture)
+        .plus(fixture.clusterWideAgent(fixture.home, fixture.home + "-new", "nodes", "namespaces"));
   }
 
-  static void assertReachedAfter(Stage stage, String description) {
-    assertThat(stage.granted()).as("%s", description).containsExactlyElementsOf(GRANTED_AFTER);
-    stage.assertGrantsOnly(after(stage), description);
+  static void assertReachedAfter(CaseFixture fixture, String description) {
+    assertThat(fixture.granted()).as("%s", description).containsExactlyElementsOf(GRANTED_AFTER);
+    fixture.assertGrantsOnly(after(fixture), description);
   }
 
   /** Returns what was seen after each write of a change of roleRef, in both kinds of binding. */
-  static <T> Map<String, T> moments(Stage stage, Reconciler reconciler, Supplier<T> look)
+  static <T> Map<String, T> moments(CaseFixture fixture, Reconciler reconciler, Supplier<T> look)
       throws Exception {
-    reconciler.reconcile(stage.assign(stage.cluster.admin(), beforeAtBothScopes(stage)));
+    reconciler.reconcile(fixture.assign(fixture.cluster.admin(), beforeAtBothScopes(fixture)));
     var moments = Collections.synchronizedMap(new LinkedHashMap<String, T>());
     var recorder = new RequestRecorder();
     recorder.afterEach(
@@ -64,13 +65,13 @@ final class Swap {
           }
         });
     // This recorder goes outside, so that the footprint has each write by the time of the look.
-    ApiClient client = recorder.wrap(stage.footprint.track(stage.cluster.admin()));
-    reconciler.reconcile(new Assignment(stage.cluster, client, afterAtBothScopes(stage)));
+    ApiClient client = recorder.wrap(fixture.footprint.track(fixture.cluster.admin()));
+    reconciler.reconcile(new Assignment(fixture.cluster, client, afterAtBothScopes(fixture)));
     assertThat(recorder.writes()).as("writes through the assignment's client").isNotEmpty();
-    assertThat(stage.granted())
+    assertThat(fixture.granted())
         .as("access after a change of roleRef")
         .containsExactlyElementsOf(GRANTED_AFTER);
-    assertThatAccess(stage.cluster, Identity.ofAccount(stage.home, "agent"))
+    assertThatAccess(fixture.cluster, Identity.ofAccount(fixture.home, "agent"))
         .as("access after a change of roleRef")
         .can(get("namespaces", ""));
     return moments;

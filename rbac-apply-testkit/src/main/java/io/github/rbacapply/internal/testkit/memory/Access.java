@@ -41,7 +41,7 @@ record Access(
     return subresource.isEmpty() ? resource : resource + "/" + subresource;
   }
 
-  ApiError denial(Caller caller) {
+  ApiError denial(AuthenticatedUser caller) {
     String what =
         !url.isEmpty()
             ? "path " + ApiError.quote(url)

@@ -72,8 +72,8 @@ final class Authenticator {
     }
   }
 
-  Caller identify(Request request) {
-    Caller caller = holderOf(request.header("Authorization"));
+  AuthenticatedUser identify(Request request) {
+    AuthenticatedUser caller = holderOf(request.header("Authorization"));
     String user = request.header("Impersonate-User");
     if (user == null || user.isEmpty()) {
       return caller;
@@ -92,19 +92,21 @@ final class Authenticator {
     if (account && groups.isEmpty()) {
       return account(parts[2], parts[3]);
     }
-    if (!groups.contains(Caller.AUTHENTICATED) && !groups.contains("system:unauthenticated")) {
-      groups.add(Caller.AUTHENTICATED);
+    if (!groups.contains(AuthenticatedUser.AUTHENTICATED)
+        && !groups.contains("system:unauthenticated")) {
+      groups.add(AuthenticatedUser.AUTHENTICATED);
     }
-    return new Caller(user, groups);
+    return new AuthenticatedUser(user, groups);
   }
 
-  private Caller holderOf(@Nullable String authorization) {
+  private AuthenticatedUser holderOf(@Nullable String authorization) {
     if (authorization == null) {
-      return new Caller("system:anonymous", List.of("system:unauthenticated"));
+      return new AuthenticatedUser("system:anonymous", List.of("system:unauthenticated"));
     }
     String token = authorization.substring(authorization.indexOf(' ') + 1);
     if (token.equals(ADMIN_TOKEN)) {
-      return new Caller("system:admin", List.of(Caller.MASTERS, Caller.AUTHENTICATED));
+      return new AuthenticatedUser(
+          "system:admin", List.of(AuthenticatedUser.MASTERS, AuthenticatedUser.AUTHENTICATED));
     }
     JsonObject issuedFor = accountsByToken.get(token);
     if (issuedFor != null) {
@@ -117,10 +119,12 @@ final class Authenticator {
     throw new ApiError(401, "Unauthorized", "Unauthorized");
   }
 
-  private static Caller account(String namespace, String name) {
-    return new Caller(
-        Caller.accountName(namespace, name),
+  private static AuthenticatedUser account(String namespace, String name) {
+    return new AuthenticatedUser(
+        AuthenticatedUser.accountName(namespace, name),
         List.of(
-            "system:serviceaccounts", "system:serviceaccounts:" + namespace, Caller.AUTHENTICATED));
+            "system:serviceaccounts",
+            "system:serviceaccounts:" + namespace,
+            AuthenticatedUser.AUTHENTICATED));
   }
 }

@@ -67,10 +67,8 @@ final class Decoder {
     }
   }
 
-  /**
-   * Decodes an object, and tells the exchange of unknown and repeated fields as its request asks.
-   */
-  static JsonObject decode(ResourceType type, JsonElement body, Exchange exchange) {
+  /** Decodes an object, and warns of unknown and repeated fields as the request asks. */
+  static JsonObject decode(ResourceType type, JsonElement body, ServedRequest served) {
     var decoder = new Decoder(type);
     if (!body.isJsonObject()) {
       throw decoder.mismatch("the body", "an object");
@@ -79,14 +77,14 @@ final class Decoder {
     decoder.requireIfSet(body, "apiVersion", type.apiVersion());
     JsonObject object =
         decoder.read(body, SCHEMAS.computeIfAbsent(type, Decoder::schema), "").getAsJsonObject();
-    String validation = exchange.request().query("fieldValidation");
-    for (String path : DuplicateFields.in(exchange.request().body())) {
+    String validation = served.request().query("fieldValidation");
+    for (String path : DuplicateFields.in(served.request().body())) {
       decoder.strayFields.add("duplicate field " + ApiError.quote(path));
     }
     if (validation.equals("Strict") && !decoder.strayFields.isEmpty()) {
       throw decoder.refusal("strict decoding error: " + String.join(", ", decoder.strayFields));
     } else if (!validation.equals("Ignore")) {
-      exchange.warnings().addAll(decoder.strayFields);
+      served.warnings().addAll(decoder.strayFields);
     }
     decoder.setDefaults(object);
     return object;

@@ -23,14 +23,14 @@ final class Deletes {
   }
 
   /** Returns a Status if an RBAC object is gone, and else the object. */
-  JsonObject delete(Exchange exchange, ResourceType type) {
-    String name = exchange.request().name();
-    JsonObject options = options(exchange.request());
+  JsonObject delete(ServedRequest served, ResourceType type) {
+    String name = served.request().name();
+    JsonObject options = options(served.request());
     if (type == ResourceType.NAMESPACE
         && Set.of("default", "kube-system", "kube-public").contains(name)) {
       throw ApiError.forbidden("", type.plural, name, "this namespace may not be deleted");
     }
-    JsonObject object = store.get(type, exchange.namespaceOf(type), name);
+    JsonObject object = store.get(type, served.namespaceOf(type), name);
     Optional<JsonObject> remaining = delete(type, object, options);
     if (remaining.isEmpty() && isDryRun(options) && !Meta.finalizers(object).isEmpty()) {
       // A quirk: the dry run of a delete that drops the collector's finalizer shows a blank object.
@@ -91,16 +91,16 @@ final class Deletes {
     return Optional.of(dryRun || held.equals(old) ? held : store.put(type, held));
   }
 
-  JsonObject deleteCollection(Exchange exchange, ResourceType type) {
+  JsonObject deleteCollection(ServedRequest served, ResourceType type) {
     for (String option : List.of("limit", "continue", "resourceVersion", "resourceVersionMatch")) {
-      if (!Set.of("", "0").contains(exchange.request().query(option))) {
+      if (!Set.of("", "0").contains(served.request().query(option))) {
         throw ApiError.notModelled(option + " in the delete of a collection");
       }
     }
-    JsonObject options = options(exchange.request());
+    JsonObject options = options(served.request());
     List<JsonObject> chosen =
-        store.list(type, exchange.namespaceOf(type)).stream()
-            .filter(Selectors.of(exchange.request()))
+        store.list(type, served.namespaceOf(type)).stream()
+            .filter(Selectors.of(served.request()))
             .toList();
     JsonObject list =
         Reads.listOf(

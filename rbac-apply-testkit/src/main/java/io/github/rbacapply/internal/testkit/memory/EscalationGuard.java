@@ -29,15 +29,15 @@ final class EscalationGuard {
   /**
    * Checks a write, with {@code old} absent for a create. The object has not been validated yet.
    */
-  void check(Exchange exchange, ResourceType type, JsonObject object, @Nullable JsonObject old) {
-    if (exchange.caller().isSuperuser()
+  void check(ServedRequest served, ResourceType type, JsonObject object, @Nullable JsonObject old) {
+    if (served.caller().isSuperuser()
         || (old != null && withoutCollectorFields(object).equals(withoutCollectorFields(old)))) {
       return;
     }
     if (type.isRole()) {
-      checkRole(exchange, type, object, old);
+      checkRole(served, type, object, old);
     } else if (type.isBinding()) {
-      checkBinding(exchange.caller(), type, object);
+      checkBinding(served.caller(), type, object);
     }
   }
 
@@ -50,12 +50,11 @@ final class EscalationGuard {
   }
 
   private void checkRole(
-      Exchange exchange, ResourceType type, JsonObject role, @Nullable JsonObject old) {
-    Caller caller = exchange.caller();
+      ServedRequest served, ResourceType type, JsonObject role, @Nullable JsonObject old) {
+    AuthenticatedUser caller = served.caller();
     // The name is the URL's, so a right to escalate one named role does not reach a POST.
     if (authorizer.allows(
-        caller,
-        Access.toObject("escalate", type, Meta.namespace(role), exchange.request().name()))) {
+        caller, Access.toObject("escalate", type, Meta.namespace(role), served.request().name()))) {
       return;
     }
     requireHeld(caller, type, role, JsonTree.items(role, "rules"));
@@ -73,7 +72,7 @@ final class EscalationGuard {
     return !JsonTree.items(role, "aggregationRule", "clusterRoleSelectors").isEmpty();
   }
 
-  private void checkBinding(Caller caller, ResourceType type, JsonObject binding) {
+  private void checkBinding(AuthenticatedUser caller, ResourceType type, JsonObject binding) {
     String kind = JsonTree.string(binding, "roleRef", "kind");
     String name = JsonTree.string(binding, "roleRef", "name");
     if (!kind.equals("Role") && !kind.equals("ClusterRole")) {
@@ -96,7 +95,7 @@ final class EscalationGuard {
   }
 
   private void requireHeld(
-      Caller caller, ResourceType type, JsonObject object, List<JsonElement> rules) {
+      AuthenticatedUser caller, ResourceType type, JsonObject object, List<JsonElement> rules) {
     Set<String> missing = missing(caller, Meta.namespace(object), rules);
     if (!missing.isEmpty()) {
       throw ApiError.forbidden(
@@ -116,7 +115,7 @@ final class EscalationGuard {
    * Describes the parts of the rules that the caller lacks. A {@code *} is held only by a {@code
    * *}.
    */
-  private Set<String> missing(Caller caller, String namespace, List<JsonElement> rules) {
+  private Set<String> missing(AuthenticatedUser caller, String namespace, List<JsonElement> rules) {
     List<JsonElement> held = authorizer.rulesOf(caller, namespace);
     List<JsonElement> heldForAllNames =
         held.stream().filter(rule -> JsonTree.items(rule, "resourceNames").isEmpty()).toList();

@@ -98,9 +98,9 @@ public final class MemoryServer implements Server {
     Response response;
     synchronized (store) {
       try {
-        var exchange = new Exchange(authenticator.identify(request.http()), request, warnings);
-        authorizer.require(exchange.caller(), Access.of(request));
-        response = route(exchange, call);
+        var served = new ServedRequest(authenticator.identify(request.http()), request, warnings);
+        authorizer.require(served.caller(), Access.of(request));
+        response = route(served, call);
       } catch (ApiError refusal) {
         response = Replies.json(request.http(), refusal.code, refusal.status());
       }
@@ -112,21 +112,21 @@ public final class MemoryServer implements Server {
     return response.newBuilder().headers(headers.build()).build();
   }
 
-  private Response route(Exchange exchange, Call call) throws IOException {
-    RequestInfo request = exchange.request();
+  private Response route(ServedRequest served, Call call) throws IOException {
+    RequestInfo request = served.request();
     Request http = request.http();
     if (Set.of("/healthz", "/livez", "/readyz").contains(http.url().encodedPath())) {
       return Replies.of(http, 200, ResponseBody.create("ok", MediaType.get("text/plain")));
     } else if (request.resource().isEmpty()) {
-      Response response = Replies.json(http, 200, Discovery.describe(request));
-      return Discovery.isAggregated(request)
-          ? response.newBuilder().header("Content-Type", Discovery.AGGREGATED).build()
+      Response response = Replies.json(http, 200, DiscoveryDocuments.describe(request));
+      return DiscoveryDocuments.isAggregated(request)
+          ? response.newBuilder().header("Content-Type", DiscoveryDocuments.AGGREGATED).build()
           : response;
     }
     requireReadableBody(request);
     if (request.group().equals(Reviews.AUTHORIZATION)
         || request.group().equals(Reviews.AUTHENTICATION)) {
-      return Replies.json(http, 201, Reviews.answer(authorizer, exchange));
+      return Replies.json(http, 201, Reviews.answer(authorizer, served));
     }
     ResourceType type =
         ResourceType.of(request.group(), request.resource())
@@ -142,35 +142,35 @@ public final class MemoryServer implements Server {
     }
     requireRoute(request, type);
     return switch (request.verb()) {
-      case "get" -> Replies.json(http, 200, Reads.get(store, exchange, type));
-      case "list" -> Replies.json(http, 200, Reads.list(store, exchange, type));
+      case "get" -> Replies.json(http, 200, Reads.get(store, served, type));
+      case "list" -> Replies.json(http, 200, Reads.list(store, served, type));
       case "watch" -> {
         int started = restarts.get();
         var events =
             new WatchStream(
                 store,
-                exchange,
+                served,
                 type,
                 () -> closed || restarts.get() != started || call.isCanceled());
         yield Replies.of(http, 200, ResponseBody.create(Okio.buffer(events), Replies.JSON, -1));
       }
-      default -> write(exchange, type);
+      default -> write(served, type);
     };
   }
 
-  private Response write(Exchange exchange, ResourceType type) {
-    RequestInfo request = exchange.request();
-    boolean missing = store.find(type, exchange.namespaceOf(type), request.name()) == null;
+  private Response write(ServedRequest served, ResourceType type) {
+    RequestInfo request = served.request();
+    boolean missing = store.find(type, served.namespaceOf(type), request.name()) == null;
     if (!request.http().method().equals("DELETE")) {
       Options.checkWrite(request, mediaType(request));
     }
     JsonObject reply =
         switch (request.verb()) {
-          case "create" -> type.present(writes.create(exchange, type));
-          case "update" -> type.present(writes.update(exchange, type));
-          case "patch" -> type.present(writes.patch(exchange, type, mediaType(request)));
-          case "delete" -> deletes.delete(exchange, type);
-          case "deletecollection" -> deletes.deleteCollection(exchange, type);
+          case "create" -> type.present(writes.create(served, type));
+          case "update" -> type.present(writes.update(served, type));
+          case "patch" -> type.present(writes.patch(served, type, mediaType(request)));
+          case "delete" -> deletes.delete(served, type);
+          case "deletecollection" -> deletes.deleteCollection(served, type);
           default -> throw ApiError.methodNotAllowed();
         };
     controllers.afterWrite(type);

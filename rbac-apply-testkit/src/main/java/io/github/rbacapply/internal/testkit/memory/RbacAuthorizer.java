@@ -15,13 +15,13 @@ final class RbacAuthorizer {
     this.store = store;
   }
 
-  void require(Caller caller, Access access) {
+  void require(AuthenticatedUser caller, Access access) {
     if (!allows(caller, access)) {
       throw access.denial(caller);
     }
   }
 
-  boolean allows(Caller caller, Access access) {
+  boolean allows(AuthenticatedUser caller, Access access) {
     return caller.isSuperuser()
         || rulesOf(caller, access.namespace()).stream().anyMatch(rule -> permits(rule, access));
   }
@@ -29,7 +29,7 @@ final class RbacAuthorizer {
   /**
    * Returns the rules that the caller holds cluster-wide and, unless it is empty, in a namespace.
    */
-  List<JsonElement> rulesOf(Caller caller, String namespace) {
+  List<JsonElement> rulesOf(AuthenticatedUser caller, String namespace) {
     List<JsonObject> bindings = store.list(ResourceType.CLUSTER_ROLE_BINDING, "");
     if (!namespace.isEmpty()) {
       bindings.addAll(store.list(ResourceType.ROLE_BINDING, namespace));
@@ -51,7 +51,7 @@ final class RbacAuthorizer {
         : store.find(ResourceType.CLUSTER_ROLE, "", name);
   }
 
-  private static boolean names(JsonObject binding, Caller caller) {
+  private static boolean names(JsonObject binding, AuthenticatedUser caller) {
     for (JsonElement subject : JsonTree.items(binding, "subjects")) {
       String name = JsonTree.string(subject, "name");
       String namespace = JsonTree.string(subject, "namespace");
@@ -63,7 +63,7 @@ final class RbacAuthorizer {
                 caller
                     .name()
                     .equals(
-                        Caller.accountName(
+                        AuthenticatedUser.accountName(
                             namespace.isEmpty() ? Meta.namespace(binding) : namespace, name));
           };
       if (named) {

@@ -14,13 +14,13 @@ import java.util.function.Predicate;
 final class Reads {
   private Reads() {}
 
-  static JsonObject get(Store store, Exchange exchange, ResourceType type) {
-    requestedVersion(store, exchange.request());
-    return type.present(store.get(type, exchange.namespaceOf(type), exchange.request().name()));
+  static JsonObject get(Store store, ServedRequest served, ResourceType type) {
+    requestedVersion(store, served.request());
+    return type.present(store.get(type, served.namespaceOf(type), served.request().name()));
   }
 
-  static JsonObject list(Store store, Exchange exchange, ResourceType type) {
-    RequestInfo request = exchange.request();
+  static JsonObject list(Store store, ServedRequest served, ResourceType type) {
+    RequestInfo request = served.request();
     Options.checkList(request);
     Predicate<JsonObject> selected = Selectors.of(request);
     boolean cached =
@@ -30,7 +30,7 @@ final class Reads {
     var items = new ArrayList<JsonObject>();
     var next = from;
     int unread = 0;
-    for (var entry : store.snapshot(type, exchange.namespaceOf(type), from.version()).entrySet()) {
+    for (var entry : store.snapshot(type, served.namespaceOf(type), from.version()).entrySet()) {
       if (limit > 0 && items.size() == limit) {
         unread++;
       } else if (entry.getKey().compareTo(from.afterKey()) > 0 && selected.test(entry.getValue())) {

@@ -14,9 +14,9 @@ final class Reviews {
 
   private Reviews() {}
 
-  static JsonObject answer(RbacAuthorizer authorizer, Exchange exchange) {
-    RequestInfo request = exchange.request();
-    Caller caller = exchange.caller();
+  static JsonObject answer(RbacAuthorizer authorizer, ServedRequest served) {
+    RequestInfo request = served.request();
+    AuthenticatedUser caller = served.caller();
     String kind =
         switch (request.resource() + "." + request.group()) {
           case "selfsubjectreviews." + AUTHENTICATION -> "SelfSubjectReview";
@@ -41,10 +41,11 @@ final class Reviews {
     if (JsonTree.object(body, "metadata").asMap().values().stream().anyMatch(Reviews::isSet)) {
       throw invalid(kind, "metadata", "must be empty");
     }
-    Caller subject =
+    AuthenticatedUser subject =
         kind.startsWith("Self")
             ? caller
-            : new Caller(JsonTree.string(spec, "user"), JsonTree.strings(spec, "groups"));
+            : new AuthenticatedUser(
+                JsonTree.string(spec, "user"), JsonTree.strings(spec, "groups"));
     if (subject.name().isEmpty() && subject.groups().isEmpty()) {
       throw invalid(kind, "spec.user", "at least one of user or group must be specified");
     }

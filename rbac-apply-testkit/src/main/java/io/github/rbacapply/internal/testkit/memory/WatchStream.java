@@ -27,10 +27,10 @@ final class WatchStream implements Source {
   private volatile boolean closed;
 
   /** The caller holds the store's lock. */
-  WatchStream(Store store, Exchange exchange, ResourceType type, BooleanSupplier ended) {
-    RequestInfo request = exchange.request();
+  WatchStream(Store store, ServedRequest served, ResourceType type, BooleanSupplier ended) {
+    RequestInfo request = served.request();
     Options.checkList(request);
-    String namespace = exchange.namespaceOf(type);
+    String namespace = served.namespaceOf(type);
     int seconds = Reads.number(request, "timeoutSeconds");
     this.store = store;
     this.type = type;

@@ -31,14 +31,14 @@ final class Writes {
     this.escalation = new EscalationGuard(authorizer);
   }
 
-  JsonObject create(Exchange exchange, ResourceType type) {
-    JsonObject object = decode(exchange, type, Decoder.parse(exchange.request().body()));
-    dropRepeatedOwners(exchange, object);
+  JsonObject create(ServedRequest served, ResourceType type) {
+    JsonObject object = decode(served, type, Decoder.parse(served.request().body()));
+    dropRepeatedOwners(served, object);
     requireOpenNamespace(type, object);
     if (!JsonTree.strings(object, "spec", "finalizers").stream().allMatch("kubernetes"::equals)) {
       throw ApiError.notModelled("finalizers of your own in the spec of a Namespace");
     }
-    escalation.check(exchange, type, object, null);
+    escalation.check(served, type, object, null);
     String prefix = JsonTree.string(object, "metadata", "generateName");
     if (Meta.name(object).isEmpty() && !prefix.isEmpty()) {
       Meta.of(object)
@@ -48,22 +48,22 @@ final class Writes {
     }
     initialize(type, object);
     ObjectValidator.validate(type, object, null);
-    if (!exchange.request().isDryRun() && !Set.of("", "0").contains(Meta.version(object))) {
+    if (!served.request().isDryRun() && !Set.of("", "0").contains(Meta.version(object))) {
       throw new ApiError(500, "", "resourceVersion should not be set on objects to be created");
     }
     JsonObject existing = store.find(type, Meta.namespace(object), Meta.name(object));
     if (existing != null) {
       throw ApiError.alreadyExists(type, existing);
     }
-    return save(exchange, type, object);
+    return save(served, type, object);
   }
 
   /** Serves a PUT, which creates an RBAC object that is missing. */
-  JsonObject update(Exchange exchange, ResourceType type) {
-    JsonElement sent = Decoder.parse(exchange.request().body());
-    JsonObject object = decode(exchange, type, sent);
-    String name = requireNameOfUrl(exchange, object);
-    dropRepeatedOwners(exchange, object);
+  JsonObject update(ServedRequest served, ResourceType type) {
+    JsonElement sent = Decoder.parse(served.request().body());
+    JsonObject object = decode(served, type, sent);
+    String name = requireNameOfUrl(served, object);
+    dropRepeatedOwners(served, object);
     JsonObject old =
         type.group.isEmpty()
             ? store.get(type, Meta.namespace(object), name)
@@ -81,24 +81,24 @@ final class Writes {
               + storedUid);
     }
     if (old != null) {
-      return replace(exchange, type, sent, object, old);
+      return replace(served, type, sent, object, old);
     }
     requireOpenNamespace(type, object);
-    escalation.check(exchange, type, object, null);
+    escalation.check(served, type, object, null);
     initialize(type, object);
     ObjectValidator.validate(type, object, null);
     authorizer.require(
-        exchange.caller(), Access.toObject("create", type, Meta.namespace(object), name));
-    return save(exchange, type, object);
+        served.caller(), Access.toObject("create", type, Meta.namespace(object), name));
+    return save(served, type, object);
   }
 
-  JsonObject patch(Exchange exchange, ResourceType type, String mediaType) {
-    UnaryOperator<JsonElement> patch = Patches.parse(mediaType, exchange.request().body());
-    JsonObject old = store.get(type, exchange.namespaceOf(type), exchange.request().name());
+  JsonObject patch(ServedRequest served, ResourceType type, String mediaType) {
+    UnaryOperator<JsonElement> patch = Patches.parse(mediaType, served.request().body());
+    JsonObject old = store.get(type, served.namespaceOf(type), served.request().name());
     JsonElement patched = patch.apply(type.present(old));
     JsonObject object;
     try {
-      object = Decoder.decode(type, patched, exchange);
+      object = Decoder.decode(type, patched, served);
     } catch (ApiError undecodable) {
       throw ApiError.invalid(
           "",
@@ -108,15 +108,19 @@ final class Writes {
               ApiError.cause(
                   "FieldValueInvalid", "patch", "Invalid value: " + undecodable.getMessage())));
     }
-    placeInNamespace(exchange, type, object);
-    requireNameOfUrl(exchange, object);
-    dropRepeatedOwners(exchange, object);
-    return replace(exchange, type, patched, object, old);
+    placeInNamespace(served, type, object);
+    requireNameOfUrl(served, object);
+    dropRepeatedOwners(served, object);
+    return replace(served, type, patched, object, old);
   }
 
   private JsonObject replace(
-      Exchange exchange, ResourceType type, JsonElement sent, JsonObject object, JsonObject old) {
-    escalation.check(exchange, type, object, old);
+      ServedRequest served,
+      ResourceType type,
+      JsonElement sent,
+      JsonObject object,
+      JsonObject old) {
+    escalation.check(served, type, object, old);
     if (!Set.of("", "0").contains(Meta.version(object))
         && !Meta.version(object).equals(Meta.version(old))) {
       throw ApiError.conflict(
@@ -130,7 +134,7 @@ final class Writes {
     if (Meta.isTerminating(old)
         && Meta.finalizers(object).isEmpty()
         && JsonTree.items(object, "spec", "finalizers").isEmpty()) {
-      if (!exchange.request().isDryRun()) {
+      if (!served.request().isDryRun()) {
         store.remove(type, old);
       }
       // This reply alone has not been through storage, which turns an empty list into null.
@@ -139,7 +143,7 @@ final class Writes {
       }
       return object;
     }
-    return object.equals(old) ? old : save(exchange, type, object);
+    return object.equals(old) ? old : save(served, type, object);
   }
 
   private static void keepServerFields(ResourceType type, JsonObject object, JsonObject old) {
@@ -194,34 +198,34 @@ final class Writes {
         .toString();
   }
 
-  private static JsonObject decode(Exchange exchange, ResourceType type, JsonElement body) {
-    JsonObject object = Decoder.decode(type, body, exchange);
-    placeInNamespace(exchange, type, object);
+  private static JsonObject decode(ServedRequest served, ResourceType type, JsonElement body) {
+    JsonObject object = Decoder.decode(type, body, served);
+    placeInNamespace(served, type, object);
     return object;
   }
 
-  private static void placeInNamespace(Exchange exchange, ResourceType type, JsonObject object) {
+  private static void placeInNamespace(ServedRequest served, ResourceType type, JsonObject object) {
     if (!type.isNamespaced()) {
       Meta.of(object).remove("namespace");
     } else if (Meta.namespace(object).isEmpty()) {
-      Meta.of(object).addProperty("namespace", exchange.namespaceOf(type));
-    } else if (!Meta.namespace(object).equals(exchange.namespaceOf(type))) {
+      Meta.of(object).addProperty("namespace", served.namespaceOf(type));
+    } else if (!Meta.namespace(object).equals(served.namespaceOf(type))) {
       throw ApiError.badRequest(
           "the namespace of the provided object does not match the namespace sent on the request");
     }
   }
 
-  private static void dropRepeatedOwners(Exchange exchange, JsonObject object) {
+  private static void dropRepeatedOwners(ServedRequest served, JsonObject object) {
     List<JsonElement> owners = JsonTree.items(object, "metadata", "ownerReferences");
     Set<JsonElement> distinct = new LinkedHashSet<>(owners);
     if (distinct.size() < owners.size()) {
-      exchange.warnings().add(".metadata.ownerReferences contains duplicate entries");
+      served.warnings().add(".metadata.ownerReferences contains duplicate entries");
       Meta.of(object).add("ownerReferences", JsonTree.element(distinct));
     }
   }
 
-  private static String requireNameOfUrl(Exchange exchange, JsonObject object) {
-    String name = exchange.request().name();
+  private static String requireNameOfUrl(ServedRequest served, JsonObject object) {
+    String name = served.request().name();
     if (Meta.name(object).isEmpty()) {
       throw ApiError.badRequest(
           "the name of the object ("
@@ -258,8 +262,8 @@ final class Writes {
     }
   }
 
-  private JsonObject save(Exchange exchange, ResourceType type, JsonObject object) {
-    if (exchange.request().isDryRun()) {
+  private JsonObject save(ServedRequest served, ResourceType type, JsonObject object) {
+    if (served.request().isDryRun()) {
       return object;
     } else if (storedSize(object) > ETCD_REQUEST_BYTES) {
       throw new ApiError(500, "", "etcdserver: request is too large");

@@ -43,7 +43,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster as one case uses it: objects to desire, ways to meddle, and what is granted. */
-final class Stage {
+final class CaseFixture {
   static final List<String> RESOURCES = List.of("pods", "services", "configmaps", "secrets");
 
   final TestCluster cluster;
@@ -52,7 +52,7 @@ final class Stage {
   final Footprint footprint;
   private final List<Stored> foreign = new ArrayList<>();
 
-  Stage(TestCluster cluster) {
+  CaseFixture(TestCluster cluster) {
     this.cluster = cluster;
     this.home = cluster.namespace();
     this.api = new RbacAuthorizationV1Api(cluster.admin());

@@ -3,7 +3,7 @@ package io.github.rbacapply.internal.testkit.memory;
 import java.util.List;
 
 /** A user name and all its groups. */
-record Caller(String name, List<String> groups) {
+record AuthenticatedUser(String name, List<String> groups) {
   static final String MASTERS = "system:masters";
   static final String AUTHENTICATED = "system:authenticated";
 

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Describes what this server serves, in the aggregated and in the older form. */
-final class Discovery {
+final class DiscoveryDocuments {
   static final String AGGREGATED =
       "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
 
@@ -24,7 +24,7 @@ final class Discovery {
     }
   }
 
-  private Discovery() {}
+  private DiscoveryDocuments() {}
 
   static boolean isAggregated(RequestInfo request) {
     return Set.of("/api", "/apis").contains(path(request))
@@ -46,7 +46,7 @@ final class Discovery {
           JsonTree.of(),
           "items",
           (path.equals("/api") ? List.of("") : GROUPS)
-              .stream().map(Discovery::aggregated).toList());
+              .stream().map(DiscoveryDocuments::aggregated).toList());
     }
     for (String group : GROUPS) {
       if (path.equals("/apis/" + group + "/v1")) {
@@ -92,7 +92,7 @@ final class Discovery {
               "apiVersion",
               "v1",
               "groups",
-              GROUPS.stream().map(Discovery::group).toList());
+              GROUPS.stream().map(DiscoveryDocuments::group).toList());
       default ->
           throw path.startsWith("/apis/")
               ? ApiError.noSuchPath()
