@@ -53,6 +53,8 @@
     <official-client.version>27.0.1</official-client.version>
     <fabric8.version>7.5.2</fabric8.version>
     <google-java-format.version>1.28.0</google-java-format.version>
+    <!-- Test classes are shared out among JVMs. Each starts its own server, so none disturbs another. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencyManagement>
@@ -394,6 +396,19 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Two JVMs would share this cluster, and their tests would disturb each other. -->
+      <id>existing-cluster</id>
+      <activation>
+        <property>
+          <name>rbacapply.cluster</name>
+          <value>existing</value>
+        </property>
+      </activation>
+      <properties>
+        <forkCount>1</forkCount>
+      </properties>
+    </profile>
     <profile>
       <!-- No one version of the formatter runs on both Java 17 and Java 25. -->
       <id>java-25</id>

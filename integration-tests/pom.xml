@@ -102,9 +102,9 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <includes>
-                <include>**/it/applier/*Test.java</include>
-              </includes>
+              <!-- What is marked @DependsOnTransport. It is too little to pay for a second server. -->
+              <groups>transport</groups>
+              <forkCount>1</forkCount>
               <reportNameSuffix>fabric8</reportNameSuffix>
               <systemPropertyVariables>
                 <rbacapply.transport>fabric8</rbacapply.transport>

@@ -22,7 +22,7 @@ public final class Eventually {
         if (System.nanoTime() - deadline > 0) {
           throw e;
         }
-        Thread.sleep(20);
+        Thread.sleep(5);
       }
     }
   }

@@ -36,6 +36,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
+@DependsOnTransport
 class CleanupTest extends ServerTest {
   private Bundle ownRights() {
     return Bundle.of(

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@DependsOnTransport
 class ConfinementTest extends ServerTest {
   private static final List<Rule> RIGHTS = List.of(MANAGE_RBAC, Rule.onResource("", "pods", "get"));
 

@@ -24,6 +24,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** A client gets its token on the way to the server, outside its own timeouts. */
+@DependsOnTransport
 class CredentialRefreshTest extends ServerTest {
   private final CountDownLatch released = new CountDownLatch(1);
 

@@ -42,6 +42,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@DependsOnTransport
 class FailuresTest extends ServerTest {
   private Bundle app() {
     return Bundle.of(Account.of(ns, "app"), reader(ns, "r", "pods"), binding(ns, "b", "r", "ann"));

@@ -25,6 +25,7 @@ import okhttp3.OkHttpClient;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
+@DependsOnTransport
 class InformersTest extends ServerTest {
   private static final Rule WATCH =
       new Rule(

@@ -81,6 +81,7 @@ class ReadingTest extends ServerTest {
   }
 
   @Test
+  @DependsOnTransport
   void areaThatIsMostlyOurs_isListedOnce_forPruningAndTemporariesToo() {
     Bundle many = bindings(List.of(ns), 501);
     Binding foreign = binding(ns, "foreign", "r", "bo");
@@ -133,6 +134,7 @@ class ReadingTest extends ServerTest {
 
   @ParameterizedTest
   @ValueSource(ints = {2, 30})
+  @DependsOnTransport
   void callerWithoutTheRightToList_stillConverges(int count) {
     create(reader(ns, "r"));
     RbacApplier applier =
@@ -143,6 +145,7 @@ class ReadingTest extends ServerTest {
   }
 
   @Test
+  @DependsOnTransport
   void forbiddenRead_isNeverTakenForAbsent() {
     Account account = Account.of(ns, "a");
     Report report =
@@ -162,6 +165,7 @@ class ReadingTest extends ServerTest {
   }
 
   @Test
+  @DependsOnTransport
   void oddNames_staySeparateObjects() {
     Bundle odd =
         Bundle.of(

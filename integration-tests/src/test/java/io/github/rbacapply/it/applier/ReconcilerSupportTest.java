@@ -30,6 +30,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The cache is fed by hand here, so that it can be exactly as stale as a test needs. */
+@DependsOnTransport
 class ReconcilerSupportTest extends ServerTest {
   private final List<Owner> told = new ArrayList<>();
   private final RbacCache cache = RbacCache.create(told::add);

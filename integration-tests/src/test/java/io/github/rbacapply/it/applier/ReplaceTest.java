@@ -110,12 +110,14 @@ class ReplaceTest extends ServerTest {
   }
 
   @Test
+  @DependsOnTransport
   void escalation_leavesTheOldBinding() {
     assertRefusedAndUntouched(
         userWith(List.of(MANAGE_RBAC, GET_PODS), ns), "secrets", Reason.ESCALATION);
   }
 
   @Test
+  @DependsOnTransport
   void callerThatCannotDelete_leavesNoBridge() {
     assertRefusedAndUntouched(
         userWith(List.of(Rule.onResource(Kind.RBAC_GROUP, "*", "get", "create", "bind")), ns),
@@ -144,6 +146,7 @@ class ReplaceTest extends ServerTest {
 
   @ParameterizedTest(name = "new role manages RBAC: {0}")
   @ValueSource(booleans = {true, false})
+  @DependsOnTransport
   void callerReplacesItsOwnBinding(boolean stillManages) {
     Role strong =
         Role.of(
@@ -221,6 +224,7 @@ class ReplaceTest extends ServerTest {
   }
 
   @Test
+  @DependsOnTransport
   void editBetweenBridgeAndDelete_isNotLost() {
     var edited = new AtomicBoolean();
     recorder.afterEach(
@@ -236,6 +240,7 @@ class ReplaceTest extends ServerTest {
   }
 
   @Test
+  @DependsOnTransport
   void forgottenBridge_isFoundWhenAllElseIsConverged() {
     RbacApplier mine = confined(cluster.admin(), ns).ownedBy(owner);
     succeeds(mine.apply(Bundle.of(grant("r0"))));

@@ -30,6 +30,7 @@ class RivalsTest extends ServerTest {
   }
 
   @Test
+  @DependsOnTransport
   void sixteenOwnersOnOneBinding_loseNothingAndLeaveNothing() {
     RbacApplier shared =
         confined(cluster.admin(), ns).withPolicy(policy -> policy.with(SubjectMode.SHARED));
@@ -60,6 +61,7 @@ class RivalsTest extends ServerTest {
   }
 
   @Test
+  @DependsOnTransport
   void twoThousandSharedSubjects_areAddedAndWithdrawn() {
     create(common("hand"));
     RbacApplier mine =

@@ -209,8 +209,8 @@ abstract class ServerTest {
 
   static void await(BooleanSupplier condition, String what) {
     for (int i = 0; !condition.getAsBoolean(); i++) {
-      assertThat(i).as("waiting for %s", what).isLessThan(3_000);
-      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
+      assertThat(i).as("waiting for %s", what).isLessThan(15_000);
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(2));
     }
   }
 

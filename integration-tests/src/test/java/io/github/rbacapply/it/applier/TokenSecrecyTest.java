@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the applier in a JVM of its own, since a logger's level is fixed when it is made. */
+@DependsOnTransport
 class TokenSecrecyTest extends ServerTest {
   @Test
   void logsReportsAndExceptions_neverHoldTheToken(@TempDir Path folder) throws Exception {
