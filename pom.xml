@@ -548,6 +548,8 @@
                       <accessModifier>protected</accessModifier>
                       <excludes>
                         <exclude>*.internal</exclude>
+                        <!-- Public only as members of an interface, which is itself package-private. -->
+                        <exclude>io.github.rbacapply.manifest.Node$*</exclude>
                       </excludes>
                       <onlyModified>true</onlyModified>
                       <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
