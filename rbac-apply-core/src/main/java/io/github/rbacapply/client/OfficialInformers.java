@@ -25,7 +25,7 @@ public final class OfficialInformers implements AutoCloseable {
   private OfficialInformers(OkHttpCluster cluster, Scope scope, RbacCache cache) {
     this.cache = cache;
     for (ListScope each : ListScope.in(scope, kind -> true)) {
-      informers.add(new KindInformer(cluster, each.kind(), each.namespace(), cache));
+      informers.add(new KindInformer(cluster, each, cache));
     }
   }
 
