@@ -3,6 +3,7 @@ package io.github.rbacapply.access;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.catalog.ResourceTable;
 import io.github.rbacapply.internal.catalog.RuleScopes;
@@ -28,7 +29,7 @@ final class AccessBySubject {
   private static final Held NOTHING = new Held(Set.of(), Set.of());
 
   private final Map<Subject, Map<String, Held>> bySubject = new TreeMap<>();
-  private final ResourceCatalog catalog;
+  private final RuleScopes scopes;
 
   /** Rules, and roles that stand for rules which are not at hand. */
   private record Held(Set<Rule> rules, Set<ObjectKey> unknown) {
@@ -52,25 +53,23 @@ final class AccessBySubject {
       Function<ObjectKey, Set<Rule>> rulesOf,
       Predicate<ObjectKey> isUnknown,
       ResourceCatalog catalog) {
-    this.catalog = catalog;
+    scopes = new RuleScopes((ResourceTable) catalog);
     var everywhere = new HashMap<ObjectKey, Held>();
     var inside = new HashMap<Held, Held>();
-    for (RbacObject object : objects) {
-      if (object instanceof Binding binding) {
-        Held whole =
-            everywhere.computeIfAbsent(
-                binding.roleKey(),
-                role ->
-                    new Held(rulesOf.apply(role), isUnknown.test(role) ? Set.of(role) : Set.of()));
-        Held held =
-            binding.key().kind().isNamespaced()
-                ? inside.computeIfAbsent(whole, this::withinNamespace)
-                : whole;
-        for (Subject subject : binding.subjects()) {
-          bySubject
-              .computeIfAbsent(Identity.canonical(subject), unused -> new TreeMap<>())
-              .merge(binding.key().namespace(), held, Held::plus);
-        }
+    for (Binding binding : Iterables.filter(objects, Binding.class)) {
+      Held whole =
+          everywhere.computeIfAbsent(
+              binding.roleKey(),
+              role ->
+                  new Held(rulesOf.apply(role), isUnknown.test(role) ? Set.of(role) : Set.of()));
+      Held held =
+          binding.key().kind().isNamespaced()
+              ? inside.computeIfAbsent(whole, this::withinNamespace)
+              : whole;
+      for (Subject subject : binding.subjects()) {
+        bySubject
+            .computeIfAbsent(Identity.canonical(subject), unused -> new TreeMap<>())
+            .merge(binding.key().namespace(), held, Held::plus);
       }
     }
   }
@@ -79,25 +78,19 @@ final class AccessBySubject {
   List<AccessChange> beyond(AccessBySubject other) {
     var changes = new ArrayList<AccessChange>();
     var differences = new HashMap<List<Held>, Held>();
-    bySubject.forEach(
-        (subject, places) -> {
-          List<Map<String, Held>> routes = other.routesOf(subject);
-          places.forEach(
-              (namespace, held) -> {
-                Held there = heldIn(routes, namespace);
-                Held extra =
-                    differences.computeIfAbsent(List.of(held, there), unused -> held.minus(there));
-                if (!extra.equals(NOTHING)) {
-                  changes.add(
-                      new AccessChange(
-                          subject,
-                          namespace,
-                          List.copyOf(extra.rules()),
-                          extra.unknown(),
-                          namespace.isEmpty() ? namespacesHolding(routes, extra) : Set.of()));
-                }
-              });
-        });
+    for (Subject subject : bySubject.keySet()) {
+      List<Map<String, Held>> routes = other.routesOf(subject);
+      for (var place : bySubject.get(subject).entrySet()) {
+        String namespace = place.getKey();
+        Held held = place.getValue();
+        Held there = heldIn(routes, namespace);
+        Held extra = differences.computeIfAbsent(List.of(held, there), unused -> held.minus(there));
+        if (!extra.equals(NOTHING)) {
+          Set<String> except = namespace.isEmpty() ? namespacesHolding(routes, extra) : Set.of();
+          changes.add(new AccessChange(subject, namespace, extra.rules(), extra.unknown(), except));
+        }
+      }
+    }
     return List.copyOf(changes);
   }
 
@@ -132,7 +125,7 @@ final class AccessBySubject {
   private Held withinNamespace(Held held) {
     return new Held(
         held.rules().stream()
-            .flatMap(rule -> new RuleScopes((ResourceTable) catalog).withinNamespace(rule).stream())
+            .flatMap(rule -> scopes.withinNamespace(rule).stream())
             .collect(ImmutableSet.toImmutableSet()),
         held.unknown());
   }

@@ -21,7 +21,7 @@ public final class AccessChange {
   AccessChange(
       Subject subject,
       String namespace,
-      List<Rule> rules,
+      Set<Rule> rules,
       Set<ObjectKey> unknownRoles,
       Set<String> exceptIn) {
     this.subject = subject;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
@@ -14,7 +15,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -50,18 +50,15 @@ public final class Authorizer {
   private Authorizer(Collection<? extends RbacObject> objects) {
     roles = new Roles(objects);
     var bindings = new HashMap<ObjectKey, Binding>();
-    for (RbacObject object : objects) {
-      if (object instanceof Binding binding) {
-        bindings.put(binding.key(), binding);
-      }
-    }
+    Iterables.filter(objects, Binding.class)
+        .forEach(binding -> bindings.put(binding.key(), binding));
     var rulesByRole = new HashMap<ObjectKey, Set<Rule>>();
     var bySubject = ImmutableListMultimap.<Subject, BoundRole>builder();
     for (Binding binding : bindings.values()) {
       Set<Rule> rules = rulesByRole.computeIfAbsent(binding.roleKey(), roles::rulesOf);
-      binding
-          .subjects()
-          .forEach(subject -> bySubject.put(subject, new BoundRole(binding, subject, rules)));
+      for (Subject subject : binding.subjects()) {
+        bySubject.put(subject, new BoundRole(binding, subject, rules));
+      }
     }
     boundRoles = bySubject.build();
   }
@@ -97,12 +94,12 @@ public final class Authorizer {
         identity.user().isEmpty()
             ? Text.printable("A member of " + identity.groups())
             : identity.asSubject().toString();
-    if (!grants.isEmpty()) {
-      return new Decision(who + " may " + request, true, grants, grants.get(0).toString());
-    }
-    if (identity.groups().contains(SUPERUSERS)) {
-      return new Decision(
-          who + " may " + request, true, grants, "members of " + SUPERUSERS + " may do anything");
+    if (!grants.isEmpty() || identity.groups().contains(SUPERUSERS)) {
+      String why =
+          grants.isEmpty()
+              ? "members of " + SUPERUSERS + " may do anything"
+              : grants.get(0).toString();
+      return new Decision(who + " may " + request, true, grants, why);
     }
     return new Decision(who + " may not " + request, false, grants, whyNot(held, request));
   }
@@ -131,11 +128,7 @@ public final class Authorizer {
       return "no binding names it or any of its groups";
     }
     List<String> hints =
-        held.stream()
-            .flatMap(bound -> hint(bound, request).stream())
-            .distinct()
-            .limit(HINTS)
-            .toList();
+        held.stream().flatMap(bound -> hint(bound, request)).distinct().limit(HINTS).toList();
     if (!hints.isEmpty()) {
       return String.join("; ", hints);
     }
@@ -144,17 +137,16 @@ public final class Authorizer {
     return "no rule matches in the roles that it holds (" + Text.firstOf(names, HINTS) + ")";
   }
 
-  private Optional<String> hint(BoundRole bound, AccessRequest request) {
-    Binding binding = bound.binding();
-    if (!bound.reaches(request.namespace())) {
-      return bound.hasRuleFor(request)
-          ? Optional.of(
-              binding.key()
-                  + " has a matching rule, but a RoleBinding grants only inside its namespace")
-          : Optional.empty();
+  private Stream<String> hint(BoundRole bound, AccessRequest request) {
+    ObjectKey binding = bound.binding().key();
+    ObjectKey role = bound.binding().roleKey();
+    if (bound.reaches(request.namespace()) && roles.find(role).isEmpty()) {
+      return Stream.of(binding + " refers to " + role + ", which is absent");
     }
-    return roles.find(binding.roleKey()).isEmpty()
-        ? Optional.of(binding.key() + " refers to " + binding.roleKey() + ", which is absent")
-        : Optional.empty();
+    if (!bound.reaches(request.namespace()) && bound.hasRuleFor(request)) {
+      return Stream.of(
+          binding + " has a matching rule, but a RoleBinding grants only inside its namespace");
+    }
+    return Stream.empty();
   }
 }

@@ -1,8 +1,6 @@
 package io.github.rbacapply.access;
 
 import com.google.common.collect.HashMultimap;
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Table;
 import com.google.common.collect.TreeBasedTable;
@@ -10,7 +8,7 @@ import io.github.rbacapply.access.Finding.Code;
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.catalog.ResourceTable;
 import io.github.rbacapply.internal.catalog.RuleScopes;
-import io.github.rbacapply.internal.rules.RuleText;
+import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -85,10 +83,9 @@ public final class Checks {
 
   private void clusterScopedBehindRoleBindings() {
     var roles = new Roles(bundle.objects());
-    var authorizer =
-        Authorizer.of(
-            ImmutableList.copyOf(
-                Iterables.concat(BootstrapPolicy.wellKnownRoles(), bundle.objects())));
+    var known = new ArrayList<RbacObject>(BootstrapPolicy.wellKnownRoles());
+    known.addAll(bundle.objects());
+    var authorizer = Authorizer.of(known);
     var unusable = new HashMap<ObjectKey, List<Rule>>();
     var checked = HashMultimap.<ObjectKey, Subject>create();
     for (Binding binding : bundle.objects(Binding.class)) {
@@ -113,7 +110,7 @@ public final class Checks {
                   Code.CLUSTER_SCOPED_BEHIND_ROLE_BINDING,
                   binding.key(),
                   "%s names cluster-scoped %s, which a RoleBinding cannot grant and no ClusterRoleBinding in the bundle grants to %s."
-                      .formatted(role, RuleText.of(missing), subject),
+                      .formatted(role, Text.quotedList(missing), subject),
                   "Grant that part with its own ClusterRole and ClusterRoleBinding, as Narrow does, or remove it.",
                   missing));
         }
@@ -160,7 +157,7 @@ public final class Checks {
               Code.CLUSTER_SCOPED_IN_ROLE,
               role.key(),
               "%s is cluster-scoped, so it has no effect in a Role."
-                  .formatted(RuleText.of(unusable)),
+                  .formatted(Text.quotedList(unusable)),
               "Remove it, or grant it with a ClusterRole and a ClusterRoleBinding.",
               unusable));
     }

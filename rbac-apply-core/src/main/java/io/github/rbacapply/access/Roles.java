@@ -1,6 +1,7 @@
 package io.github.rbacapply.access;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
@@ -22,11 +23,7 @@ final class Roles {
 
   /** Of two roles with one key, the later counts. */
   Roles(Collection<? extends RbacObject> objects) {
-    for (RbacObject object : objects) {
-      if (object instanceof Role role) {
-        byKey.put(role.key(), role);
-      }
-    }
+    Iterables.filter(objects, Role.class).forEach(role -> byKey.put(role.key(), role));
     for (Role role : byKey.values()) {
       if (role.isAggregated()) {
         parts.put(role.key(), byKey.values().stream().filter(role::aggregates).toList());

@@ -71,12 +71,9 @@ final class SpellingChecks {
   private void stars(String field, Collection<String> values, Predicate<String> works, String fix) {
     for (String value : values) {
       if (value.contains("*") && !works.test(value)) {
-        findings.add(
-            Finding.of(
-                Code.FALSE_WILDCARD,
-                key,
-                "the star in %s %s is taken literally.".formatted(field, Text.quoted(value)),
-                fix));
+        String message =
+            "the star in %s %s is taken literally.".formatted(field, Text.quoted(value));
+        findings.add(Finding.of(Code.FALSE_WILDCARD, key, message, fix));
       }
     }
   }
@@ -85,15 +82,13 @@ final class SpellingChecks {
     for (String value : values) {
       String lower = value.toLowerCase(Locale.ROOT);
       if (!lower.equals(value)) {
-        findings.add(
-            Finding.of(
-                Code.LETTER_CASE,
-                key,
-                "%s %s matches nothing, since letter case counts."
-                    .formatted(field, Text.quoted(value)),
-                field.equals("resource")
-                    ? "Write the plural name in lower case, not the kind."
-                    : "Write " + Text.quoted(lower) + "."));
+        String message =
+            field + " " + Text.quoted(value) + " matches nothing, since letter case counts.";
+        String fix =
+            field.equals("resource")
+                ? "Write the plural name in lower case, not the kind."
+                : "Write " + Text.quoted(lower) + ".";
+        findings.add(Finding.of(Code.LETTER_CASE, key, message, fix));
       }
     }
   }

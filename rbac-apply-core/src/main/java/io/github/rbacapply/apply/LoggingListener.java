@@ -6,14 +6,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Logs each outcome, and shields an apply from the user's listener. */
-final class LoggingListener implements Listener {
+record LoggingListener(Listener listener) implements Listener {
   private static final Logger LOG = LoggerFactory.getLogger(RbacApplier.class);
-
-  private final Listener listener;
-
-  LoggingListener(Listener listener) {
-    this.listener = listener;
-  }
 
   @Override
   public void planned(Plan plan) {

@@ -191,7 +191,7 @@ public final class RbacApplier {
     }
 
     /**
-     * CallLimits one request, whatever the client's own timeouts. The default is 30 seconds.
+     * Limits one request, whatever the client's own timeouts. The default is 30 seconds.
      *
      * @throws IllegalArgumentException unless it is between a millisecond and a day
      */
@@ -202,7 +202,7 @@ public final class RbacApplier {
     }
 
     /**
-     * CallLimits one whole call, retries included. The default is 10 minutes.
+     * Limits one whole call, retries included. The default is 10 minutes.
      *
      * @throws IllegalArgumentException unless it is between a millisecond and a day
      */

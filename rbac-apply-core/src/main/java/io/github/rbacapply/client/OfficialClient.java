@@ -3,10 +3,8 @@ package io.github.rbacapply.client;
 import static java.util.Objects.requireNonNull;
 
 import io.github.rbacapply.apply.Cluster;
-import io.kubernetes.client.openapi.ApiCallback;
 import io.kubernetes.client.openapi.ApiClient;
-import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 
 /** Lets the applier work through an {@code ApiClient} of the official Kubernetes client. */
 public final class OfficialClient {
@@ -23,25 +21,14 @@ public final class OfficialClient {
   }
 
   static OkHttpCluster connect(ApiClient client) {
-    try {
-      ApiClient.class.getMethod(
-          "buildRequest",
-          String.class,
-          String.class,
-          String.class,
-          List.class,
-          List.class,
-          Object.class,
-          Map.class,
-          Map.class,
-          Map.class,
-          String[].class,
-          ApiCallback.class);
-    } catch (NoSuchMethodException e) {
+    // A -legacy build's buildRequest lacks the first parameter, the base URL.
+    if (Stream.of(ApiClient.class.getMethods())
+        .noneMatch(
+            method ->
+                method.getName().equals("buildRequest") && method.getParameterCount() == 11)) {
       throw new IllegalStateException(
           "rbac-apply cannot work through a -legacy build of io.kubernetes:client-java. "
-              + "Use version 24.0.0 or later without that suffix.",
-          e);
+              + "Use version 24.0.0 or later without that suffix.");
     }
     return new OkHttpCluster(requireNonNull(client, "client"));
   }

@@ -1,8 +1,5 @@
 package io.github.rbacapply.client;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.ImmutableBiMap;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonDeserializer;
@@ -27,7 +24,6 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Collection;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  * arguments.
  */
 public final class OfficialModels {
-  private static final ImmutableBiMap<Kind, Class<? extends KubernetesObject>> CLASSES =
-      ImmutableBiMap.of(
+  private static final Map<Kind, Class<? extends KubernetesObject>> CLASSES =
+      Map.of(
           Kind.SERVICE_ACCOUNT, V1ServiceAccount.class,
           Kind.CLUSTER_ROLE, V1ClusterRole.class,
           Kind.ROLE, V1Role.class,
@@ -58,23 +54,17 @@ public final class OfficialModels {
           .create();
 
   static final ClientModels<KubernetesObject> MODELS =
-      new ClientModels<>() {
-        @Override
-        protected Optional<Kind> kindOf(KubernetesObject model) {
-          return CLASSES.entrySet().stream()
-              .filter(entry -> entry.getValue().isInstance(model))
-              .map(Map.Entry::getKey)
-              .findFirst();
-        }
+      new ClientModels<>(CLASSES) {
 
         @Override
-        protected JsonObject toJson(KubernetesObject model) {
+        protected JsonObject toJson(Kind kind, KubernetesObject model) {
           return GSON.toJsonTree(model).getAsJsonObject();
         }
 
         @Override
-        protected KubernetesObject fromJson(Kind kind, JsonObject json) {
-          return GSON.fromJson(json, requireNonNull(CLASSES.get(kind)));
+        protected KubernetesObject fromJson(
+            JsonObject json, Class<? extends KubernetesObject> type) {
+          return GSON.fromJson(json, type);
         }
       };
 

@@ -153,11 +153,8 @@ public final class Manifests {
   @Override
   public String toString() {
     return Text.printable(
-        "Manifests["
-            + bundle.objects().size()
-            + " objects, passed over "
-            + contents.passedOver
-            + "]");
+        "Manifests[%s objects, passed over %s]"
+            .formatted(bundle.objects().size(), contents.passedOver));
   }
 
   private static List<Stored> stored(Contents contents) {

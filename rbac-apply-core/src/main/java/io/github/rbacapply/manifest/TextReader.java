@@ -167,11 +167,8 @@ final class TextReader {
   /** Returns as much of {@code kind/name} as a faulty object has. */
   private static String nameOf(Node node) {
     return Stream.of(child(node, "kind"), child(child(node, "metadata"), "name"))
-        .flatMap(
-            part ->
-                part instanceof Node.Scalar scalar
-                    ? Stream.of(Text.shortened(scalar.text(), 200))
-                    : Stream.empty())
+        .filter(Node.Scalar.class::isInstance)
+        .map(part -> Text.shortened(((Node.Scalar) part).text(), 200))
         .collect(joining("/"));
   }
 

@@ -2,48 +2,57 @@ package io.github.rbacapply.merge;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CaseFormat;
 import com.google.common.base.MoreObjects;
 import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.catalog.OwnerKinds;
 import io.github.rbacapply.internal.rules.Validation;
+import io.github.rbacapply.internal.text.Violations.Violation;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.Role;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The immutable choices that steer a merge. Each method that makes a choice returns a copy. */
 public final class Policy {
-  private static final Policy DEFAULTS = new Policy(new Choices());
-
-  // Reached only through this final field and never changed afterwards, so safe to share.
-  private final Choices choices;
-
-  private static final class Choices {
-    SubjectMode subjectMode = SubjectMode.EXACT;
-    RuleMode ruleMode = RuleMode.EXACT;
-    Adoption adoption = Adoption.UNOWNED;
-    RoleRefChange roleRefChange = RoleRefChange.REPLACE;
-    SharedChange sharedChange = SharedChange.REFUSE;
-    Set<Removal> removals = Set.of();
-    @Nullable Owner owner;
-    @Nullable Predicate<String> liveInstances;
-    @Nullable OwnerReference ownerReference;
-    String ownerNamespace = "";
+  /** A new choice needs a constant here, a method that makes it and one that returns it. */
+  private enum Choice {
+    OWNER,
+    SUBJECTS,
+    RULES,
+    ADOPTION,
+    ROLE_REF_CHANGE,
+    SHARED_CHANGE,
+    REMOVALS,
+    LIVE_INSTANCES,
+    OWNER_REFERENCE,
+    OWNER_REFERENCE_NAMESPACE
   }
 
-  private Policy(Choices choices) {
-    this.choices = choices;
+  private static final Policy DEFAULTS =
+      new Policy(Map.of())
+          .with(SubjectMode.EXACT)
+          .with(RuleMode.EXACT)
+          .with(Adoption.UNOWNED)
+          .with(RoleRefChange.REPLACE)
+          .with(SharedChange.REFUSE)
+          .set(Choice.REMOVALS, Set.of());
+
+  private final Map<Choice, Object> choices;
+
+  private Policy(Map<Choice, Object> choices) {
+    this.choices = Maps.immutableEnumMap(choices);
   }
 
   /**
@@ -56,32 +65,32 @@ public final class Policy {
 
   /** Chooses which subjects are removed. */
   public Policy with(SubjectMode mode) {
-    return copy(next -> next.subjectMode = requireNonNull(mode, "mode"));
+    return set(Choice.SUBJECTS, requireNonNull(mode, "mode"));
   }
 
   /** Chooses which rules are removed. */
   public Policy with(RuleMode mode) {
-    return copy(next -> next.ruleMode = requireNonNull(mode, "mode"));
+    return set(Choice.RULES, requireNonNull(mode, "mode"));
   }
 
   /** Chooses which existing objects are taken on. */
   public Policy with(Adoption adoption) {
-    return copy(next -> next.adoption = requireNonNull(adoption, "adoption"));
+    return set(Choice.ADOPTION, requireNonNull(adoption, "adoption"));
   }
 
   /** Chooses what a changed roleRef leads to. */
   public Policy with(RoleRefChange change) {
-    return copy(next -> next.roleRefChange = requireNonNull(change, "change"));
+    return set(Choice.ROLE_REF_CHANGE, requireNonNull(change, "change"));
   }
 
   /** Chooses what happens when a role or account that other owners share must change. */
   public Policy with(SharedChange change) {
-    return copy(next -> next.sharedChange = requireNonNull(change, "change"));
+    return set(Choice.SHARED_CHANGE, requireNonNull(change, "change"));
   }
 
   /** Allows one more kind of removal. */
   public Policy allowing(Removal removal) {
-    return copy(next -> next.removals = Sets.union(next.removals, Set.of(removal)).immutableCopy());
+    return set(Choice.REMOVALS, Sets.immutableEnumSet(Sets.union(removals(), Set.of(removal))));
   }
 
   /**
@@ -91,11 +100,8 @@ public final class Policy {
   public Policy ownedBy(Owner owner) {
     boolean otherManager =
         owner().filter(old -> !old.manager().equals(owner.manager())).isPresent();
-    return copy(
-        next -> {
-          next.owner = requireNonNull(owner, "owner");
-          next.liveInstances = otherManager ? null : next.liveInstances;
-        });
+    Policy owned = set(Choice.OWNER, requireNonNull(owner, "owner"));
+    return otherManager ? owned.set(Choice.LIVE_INSTANCES, null) : owned;
   }
 
   /**
@@ -106,7 +112,7 @@ public final class Policy {
    *     current data, such as an informer's: an instance wrongly called gone loses its access.
    */
   public Policy withLiveInstances(Predicate<String> isLive) {
-    return copy(next -> next.liveInstances = requireNonNull(isLive, "isLive"));
+    return set(Choice.LIVE_INSTANCES, requireNonNull(isLive, "isLive"));
   }
 
   /**
@@ -139,126 +145,101 @@ public final class Policy {
   }
 
   private Policy referringTo(OwnerReference reference, String namespace) {
-    List<String> problems =
-        Validation.problems(
-            Role.of(ObjectKey.clusterRole("any"))
-                .withMetadata(new Metadata(Map.of(), Map.of(), Set.of(reference))));
+    var metadata = new Metadata(Map.of(), Map.of(), Set.of(reference));
+    Role holder = Role.of(ObjectKey.clusterRole("any")).withMetadata(metadata);
+    List<String> problems = Validation.violations(holder).stream().map(Violation::problem).toList();
     if (!problems.isEmpty()) {
       throw new InvalidInputException(problems);
     }
-    return copy(
-        next -> {
-          next.ownerReference = reference;
-          next.ownerNamespace = namespace;
-        });
+    return set(Choice.OWNER_REFERENCE, reference)
+        .set(Choice.OWNER_REFERENCE_NAMESPACE, Strings.emptyToNull(namespace));
   }
 
   /** Returns which subjects are removed. */
   public SubjectMode subjectMode() {
-    return choices.subjectMode;
+    return this.<SubjectMode>get(Choice.SUBJECTS).orElseThrow();
   }
 
   /** Returns which rules are removed. */
   public RuleMode ruleMode() {
-    return choices.ruleMode;
+    return this.<RuleMode>get(Choice.RULES).orElseThrow();
   }
 
   /** Returns which existing objects are taken on. */
   public Adoption adoption() {
-    return choices.adoption;
+    return this.<Adoption>get(Choice.ADOPTION).orElseThrow();
   }
 
   /** Returns what a changed roleRef leads to. */
   public RoleRefChange roleRefChange() {
-    return choices.roleRefChange;
+    return this.<RoleRefChange>get(Choice.ROLE_REF_CHANGE).orElseThrow();
   }
 
   /** Returns what happens when a role or account that other owners share must change. */
   public SharedChange sharedChange() {
-    return choices.sharedChange;
+    return this.<SharedChange>get(Choice.SHARED_CHANGE).orElseThrow();
   }
 
   /** Returns whether this kind of removal was asked for. */
   public boolean allows(Removal removal) {
-    return choices.removals.contains(removal);
+    return removals().contains(removal);
   }
 
   /** Returns the owner. */
   public Optional<Owner> owner() {
-    return Optional.ofNullable(choices.owner);
+    return get(Choice.OWNER);
   }
 
   /** Returns the test given to {@link #withLiveInstances}. */
   public Optional<Predicate<String>> liveInstances() {
-    return Optional.ofNullable(choices.liveInstances);
+    return get(Choice.LIVE_INSTANCES);
   }
 
   /** Returns the owner reference to set. */
   public Optional<OwnerReference> ownerReference() {
-    return Optional.ofNullable(choices.ownerReference);
+    return get(Choice.OWNER_REFERENCE);
   }
 
   /**
    * Returns the namespace of the object that {@link #ownerReference} names; empty if it has none.
    */
   public String ownerReferenceNamespace() {
-    return choices.ownerNamespace;
+    return this.<String>get(Choice.OWNER_REFERENCE_NAMESPACE).orElse("");
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Policy policy && values().equals(policy.values());
+    return other instanceof Policy policy && choices.equals(policy.choices);
   }
 
   @Override
   public int hashCode() {
-    return values().hashCode();
+    return choices.hashCode();
   }
 
   @Override
   public String toString() {
-    return MoreObjects.toStringHelper(this)
-        .omitNullValues()
-        .add("owner", choices.owner)
-        .add("subjects", subjectMode())
-        .add("rules", ruleMode())
-        .add("adoption", adoption())
-        .add("roleRefChange", roleRefChange())
-        .add("sharedChange", sharedChange())
-        .add("removals", new TreeSet<>(choices.removals))
-        .add("liveInstances", choices.liveInstances == null ? null : "given")
-        .add("ownerReference", choices.ownerReference)
-        .add("ownerReferenceNamespace", Strings.emptyToNull(choices.ownerNamespace))
-        .toString();
+    var text = MoreObjects.toStringHelper(this);
+    for (var choice : choices.entrySet()) {
+      String name = CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, choice.getKey().name());
+      text.add(name, choice.getKey() == Choice.LIVE_INSTANCES ? "given" : choice.getValue());
+    }
+    return text.toString();
   }
 
-  private List<Object> values() {
-    return List.of(
-        subjectMode(),
-        ruleMode(),
-        adoption(),
-        roleRefChange(),
-        sharedChange(),
-        choices.removals,
-        owner(),
-        liveInstances(),
-        ownerReference(),
-        ownerReferenceNamespace());
+  private Set<Removal> removals() {
+    return this.<Set<Removal>>get(Choice.REMOVALS).orElseThrow();
   }
 
-  private Policy copy(Consumer<Choices> change) {
-    var next = new Choices();
-    next.subjectMode = choices.subjectMode;
-    next.ruleMode = choices.ruleMode;
-    next.adoption = choices.adoption;
-    next.roleRefChange = choices.roleRefChange;
-    next.sharedChange = choices.sharedChange;
-    next.removals = choices.removals;
-    next.owner = choices.owner;
-    next.liveInstances = choices.liveInstances;
-    next.ownerReference = choices.ownerReference;
-    next.ownerNamespace = choices.ownerNamespace;
-    change.accept(next);
+  @SuppressWarnings("unchecked") // Each choice is set and read as one type.
+  private <T> Optional<T> get(Choice choice) {
+    return Optional.ofNullable((T) choices.get(choice));
+  }
+
+  /** Returns a copy with the choice made or, for null, forgotten. */
+  private Policy set(Choice choice, @Nullable Object value) {
+    var next = new HashMap<>(choices);
+    next.compute(choice, (same, old) -> value);
     return new Policy(next);
   }
 }

@@ -89,13 +89,10 @@ final class Validator {
 
   private void checkMetadata(Metadata metadata) {
     metadata.labels().forEach(this::checkLabel);
-    metadata
-        .annotations()
-        .forEach(
-            (key, value) -> {
-              checkQualifiedName("annotation key", key.toLowerCase(Locale.ROOT));
-              checkUnicode("annotation value", value);
-            });
+    for (var annotation : metadata.annotations().entrySet()) {
+      checkQualifiedName("annotation key", annotation.getKey().toLowerCase(Locale.ROOT));
+      checkUnicode("annotation value", annotation.getValue());
+    }
     require(
         Syntax.annotationsFit(metadata.annotations()),
         "annotations exceed the server's limit of "

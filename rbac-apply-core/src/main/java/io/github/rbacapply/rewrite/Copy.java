@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * Repeats a RoleBinding, with its Role if it has one, in more namespaces.
@@ -64,15 +65,11 @@ public final class Copy {
     var problems = new ArrayList<String>();
     var objects = new ArrayList<>(bundle.objects());
     for (String namespace : Sets.difference(namespaces, Set.of(binding.namespace()))) {
+      UnaryOperator<String> target = name -> name.equals(binding.namespace()) ? namespace : name;
       for (RbacObject source : sources) {
-        RbacObject copy =
-            Relocation.place(
-                source instanceof Role role
-                    ? Relocation.renameNamespaces(
-                        role, name -> name.equals(binding.namespace()) ? namespace : name)
-                    : source,
-                namespace,
-                findings);
+        RbacObject renamed =
+            source instanceof Role role ? Relocation.renameNamespaces(role, target) : source;
+        RbacObject copy = Relocation.place(renamed, namespace, findings);
         if (BootstrapPolicy.contains(copy.key())
             || !bundle.find(copy.key()).orElse(copy).equals(copy)) {
           problems.add(
@@ -89,13 +86,8 @@ public final class Copy {
   }
 
   private static RbacObject require(Bundle bundle, ObjectKey key) {
-    return bundle
-        .find(key)
-        .orElseThrow(
-            () ->
-                new InvalidInputException(
-                    key
-                        + " cannot be copied: it is not in the bundle. Add it, or correct the name."));
+    String absent = " cannot be copied: it is not in the bundle. Add it, or correct the name.";
+    return bundle.find(key).orElseThrow(() -> new InvalidInputException(key + absent));
   }
 
   @Override

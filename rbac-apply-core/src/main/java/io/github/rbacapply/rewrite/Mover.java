@@ -25,12 +25,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a {@link Move} over a bundle. */
 final class Mover {
-  private static final String USER_PREFIX = "system:serviceaccount:";
   private static final String GROUP_PREFIX = "system:serviceaccounts:";
 
   private final Bundle bundle;
@@ -75,16 +73,12 @@ final class Mover {
       noteImpersonation(role);
     }
     bundle.objects(Account.class).forEach(this::moveAccount);
-    targets.forEach(
-        (from, to) -> {
-          if (!from.equals(to) && !namespacesMet.contains(from)) {
-            note(
-                Code.NOTHING_TO_MOVE,
-                null,
-                "nothing in the bundle belongs to namespace " + from + ".",
-                "Check the name that the move starts from.");
-          }
-        });
+    for (String from : Sets.filter(targets.keySet(), this::leaves)) {
+      if (!namespacesMet.contains(from)) {
+        String message = "nothing in the bundle belongs to namespace " + from + ".";
+        note(Code.NOTHING_TO_MOVE, null, message, "Check the name that the move starts from.");
+      }
+    }
     if (!problems.isEmpty()) {
       throw new InvalidInputException(problems);
     }
@@ -101,15 +95,14 @@ final class Mover {
       subjects.addAll(binding.subjects());
     }
     subjects.forEach(subject -> accountOf(subject).ifPresent(keys::add));
-    Stream.concat(
-            pinned.stream().filter(key -> !keys.contains(key)),
-            pinnedSubjects.stream()
-                .filter(subject -> accountOf(subject).isEmpty() && !subjects.contains(subject)))
-        .forEach(
-            pin ->
-                problems.add(
-                    pin
-                        + " is pinned, but the bundle does not mention it. Give it as it is before the move, or drop the pin."));
+    var unmatched = new ArrayList<Object>(Sets.difference(pinned, keys));
+    unmatched.addAll(
+        Sets.filter(pinnedSubjects, pin -> accountOf(pin).isEmpty() && !subjects.contains(pin)));
+    for (Object pin : unmatched) {
+      problems.add(
+          pin
+              + " is pinned, but the bundle does not mention it. Give it as it is before the move, or drop the pin.");
+    }
   }
 
   /** Returns whether the binding left its namespace. */
@@ -127,11 +120,9 @@ final class Mover {
               .formatted(namespace, binding.roleKey()),
           "Make sure that the Role exists there, or pin the binding.");
     }
-    land(
-        binding.withSubjects(
-            binding.subjects().stream().map(subject -> moveSubject(subject, key)).toList()),
-        namespace,
-        key);
+    List<Subject> subjects =
+        binding.subjects().stream().map(subject -> moveSubject(subject, key)).toList();
+    land(binding.withSubjects(subjects), namespace, key);
     return moves;
   }
 
@@ -156,7 +147,7 @@ final class Mover {
           "If the account is not part of this install, pin the subject.");
     }
     return subject.type() == Subject.Type.USER
-        ? Subject.user(USER_PREFIX + namespace + ":" + account.name())
+        ? Subject.user(Identity.ofAccount(namespace, account.name()).user())
         : Subject.account(namespace, account.name());
   }
 

@@ -9,7 +9,7 @@ import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.catalog.ResourceTable;
 import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
 import io.github.rbacapply.internal.catalog.RuleScopes;
-import io.github.rbacapply.internal.rules.RuleText;
+import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
@@ -96,12 +96,8 @@ final class Narrower {
 
   private void grantClusterWide(List<Rule> rules) {
     if (!rules.isEmpty()) {
-      String name =
-          freeName(
-              wide.key().name() + "-cluster-scoped",
-              "",
-              Kind.CLUSTER_ROLE,
-              Kind.CLUSTER_ROLE_BINDING);
+      String base = wide.key().name() + "-cluster-scoped";
+      String name = freeName(base, "", Kind.CLUSTER_ROLE, Kind.CLUSTER_ROLE_BINDING);
       objects.add(newRole(ObjectKey.clusterRole(name), rules));
       objects.add(newBinding(ObjectKey.clusterRoleBinding(name), RoleRef.clusterRole(name)));
     }
@@ -109,11 +105,8 @@ final class Narrower {
 
   private void grantWithClusterRole() {
     for (String namespace : namespaces) {
-      objects.add(
-          newBinding(
-              ObjectKey.roleBinding(
-                  namespace, freeName(wide.key().name(), namespace, Kind.ROLE_BINDING)),
-              wide.roleRef()));
+      String name = freeName(wide.key().name(), namespace, Kind.ROLE_BINDING);
+      objects.add(newBinding(ObjectKey.roleBinding(namespace, name), wide.roleRef()));
     }
   }
 
@@ -180,7 +173,8 @@ final class Narrower {
 
   private void note(Code code, List<Rule> rules, String lead, String fix) {
     if (!rules.isEmpty()) {
-      findings.add(Finding.of(code, wide.key(), lead + " " + RuleText.of(rules) + ".", fix, rules));
+      findings.add(
+          Finding.of(code, wide.key(), lead + " " + Text.quotedList(rules) + ".", fix, rules));
     }
   }
 }

@@ -22,10 +22,6 @@ import java.util.stream.Stream;
 final class Relocation {
   private Relocation() {}
 
-  static ObjectKey keyIn(String namespace, ObjectKey key) {
-    return new ObjectKey(key.kind(), namespace, key.name());
-  }
-
   /**
    * Returns the object in {@code namespace}, without owner references: the garbage collector looks
    * for a namespaced owner beside the object, and deletes the object when it finds none.
@@ -45,7 +41,7 @@ final class Relocation {
               "Set owner references after the rewrite, to an owner that is cluster-scoped or in the new namespace."));
     }
     return object
-        .withKey(keyIn(namespace, object.key()))
+        .withKey(new ObjectKey(object.key().kind(), namespace, object.key().name()))
         .withMetadata(new Metadata(metadata.labels(), metadata.annotations(), Set.of()));
   }
 
@@ -65,15 +61,11 @@ final class Relocation {
     }
     Set<String> otherGroups =
         groups.contains("*") ? Set.of() : Sets.difference(rule.apiGroups(), groups);
+    Set<String> otherResources = Sets.difference(rule.resources(), resources);
     return Stream.of(
             new Rule(rule.verbs(), groups, resources, renamed, Set.of()),
             new Rule(rule.verbs(), otherGroups, resources, names, Set.of()),
-            new Rule(
-                rule.verbs(),
-                rule.apiGroups(),
-                Sets.difference(rule.resources(), resources),
-                names,
-                Set.of()))
+            new Rule(rule.verbs(), rule.apiGroups(), otherResources, names, Set.of()))
         .filter(part -> !part.apiGroups().isEmpty() && !part.resources().isEmpty());
   }
 }

@@ -1,8 +1,5 @@
 package io.github.rbacapply.fabric8;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.ImmutableBiMap;
 import com.google.gson.JsonObject;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
@@ -22,13 +19,12 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import java.util.Collection;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The pure functions, on fabric8's models. No method needs a cluster or modifies its arguments. */
 public final class Fabric8Models {
-  private static final ImmutableBiMap<Kind, Class<? extends HasMetadata>> CLASSES =
-      ImmutableBiMap.of(
+  private static final Map<Kind, Class<? extends HasMetadata>> CLASSES =
+      Map.of(
           Kind.SERVICE_ACCOUNT, ServiceAccount.class,
           Kind.CLUSTER_ROLE, ClusterRole.class,
           Kind.ROLE, Role.class,
@@ -39,25 +35,18 @@ public final class Fabric8Models {
   private static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
 
   private static final ClientModels<HasMetadata> MODELS =
-      new ClientModels<>() {
-        @Override
-        protected Optional<Kind> kindOf(HasMetadata model) {
-          return CLASSES.entrySet().stream()
-              .filter(entry -> entry.getValue().isInstance(model))
-              .map(Map.Entry::getKey)
-              .findFirst();
-        }
+      new ClientModels<>(CLASSES) {
 
         @Override
-        protected JsonObject toJson(HasMetadata model) {
+        protected JsonObject toJson(Kind kind, HasMetadata model) {
           JsonObject json = Json.parseObject(SERIALIZATION.asJson(model));
-          kindOf(model).ifPresent(kind -> json.addProperty("kind", kind.toString()));
+          json.addProperty("kind", kind.toString());
           return json;
         }
 
         @Override
-        protected HasMetadata fromJson(Kind kind, JsonObject json) {
-          return SERIALIZATION.unmarshal(json.toString(), modelClass(kind));
+        protected HasMetadata fromJson(JsonObject json, Class<? extends HasMetadata> type) {
+          return SERIALIZATION.unmarshal(json.toString(), type);
         }
 
         @Override
@@ -110,6 +99,6 @@ public final class Fabric8Models {
   }
 
   static Class<? extends HasMetadata> modelClass(Kind kind) {
-    return requireNonNull(CLASSES.get(kind));
+    return MODELS.classOf(kind);
   }
 }

@@ -9,6 +9,7 @@ import io.github.rbacapply.internal.json.MergePatch;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
 import io.github.rbacapply.internal.json.StoredObject;
+import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Merged;
@@ -20,6 +21,7 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,17 +33,27 @@ import org.jspecify.annotations.Nullable;
  * @param <M> the supertype of the client's models
  */
 public abstract class ClientModels<M> {
-  /** Creates the converter. */
-  protected ClientModels() {}
+  private record MergedModel<T>(Change change, Optional<T> toWrite) implements Merged<T> {
+    @Override
+    public Action action() {
+      return change.action();
+    }
 
-  /** Returns the kind of {@code model}, or nothing if it is of none that we manage. */
-  protected abstract Optional<Kind> kindOf(M model);
+    @Override
+    public String toString() {
+      return change.toString();
+    }
+  }
 
-  /** Returns {@code model} as JSON. */
-  protected abstract JsonObject toJson(M model);
+  private final Map<Kind, Class<? extends M>> classes;
 
-  /** Returns a new model of this kind. */
-  protected abstract M fromJson(Kind kind, JsonObject json);
+  protected ClientModels(Map<Kind, Class<? extends M>> classes) {
+    this.classes = classes;
+  }
+
+  protected abstract JsonObject toJson(Kind kind, M model);
+
+  protected abstract M fromJson(JsonObject json, Class<? extends M> type);
 
   /** Refuses what a desired model holds and a server would silently drop. */
   protected void checkDesired(JsonObject json) {}
@@ -56,15 +68,19 @@ public abstract class ClientModels<M> {
     return Bundle.of(models.stream().map(this::desired).toList());
   }
 
-  /** Returns {@code object} as a new model. */
   public final M model(RbacObject object) {
-    return fromJson(object.key().kind(), ObjectWriter.write(object, ""));
+    return fromJson(ObjectWriter.write(object, ""), classOf(object.key().kind()));
+  }
+
+  public final Class<? extends M> classOf(Kind kind) {
+    return requireNonNull(classes.get(kind));
   }
 
   /** Merges {@code desired} into {@code actual}, modifying neither. */
   public final <T extends M> Merged<T> merge(T desired, @Nullable T actual, Policy policy) {
     Stored stored = actual == null ? null : stored(actual);
     Change change = Merge.object(desired(desired), stored, policy);
+    Kind kind = change.key().kind();
     JsonObject json =
         switch (change.action()) {
           case CREATE, REPLACE ->
@@ -73,13 +89,24 @@ public abstract class ClientModels<M> {
                   stored == null ? "" : StoredObject.unmodelledIn(stored));
           case UPDATE ->
               MergePatch.apply(
-                  toJson(requireNonNull(actual)),
+                  toJson(kind, requireNonNull(actual)),
                   MergePatch.between(requireNonNull(stored), change.after().orElseThrow()));
           default -> null;
         };
     @SuppressWarnings("unchecked") // The result has the kind of desired, and so its class.
-    T toWrite = json == null ? null : (T) fromJson(change.key().kind(), json);
-    return new MergedModel<>(change, toWrite);
+    T toWrite = json == null ? null : (T) fromJson(json, classOf(kind));
+    return new MergedModel<>(change, Optional.ofNullable(toWrite));
+  }
+
+  private Kind kindOf(M model) {
+    for (Kind kind : Kind.values()) {
+      if (classOf(kind).isInstance(model)) {
+        return kind;
+      }
+    }
+    throw new InvalidInputException(
+        "A %s is not a role, a binding or an account. Leave it out."
+            .formatted(model.getClass().getSimpleName()));
   }
 
   private RbacObject desired(M model) {
@@ -87,24 +114,15 @@ public abstract class ClientModels<M> {
   }
 
   private Stored read(M model, Consumer<JsonObject> check) {
-    Kind kind =
-        kindOf(model)
-            .orElseThrow(
-                () ->
-                    new InvalidInputException(
-                        "A "
-                            + model.getClass().getSimpleName()
-                            + " is not a role, a binding or an account. Leave it out."));
-    JsonObject json = toJson(model);
+    Kind kind = kindOf(model);
+    JsonObject json = toJson(kind, model);
     try {
       check.accept(json);
       return ObjectReader.read(kind, json);
     } catch (JsonParseException e) {
       JsonObject meta = Json.object(json, "metadata");
-      throw new InvalidInputException(
-          new ObjectKey(kind, Json.string(meta, "namespace"), Json.string(meta, "name"))
-              + ": "
-              + e.getMessage());
+      var key = new ObjectKey(kind, Json.string(meta, "namespace"), Json.string(meta, "name"));
+      throw new InvalidInputException(key + ": " + e.getMessage());
     }
   }
 }

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * of the wrong type throws {@link JsonParseException}.
  */
 public final class Json {
+  private static final JsonPrimitive NO_TEXT = new JsonPrimitive("");
+
   private Json() {}
 
   /** Parses strict JSON whose top level is an object. */
@@ -55,7 +57,6 @@ public final class Json {
     return value != null && !value.isJsonNull();
   }
 
-  /** Returns a text field. */
   public static String string(JsonObject json, String field) {
     JsonElement value = json.get(field);
     return value == null || value.isJsonNull() ? "" : asString(value, field);
@@ -77,7 +78,6 @@ public final class Json {
     throw wrongType(field, "a whole number");
   }
 
-  /** Returns a boolean field. */
   public static boolean flag(JsonObject json, String field) {
     if (!has(json, field)) {
       return false;
@@ -88,12 +88,10 @@ public final class Json {
     throw wrongType(field, "true or false");
   }
 
-  /** Returns an object field. */
   public static JsonObject object(JsonObject json, String field) {
     return has(json, field) ? asObject(json.get(field), field) : new JsonObject();
   }
 
-  /** Returns a list of objects. */
   public static List<JsonObject> objects(JsonObject json, String field) {
     return list(json, field, Json::asObject);
   }
@@ -109,14 +107,12 @@ public final class Json {
     return strings.isEmpty() ? ImmutableSortedSet.of() : ImmutableSortedSet.copyOf(strings);
   }
 
-  /** Returns a map of texts. */
   public static Map<String, String> stringMap(JsonObject json, String field) {
     return has(json, field)
         ? Maps.transformValues(object(json, field).asMap(), value -> asString(value, field))
         : ImmutableSortedMap.of();
   }
 
-  /** Returns the values as an array. */
   public static <T> JsonArray array(
       Collection<T> values, Function<T, ? extends JsonElement> toJson) {
     var array = new JsonArray(values.size());
@@ -124,41 +120,27 @@ public final class Json {
     return array;
   }
 
-  /** Sets a list field unless it is empty. */
-  public static <T> void putArray(
-      JsonObject json,
-      String field,
-      Collection<T> values,
-      Function<T, ? extends JsonElement> toJson) {
-    if (!values.isEmpty()) {
-      json.add(field, array(values, toJson));
+  public static JsonObject textMap(Map<String, String> values) {
+    var map = new JsonObject();
+    values.forEach(map::addProperty);
+    return map;
+  }
+
+  /** Sets a field unless the value is null or empty, as the server does. */
+  static void put(JsonObject json, String field, JsonElement value) {
+    boolean empty =
+        value.isJsonNull()
+            || value.equals(NO_TEXT)
+            || (value instanceof JsonArray list && list.isEmpty())
+            || (value instanceof JsonObject object && object.size() == 0);
+    if (!empty) {
+      json.add(field, value);
     }
   }
 
   /** Sets a list of texts unless it is empty. */
   public static void putStrings(JsonObject json, String field, Collection<String> values) {
-    putArray(json, field, values, JsonPrimitive::new);
-  }
-
-  /** Sets a map of texts unless it is empty. */
-  public static void putStringMap(JsonObject json, String field, Map<String, String> values) {
-    var map = new JsonObject();
-    values.forEach(map::addProperty);
-    putObject(json, field, map);
-  }
-
-  /** Sets an object field unless it is empty. */
-  public static void putObject(JsonObject json, String field, JsonObject value) {
-    if (value.size() > 0) {
-      json.add(field, value);
-    }
-  }
-
-  /** Sets a text field unless it is empty. */
-  public static void putString(JsonObject json, String field, String value) {
-    if (!value.isEmpty()) {
-      json.addProperty(field, value);
-    }
+    put(json, field, array(values, JsonPrimitive::new));
   }
 
   /** Sets a boolean field unless it is false. */

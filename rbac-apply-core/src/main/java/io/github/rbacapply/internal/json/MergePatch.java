@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
@@ -27,7 +28,7 @@ public final class MergePatch {
       patch.add("aggregationRule", JsonNull.INSTANCE);
     }
     JsonObject meta = Json.object(patch, "metadata");
-    Json.putString(meta, "resourceVersion", actual.resourceVersion());
+    Json.put(meta, "resourceVersion", new JsonPrimitive(actual.resourceVersion()));
     patch.add("metadata", meta);
     return patch;
   }
@@ -35,20 +36,16 @@ public final class MergePatch {
   /** Returns a patched copy of {@code target}. */
   public static JsonObject apply(JsonObject target, JsonObject patch) {
     JsonObject result = target.deepCopy();
-    patch
-        .asMap()
-        .forEach(
-            (field, value) -> {
-              if (value.isJsonNull()) {
-                result.remove(field);
-              } else {
-                result.add(
-                    field,
-                    value instanceof JsonObject inner
-                        ? apply(Json.object(result, field), inner)
-                        : value);
-              }
-            });
+    for (String field : patch.keySet()) {
+      JsonElement value = patch.get(field);
+      if (value.isJsonNull()) {
+        result.remove(field);
+      } else if (value instanceof JsonObject inner) {
+        result.add(field, apply(Json.object(result, field), inner));
+      } else {
+        result.add(field, value);
+      }
+    }
     return result;
   }
 

@@ -58,11 +58,9 @@ public final class ObjectReader {
       Sets.difference(json.keySet(), BINDING_FIELDS)
           .forEach(field -> rest.add(field, json.get(field)));
     } else if (kind == Kind.SERVICE_ACCOUNT) {
-      Json.putArray(
-          rest,
-          "secrets",
-          Json.objects(json, "secrets").stream().filter(secret -> secret.size() > 1).toList(),
-          secret -> secret);
+      List<JsonObject> detailed =
+          Json.objects(json, "secrets").stream().filter(secret -> secret.size() > 1).toList();
+      Json.put(rest, "secrets", Json.array(detailed, secret -> secret));
     }
     return rest.size() == 0 ? "" : rest.toString();
   }

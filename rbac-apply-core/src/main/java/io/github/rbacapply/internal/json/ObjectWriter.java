@@ -21,8 +21,8 @@ public final class ObjectWriter {
       rest.asMap().forEach(json.asMap()::putIfAbsent);
     } else {
       List<JsonObject> detailed = Json.objects(rest, "secrets");
-      Json.putArray(
-          json, "secrets", Json.objects(json, "secrets"), secret -> namesake(secret, detailed));
+      List<JsonObject> named = Json.objects(json, "secrets");
+      Json.put(json, "secrets", Json.array(named, secret -> namesake(secret, detailed)));
     }
     return json;
   }

@@ -24,7 +24,6 @@ import io.github.rbacapply.model.Selector.Requirement;
 import io.github.rbacapply.model.Subject;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -113,10 +112,7 @@ public final class Schema {
 
   private static Reader<Account> account(Struct<Account>.Builder fields) {
     var header = header(fields);
-    var automount =
-        fields.optionalFlag(
-            "automountServiceAccountToken",
-            account -> Optional.ofNullable(account.automountToken()));
+    var automount = fields.optionalFlag("automountServiceAccountToken", Account::automountToken);
     var secrets = fields.objects("secrets", new Struct<>(Schema::secret), Account::secrets);
     var byName = new Struct<String>(reference -> reference.text("name", name -> name));
     var pullSecrets = fields.objects("imagePullSecrets", byName, Account::imagePullSecrets);

@@ -23,7 +23,6 @@ public record StoredObject(
     int repeatedSubjects,
     String unmodelled)
     implements Stored {
-  /** Creates the value. */
   public StoredObject {
     requireNonNull(object, "object");
     finalizers = List.copyOf(finalizers);

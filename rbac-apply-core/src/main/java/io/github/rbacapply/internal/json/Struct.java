@@ -1,15 +1,16 @@
 package io.github.rbacapply.internal.json;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
-import java.util.ArrayList;
+import com.google.gson.JsonPrimitive;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ public final class Struct<T> {
   }
 
   private final Map<String, Field> fields = new LinkedHashMap<>();
-  private final List<BiConsumer<T, JsonObject>> writers = new ArrayList<>();
+  private final Map<String, Function<T, JsonElement>> writers = new LinkedHashMap<>();
   private final Reader<T> reader;
 
   /** {@code description} declares the fields, and returns how they make a value. */
@@ -61,62 +62,54 @@ public final class Struct<T> {
   /** Leaves out what is empty, as the server does. */
   JsonObject write(T value) {
     var json = new JsonObject();
-    writers.forEach(writer -> writer.accept(value, json));
+    writers.forEach((name, writer) -> Json.put(json, name, writer.apply(value)));
     return json;
   }
 
   /** Each call declares a field by its name and the model's getter, and returns its reader. */
   final class Builder {
     Reader<String> text(String name, Function<T, String> get) {
-      declare(name, Type.TEXT, null, (value, json) -> Json.putString(json, name, get.apply(value)));
+      declare(name, Type.TEXT, null, value -> new JsonPrimitive(get.apply(value)));
       return json -> Json.string(json, name);
     }
 
     Reader<Boolean> flag(String name, Predicate<T> get) {
-      declare(name, Type.FLAG, null, (value, json) -> Json.putFlag(json, name, get.test(value)));
-      return json -> Json.flag(json, name);
-    }
-
-    /** A flag for which absent is not the same as false. */
-    Reader<Optional<Boolean>> optionalFlag(String name, Function<T, Optional<Boolean>> get) {
       declare(
           name,
           Type.FLAG,
           null,
-          (value, json) -> get.apply(value).ifPresent(flag -> json.addProperty(name, flag)));
+          value -> get.test(value) ? new JsonPrimitive(true) : JsonNull.INSTANCE);
+      return json -> Json.flag(json, name);
+    }
+
+    /** A flag for which absent is not the same as false. */
+    Reader<Optional<Boolean>> optionalFlag(String name, Function<T, @Nullable Boolean> get) {
+      declare(
+          name,
+          Type.FLAG,
+          null,
+          value ->
+              get.apply(value) == null ? JsonNull.INSTANCE : new JsonPrimitive(get.apply(value)));
       return json -> Json.has(json, name) ? Optional.of(Json.flag(json, name)) : Optional.empty();
     }
 
     Reader<Set<String>> texts(String name, Function<T, Set<String>> get) {
-      declare(
-          name, Type.TEXTS, null, (value, json) -> Json.putStrings(json, name, get.apply(value)));
+      declare(name, Type.TEXTS, null, value -> Json.array(get.apply(value), JsonPrimitive::new));
       return json -> Json.sortedStrings(json, name);
     }
 
     Reader<Map<String, String>> textMap(String name, Function<T, Map<String, String>> get) {
-      declare(
-          name,
-          Type.TEXT_MAP,
-          null,
-          (value, json) -> Json.putStringMap(json, name, get.apply(value)));
+      declare(name, Type.TEXT_MAP, null, value -> Json.textMap(get.apply(value)));
       return json -> Json.stringMap(json, name);
     }
 
     <V> Reader<V> object(String name, Struct<V> struct, Function<T, V> get) {
-      declare(
-          name,
-          Type.OBJECT,
-          struct,
-          (value, json) -> Json.putObject(json, name, struct.write(get.apply(value))));
+      declare(name, Type.OBJECT, struct, value -> struct.write(get.apply(value)));
       return json -> struct.read(Json.object(json, name));
     }
 
     <V> Reader<Set<V>> objects(String name, Struct<V> struct, Function<T, Set<V>> get) {
-      declare(
-          name,
-          Type.OBJECTS,
-          struct,
-          (value, json) -> Json.putArray(json, name, get.apply(value), struct::write));
+      declare(name, Type.OBJECTS, struct, value -> Json.array(get.apply(value), struct::write));
       return json ->
           ImmutableSet.copyOf(
               Json.list(json, name, (item, field) -> struct.read(Json.asObject(item, field))));
@@ -128,9 +121,9 @@ public final class Struct<T> {
     }
 
     private void declare(
-        String name, Type type, @Nullable Struct<?> struct, BiConsumer<T, JsonObject> writer) {
+        String name, Type type, @Nullable Struct<?> struct, Function<T, JsonElement> writer) {
       fields.put(name, new Field(type, struct));
-      writers.add(writer);
+      writers.put(name, writer);
     }
   }
 }

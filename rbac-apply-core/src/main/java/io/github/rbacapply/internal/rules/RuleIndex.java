@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,6 @@ public final class RuleIndex {
     URL
   }
 
-  /** Indexes the rules that are held. */
   public RuleIndex(Collection<Rule> rules) {
     heldAsWritten = ImmutableSet.copyOf(rules);
     held = List.copyOf(heldAsWritten);
@@ -60,10 +60,8 @@ public final class RuleIndex {
       for (Field field : Field.values()) {
         var byValue = rulesByValue.computeIfAbsent(field, unused -> new HashMap<>());
         for (String value : values(held.get(i), field)) {
-          byValue
-              .computeIfAbsent(
-                  field == Field.URL ? withOneStar(value) : value, unused -> new ArrayList<>())
-              .add(i);
+          String pattern = field == Field.URL ? withOneStar(value) : value;
+          byValue.computeIfAbsent(pattern, unused -> new ArrayList<>()).add(i);
         }
       }
       if (held.get(i).resourceNames().isEmpty()) {
@@ -175,25 +173,16 @@ public final class RuleIndex {
       return;
     }
     var groups = new LinkedHashMap<BitSet, Set<String>>();
-    matches
-        .getOrDefault(fields.get(0), Map.of())
-        .forEach(
-            (matching, values) -> {
-              var remaining = (BitSet) matching.clone();
-              remaining.and(candidates);
-              groups.merge(
-                  remaining,
-                  values,
-                  (some, more) -> ImmutableSet.<String>builder().addAll(some).addAll(more).build());
-            });
+    Field field = fields.get(0);
+    for (var match : matches.getOrDefault(field, Map.of()).entrySet()) {
+      var remaining = (BitSet) match.getKey().clone();
+      remaining.and(candidates);
+      groups.computeIfAbsent(remaining, unused -> new HashSet<>()).addAll(match.getValue());
+    }
+    List<Field> rest = fields.subList(1, fields.size());
     groups.forEach(
         (remaining, values) ->
-            collect(
-                with(part, fields.get(0), values),
-                fields.subList(1, fields.size()),
-                remaining,
-                matches,
-                uncovered));
+            collect(with(part, field, values), rest, remaining, matches, uncovered));
   }
 
   /** Returns every spelling in a held rule that matches {@code value}. */

@@ -28,11 +28,6 @@ public final class Validation {
     }
   }
 
-  /** Returns the cause and the fix of each of the {@link #violations}. */
-  public static List<String> problems(RbacObject object) {
-    return violations(object).stream().map(Violation::problem).toList();
-  }
-
   /** Returns {@code namespace}, or throws {@link InvalidInputException} if none has such a name. */
   public static String requireNamespace(String namespace) {
     var unused = Scope.of(namespace);

@@ -31,6 +31,11 @@ public final class Text {
     return '"' + printable(shortened(text, QUOTED_LENGTH)) + '"';
   }
 
+  /** Returns values that print safely, such as rules, in one pair of quotes and cut short. */
+  public static String quotedList(Collection<?> values) {
+    return '"' + shortened(values.stream().map(Object::toString).collect(joining("; ")), 400) + '"';
+  }
+
   /** Returns the first {@code length} characters of {@code text}, with dots if there were more. */
   public static String shortened(String text, int length) {
     if (text.length() <= length) {
@@ -41,9 +46,7 @@ public final class Text {
     return text.substring(0, splitsPair ? length - 1 : length) + "...";
   }
 
-  /**
-   * Returns the first {@code most} values with commas between them, and how many more there are.
-   */
+  /** Returns the first {@code most} values, joined by commas, and how many more there are. */
   public static String firstOf(Collection<?> values, int most) {
     return values.stream().limit(most).map(Object::toString).collect(joining(", "))
         + (values.size() > most ? " and " + (values.size() - most) + " more" : "");
