@@ -35,7 +35,7 @@ final class Decoding {
     } catch (CharacterCodingException e) {
       Charset charset = Charset.forName(reader.getEncoding());
       String marked = new String(bytes, charset);
-      throw Fault.at(
+      throw LineProblem.at(
           marked, marked.indexOf('\uFFFD'), "the text is not valid " + charset + "." + FIX);
     }
     if (!Charset.forName(reader.getEncoding()).equals(UTF_8)) {
@@ -48,7 +48,7 @@ final class Decoding {
   private static void refuseAppendedUtf8(byte[] bytes, String text) {
     Matcher appended = KEY_OR_LIST_ENTRY.matcher(new String(bytes, ISO_8859_1));
     if (appended.find()) {
-      throw Fault.at(
+      throw LineProblem.at(
           text,
           Math.max(0, appended.start() / 2 - 1),
           "the text changes from UTF-16 to UTF-8 here. Convert each part to UTF-8 before joining them.");
@@ -59,7 +59,7 @@ final class Decoding {
   static String clean(String text) {
     InputLimit.BYTES.check(text.length(), 1);
     if (text.indexOf('\0') >= 0) {
-      throw Fault.at(
+      throw LineProblem.at(
           text,
           text.indexOf('\0'),
           "a NUL character: this is binary data, UTF-32, or UTF-16 with no byte order mark." + FIX);

@@ -25,19 +25,19 @@ final class DesiredChecks {
     return text.contains("${") || text.contains("$(");
   }
 
-  static void checkRendered(Fields object, Consumer<Fault> warnings) {
+  static void checkRendered(Fields object, Consumer<LineProblem> warnings) {
     checkAnnotations(object.fields("metadata").fields("annotations"));
     for (Node.Scalar scalar : scalars(object.node(), new ArrayList<>())) {
       String text = scalar.style() == Node.Style.TAGGED ? "" : scalar.text();
       if (looksLikeTemplate(text)) {
-        throw new Fault(
+        throw new LineProblem(
             scalar.line(),
             Text.quoted(text)
                 + " is an unrendered template. Render the file first, or put !!str before text that is meant literally.");
       }
       if (looksLikeVariable(text)) {
         warnings.accept(
-            new Fault(
+            new LineProblem(
                 scalar.line(),
                 Text.quoted(text)
                     + " looks like a variable, and is taken literally. Substitute it first."));
@@ -58,7 +58,7 @@ final class DesiredChecks {
   }
 
   /** Returns the model's objections, each on the line of its value, if only one line has that. */
-  static List<Fault> validate(RbacObject object, Fields fields) {
+  static List<LineProblem> validate(RbacObject object, Fields fields) {
     List<Violation> violations = Validation.violations(object);
     if (violations.isEmpty()) {
       return List.of();
@@ -68,13 +68,13 @@ final class DesiredChecks {
     scalars(fields.node(), new ArrayList<>())
         .forEach(scalar -> lines.merge(scalar.text(), scalar.line(), (first, second) -> start));
     lines.remove(""); // The core group's name, and no sign of where a value is missing.
-    var faults = new ArrayList<Fault>();
+    var faults = new ArrayList<LineProblem>();
     for (Violation violation : Iterables.limit(violations, Contents.MOST_MESSAGES)) {
       int line = start;
       for (String value : violation.values()) {
         line = lines.getOrDefault(value, line);
       }
-      faults.add(new Fault(line, violation.problem()));
+      faults.add(new LineProblem(line, violation.problem()));
     }
     return faults;
   }

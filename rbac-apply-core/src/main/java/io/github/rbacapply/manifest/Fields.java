@@ -57,11 +57,11 @@ final class Fields {
   }
 
   /** Returns a fault whose message starts with the field's path. */
-  Fault fault(String key, String problem) {
-    return new Fault(line(key), path(key) + " " + problem);
+  LineProblem fault(String key, String problem) {
+    return new LineProblem(line(key), path(key) + " " + problem);
   }
 
-  Fault cannotBe(String key, String value, String fix) {
+  LineProblem cannotBe(String key, String value, String fix) {
     return fault(key, "cannot be " + Text.quoted(value) + ". " + fix);
   }
 
@@ -70,9 +70,9 @@ final class Fields {
     for (String key : keys()) {
       if (!known.contains(key)) {
         if ((path + key).equals("roleRef.namespace")) {
-          throw new Fault(line(key), Schema.NO_ROLE_REF_NAMESPACE);
+          throw new LineProblem(line(key), Schema.NO_ROLE_REF_NAMESPACE);
         }
-        throw new Fault(
+        throw new LineProblem(
             line(key),
             "unknown field " + Text.quoted(path + key) + ". " + Spelling.fix(key, known));
       }
@@ -152,7 +152,7 @@ final class Fields {
     var texts = ImmutableSet.<String>builder();
     for (Node item : items(key)) {
       if (item instanceof Node.Null) {
-        throw new Fault(
+        throw new LineProblem(
             item.line(),
             "%s has an entry that is %s. Remove it, or quote the text that you mean, such as \"\"."
                 .formatted(path(key), item.description()));
@@ -192,8 +192,8 @@ final class Fields {
     throw mismatch(value, path(key), "text");
   }
 
-  private static Fault mismatch(Node found, String path, String expected) {
+  private static LineProblem mismatch(Node found, String path, String expected) {
     String fix = found instanceof Node.Unreadable ? "" : ". It must be " + expected + ".";
-    return new Fault(found.line(), path + " is " + found.description() + fix);
+    return new LineProblem(found.line(), path + " is " + found.description() + fix);
   }
 }

@@ -9,6 +9,12 @@ enum InputLimit {
   LOOK_AHEAD(
       5 << 20,
       "4 MiB for one key or value, or 5 MiB with its comments and indentation. Shorten it; is a quote left open?"),
+  /**
+   * The sum of the squares of YAML's line lengths in KiB, which is what the parser's time follows.
+   */
+  LONG_LINES(
+      4096 * 4096,
+      "4 MiB for one key or value, or for one line of YAML, and less if several lines are very long. Break the lines, split the file, or use JSON."),
   DEPTH(200, "200 levels of nesting. Check its brackets and indentation."),
   VALUES(1_000_000, "1000000 keys and values. Split it into several files."),
   /** More than fit in etcd. */
@@ -30,7 +36,7 @@ enum InputLimit {
 
   void check(long amount, int line) {
     if (amount > most) {
-      throw new Fault(line, "the input exceeds the limit of " + amountAndFix);
+      throw new LineProblem(line, "the input exceeds the limit of " + amountAndFix);
     }
   }
 

@@ -45,7 +45,7 @@ final class JsonDocuments {
    * Hands over each value in turn, so that only one is in memory. Returns the fault if the text is
    * not JSON, though it may still be YAML in flow style.
    */
-  static Optional<Fault> forEach(String text, ValueCount values, Consumer<Node> action) {
+  static Optional<LineProblem> forEach(String text, ValueCount values, Consumer<Node> action) {
     var documents = new JsonDocuments(text, values);
     String problem;
     try {
@@ -64,7 +64,7 @@ final class JsonDocuments {
           "not valid JSON by column %d. Check quotes, commas and brackets; is the file truncated?"
               .formatted(column);
     }
-    return Optional.of(new Fault(documents.line, problem));
+    return Optional.of(new LineProblem(documents.line, problem));
   }
 
   private boolean hasNext() {

@@ -24,9 +24,9 @@ final class ObjectParser {
   private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
   private final Purpose purpose;
-  private final Consumer<Fault> warnings;
+  private final Consumer<LineProblem> warnings;
 
-  ObjectParser(Purpose purpose, Consumer<Fault> warnings) {
+  ObjectParser(Purpose purpose, Consumer<LineProblem> warnings) {
     this.purpose = purpose;
     this.warnings = warnings;
   }
@@ -169,7 +169,7 @@ final class ObjectParser {
     }
     if (selectsAll) {
       warnings.accept(
-          new Fault(
+          new LineProblem(
               selector.node().line(),
               "the selector {} takes in every ClusterRole, cluster-admin too. Add matchLabels to limit it."));
     }

@@ -38,7 +38,7 @@ final class Sources {
   static Contents read(InputStream in, String source, Purpose purpose) {
     try {
       return TextReader.read(Decoding.decode(in), source, purpose);
-    } catch (Fault fault) {
+    } catch (LineProblem fault) {
       var contents = new Contents();
       contents.refuse(source + ":" + fault.line + ": " + fault.problem);
       return contents;

@@ -39,7 +39,7 @@ final class TextReader {
         return readJson(clean, source, purpose);
       }
       YamlDocuments.forEach(clean, reader.values, reader::document);
-    } catch (Fault fault) {
+    } catch (LineProblem fault) {
       reader.contents.refuse(reader.describe("", fault));
     }
     if (reader.objects == 0) {
@@ -50,13 +50,14 @@ final class TextReader {
 
   private static Contents readJson(String text, String source, Purpose purpose) {
     var reader = new TextReader(source, purpose);
-    Fault jsonFault = JsonDocuments.forEach(text, reader.values, reader::document).orElse(null);
+    LineProblem jsonFault =
+        JsonDocuments.forEach(text, reader.values, reader::document).orElse(null);
     if (jsonFault != null) {
       // JSON with comments, or with YAML after it, is YAML.
       reader = new TextReader(source, purpose);
       try {
         YamlDocuments.forEach(text, reader.values, reader::document);
-      } catch (Fault yamlFault) {
+      } catch (LineProblem yamlFault) {
         boolean inLaterYaml = yamlFault.line > jsonFault.line && YAML_DOCUMENT.matcher(text).find();
         throw inLaterYaml ? yamlFault : jsonFault;
       }
@@ -88,7 +89,7 @@ final class TextReader {
         type.managedKind(object)
             .ifPresentOrElse(kind -> keep(kind, object), () -> passOver(type, object));
       }
-    } catch (Fault fault) {
+    } catch (LineProblem fault) {
       contents.refuse(describe(nameOf(node), fault));
       return;
     }
@@ -110,7 +111,7 @@ final class TextReader {
 
   private void keep(Kind kind, Fields object) {
     ObjectKey key = ObjectParser.key(kind, object);
-    Consumer<Fault> warnings = fault -> contents.warn(describe(key.toString(), fault));
+    Consumer<LineProblem> warnings = fault -> contents.warn(describe(key.toString(), fault));
     try {
       InputLimit.OBJECT_VALUES.check(object.node().size(), object.node().line());
       InputLimit.OBJECT_CHARACTERS.check(object.node().characters(), object.node().line());
@@ -124,7 +125,7 @@ final class TextReader {
       }
       contents.add(new Contents.Placed<>(stored, place(object.node().line())));
       valuesKept += object.node().size();
-    } catch (Fault fault) {
+    } catch (LineProblem fault) {
       contents.refuse(describe(key.toString(), fault));
     }
   }
@@ -141,7 +142,7 @@ final class TextReader {
     if (type.isCustomResourceDefinition() && purpose == Purpose.DESIRED) {
       try {
         noteScope(type, object);
-      } catch (Fault fault) {
+      } catch (LineProblem fault) {
         contents.warn(describe(nameOf(object.node()), fault) + " Its scope stays unknown.");
       }
     }
@@ -176,7 +177,7 @@ final class TextReader {
     return node instanceof Node.Mapping mapping ? mapping.entries().get(key) : null;
   }
 
-  private String describe(String object, Fault fault) {
+  private String describe(String object, LineProblem fault) {
     String name = object.isEmpty() ? "" : Text.shortened(object, 400) + ": ";
     return place(fault.line) + ": " + name + fault.problem;
   }

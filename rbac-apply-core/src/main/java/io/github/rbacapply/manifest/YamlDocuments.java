@@ -72,7 +72,8 @@ final class YamlDocuments {
   /** Hands over each document in turn, so that only one is in memory. */
   static void forEach(String text, ValueCount values, Consumer<Node> action) {
     if (text.startsWith("//") || text.startsWith("/*")) {
-      throw new Fault(1, "JSON has no comments, and YAML's start with #. Remove the comment.");
+      throw new LineProblem(
+          1, "JSON has no comments, and YAML's start with #. Remove the comment.");
     }
     checkCharacters(text);
     var documents = new YamlDocuments(text, values);
@@ -86,22 +87,31 @@ final class YamlDocuments {
     }
   }
 
-  /** SnakeYAML gives a bad character no line, and takes time quadratic in the length of a word. */
+  /**
+   * SnakeYAML gives a bad character no line. It also copies all that it has seen of a word, a
+   * comment or a line of a block each time it reads another KiB, so long lines are refused before
+   * it starts.
+   */
   private static void checkCharacters(String text) {
     int line = 1;
-    int wordStart = 0;
+    int lineStart = 0;
+    long squares = 0;
     for (int at = 0; at < text.length(); ) {
       int point = text.codePointAt(at);
       if (!StreamReader.isPrintable(point)) {
-        throw new Fault(
+        throw new LineProblem(
             line,
             "YAML does not allow the character U+%04X. Remove it, or escape it inside double quotes."
                 .formatted(point));
       }
       at += Character.charCount(point);
-      line += point == '\n' ? 1 : 0;
-      wordStart = point <= ' ' || point == ',' ? at : wordStart;
-      InputLimit.VALUE_CHARACTERS.check(at - wordStart, line);
+      if (point == '\n' || point == '\r' || at == text.length()) {
+        int kibibytes = (at - lineStart) >> 10;
+        squares += (long) kibibytes * kibibytes;
+        InputLimit.LONG_LINES.check(squares, line);
+        line += point == '\n' ? 1 : 0;
+        lineStart = at;
+      }
     }
   }
 
@@ -124,7 +134,7 @@ final class YamlDocuments {
   private Node resolve(String anchor, int depth) {
     Node anchored = anchors.get(anchor);
     if (anchored == null) {
-      throw new Fault(
+      throw new LineProblem(
           line,
           "the alias %s has no complete anchor before it in this document. Define one, or quote the text."
               .formatted(Text.quoted("*" + anchor)));
@@ -191,7 +201,7 @@ final class YamlDocuments {
       int keyLine = line;
       Node key = node(event, depth + 1);
       if (key instanceof Node.Mapping || key instanceof Node.Sequence) {
-        throw new Fault(
+        throw new LineProblem(
             keyLine,
             hasTemplate(keyLine) ? TEMPLATE : "a key is " + key.description() + ". Use text.");
       }
@@ -266,16 +276,16 @@ final class YamlDocuments {
     } catch (YAMLException | IllegalArgumentException e) {
       // An escape such as \UFFFFFFFF gets past the scanner's own checks.
       String problem = Text.quoted(String.valueOf(e.getMessage()));
-      throw new Fault(line, "not valid YAML: " + problem + ". Correct the syntax.");
+      throw new LineProblem(line, "not valid YAML: " + problem + ". Correct the syntax.");
     }
   }
 
-  private Fault syntaxFault(MarkedYAMLException e) {
+  private LineProblem syntaxFault(MarkedYAMLException e) {
     int at = lineOf(e.getProblemMark());
     int opened = lineOf(e.getContextMark());
     for (int suspect : new int[] {at, line}) {
       if (hasTemplate(suspect)) {
-        return new Fault(suspect, TEMPLATE);
+        return new LineProblem(suspect, TEMPLATE);
       }
     }
     String problem = Text.shortened(String.valueOf(e.getProblem()), 200);
@@ -293,7 +303,7 @@ final class YamlDocuments {
         e.getContext() == null || opened == at
             ? ""
             : " (" + e.getContext() + " from line " + opened + ")";
-    return new Fault(at, "not valid YAML: " + problem + context + ". " + fix);
+    return new LineProblem(at, "not valid YAML: " + problem + context + ". " + fix);
   }
 
   private int lineOf(@Nullable Mark mark) {

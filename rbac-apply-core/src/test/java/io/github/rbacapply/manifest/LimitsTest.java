@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LimitsTest {
   private static final String LONG_VALUE = "4 MiB for one key or value";
+  private static final String LONG_LINES = "less if several lines are very long";
 
   /** Reads each file and prints the outcome, in a JVM whose heap the test chooses. */
   static final class Child {
@@ -39,6 +40,19 @@ class LimitsTest {
 
   private static String numbered(int count, String before, String after) {
     return IntStream.range(0, count).mapToObj(i -> before + i + after).collect(joining());
+  }
+
+  /** Returns a plain scalar of 2 MiB, folded into short lines. */
+  private static String foldedValue() {
+    return ("x".repeat(1023) + "\n    ").repeat(2 << 10) + "x";
+  }
+
+  private static String secrets(int count) {
+    String data = "A".repeat((1 << 20) / 3 * 4 + 4);
+    return numbered(
+        count,
+        "---\napiVersion: v1\nkind: Secret\nmetadata:\n  name: s",
+        "\ndata:\n  full: " + data + "\n");
   }
 
   private static String bomb() {
@@ -73,14 +87,18 @@ class LimitsTest {
             new Case(LONG_VALUE, () -> "{\"" + "x".repeat(5 << 20) + "\": 1}"),
             new Case(
                 "4 MiB of text in one object",
-                () -> edited("[tls]", "[" + numbered(3, "x".repeat(2 << 20), ",") + "]")),
+                () -> edited("[tls]", "[" + numbered(3, foldedValue(), ",") + "]")),
             new Case(
                 "11 objects",
                 () ->
                     IntStream.range(0, 11)
                         .mapToObj(i -> Samples.ROLE_YAML.replace("reader", "r" + i))
-                        .map(role -> role.replace("tls", "€" + "x".repeat(2 << 20)))
+                        .map(role -> role.replace("tls", "€" + foldedValue()))
                         .collect(joining("---\n"))),
+            new Case("passed over {Secret=1}", () -> secrets(1)),
+            new Case(LONG_LINES, () -> secrets(10)),
+            new Case(LONG_LINES, () -> ("- " + "x".repeat(3 << 20) + "\r").repeat(7)),
+            new Case(LONG_LINES, () -> ("#" + " x,".repeat(1 << 20) + "\n---\n").repeat(7)),
             new Case("200 levels", () -> "[".repeat(100_000)),
             new Case("200 levels", () -> "{\"a\":".repeat(100_000)),
             new Case(

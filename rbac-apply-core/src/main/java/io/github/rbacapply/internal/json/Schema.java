@@ -5,6 +5,8 @@ import static io.github.rbacapply.internal.json.Struct.Type.TEXT;
 import static io.github.rbacapply.internal.json.Struct.Type.TEXTS;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Maps;
 import com.google.gson.JsonParseException;
 import io.github.rbacapply.internal.json.Struct.Reader;
@@ -90,7 +92,8 @@ public final class Schema {
         new ObjectMeta(
             name.in(json),
             namespace.in(json),
-            new Metadata(labels.in(json), annotations.in(json), owners.in(json)));
+            new Metadata(
+                labels.in(json), annotations.in(json), ImmutableSet.copyOf(owners.in(json))));
   }
 
   private static Reader<OwnerReference> owner(Struct<OwnerReference>.Builder fields) {
@@ -122,8 +125,8 @@ public final class Schema {
           meta.key(Kind.SERVICE_ACCOUNT),
           meta.metadata(),
           automount.in(json).orElse(null),
-          secrets.in(json),
-          pullSecrets.in(json));
+          ImmutableSet.copyOf(secrets.in(json)),
+          ImmutableSet.copyOf(pullSecrets.in(json)));
     };
   }
 
@@ -146,7 +149,8 @@ public final class Schema {
         throw new JsonParseException(
             "aggregationRule has no selector. Add one, or remove the field.");
       }
-      return new Role(meta.key(kind), meta.metadata(), rules.in(json), selectors);
+      return new Role(
+          meta.key(kind), meta.metadata(), ImmutableSet.copyOf(rules.in(json)), selectors);
     };
   }
 
@@ -162,7 +166,9 @@ public final class Schema {
   }
 
   private static Reader<Set<Selector>> aggregation(Struct<Set<Selector>>.Builder fields) {
-    return fields.objects("clusterRoleSelectors", new Struct<>(Schema::selector), all -> all);
+    var selectors =
+        fields.objects("clusterRoleSelectors", new Struct<>(Schema::selector), all -> all);
+    return json -> ImmutableSet.copyOf(selectors.in(json));
   }
 
   private static Reader<Selector> selector(Struct<Selector>.Builder fields) {
@@ -170,7 +176,7 @@ public final class Schema {
     var expressions =
         fields.objects(
             "matchExpressions", new Struct<>(Schema::requirement), Selector::matchExpressions);
-    return json -> new Selector(labels.in(json), expressions.in(json));
+    return json -> new Selector(labels.in(json), ImmutableSet.copyOf(expressions.in(json)));
   }
 
   private static Reader<Requirement> requirement(Struct<Requirement>.Builder fields) {
@@ -186,7 +192,9 @@ public final class Schema {
     var subjects = fields.objects("subjects", new Struct<>(Schema::subject), Binding::subjects);
     return json -> {
       ObjectMeta meta = header.in(json);
-      return new Binding(meta.key(kind), meta.metadata(), roleRef.in(json), subjects.in(json));
+      RoleRef role = roleRef.in(json);
+      Set<Subject> sorted = ImmutableSortedSet.copyOf(subjects.in(json));
+      return new Binding(meta.key(kind), meta.metadata(), role, sorted);
     };
   }
 

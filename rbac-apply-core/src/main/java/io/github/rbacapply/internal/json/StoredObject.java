@@ -30,9 +30,9 @@ public record StoredObject(
 
   /** Returns what {@link Stored#of} does if that says as much, so that the two are equal. */
   public Stored canonical() {
-    return uid.isEmpty() && equals(new StoredObject(object, "", "", List.of(), false, 0, ""))
-        ? Stored.of(object)
-        : this;
+    boolean isPlain =
+        uid.isEmpty() && resourceVersion.isEmpty() && finalizers.isEmpty() && !isTerminating;
+    return isPlain && repeatedSubjects == 0 && unmodelled.isEmpty() ? Stored.of(object) : this;
   }
 
   /** Returns how many of the stored subjects repeat an earlier one. */

@@ -1,6 +1,5 @@
 package io.github.rbacapply.internal.json;
 
-import com.google.common.collect.ImmutableSet;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
@@ -108,11 +107,10 @@ public final class Struct<T> {
       return json -> struct.read(Json.object(json, name));
     }
 
-    <V> Reader<Set<V>> objects(String name, Struct<V> struct, Function<T, Set<V>> get) {
+    <V> Reader<List<V>> objects(String name, Struct<V> struct, Function<T, Set<V>> get) {
       declare(name, Type.OBJECTS, struct, value -> Json.array(get.apply(value), struct::write));
       return json ->
-          ImmutableSet.copyOf(
-              Json.list(json, name, (item, field) -> struct.read(Json.asObject(item, field))));
+          Json.list(json, name, (item, field) -> struct.read(Json.asObject(item, field)));
     }
 
     /** Declares fields that the model does not hold, and that are never written. */

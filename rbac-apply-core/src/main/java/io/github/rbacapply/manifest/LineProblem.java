@@ -1,20 +1,21 @@
 package io.github.rbacapply.manifest;
 
 /** What is wrong on one line. Callers add the file and the object. */
-final class Fault extends RuntimeException {
+final class LineProblem extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   final int line;
   final String problem;
 
-  Fault(int line, String problem) {
+  LineProblem(int line, String problem) {
     super(problem, null, false, false);
     this.line = line;
     this.problem = problem;
   }
 
   /** Returns a fault on the line of the character at {@code index}. */
-  static Fault at(String text, int index, String problem) {
-    return new Fault(1 + (int) text.chars().limit(index).filter(c -> c == '\n').count(), problem);
+  static LineProblem at(String text, int index, String problem) {
+    return new LineProblem(
+        1 + (int) text.chars().limit(index).filter(c -> c == '\n').count(), problem);
   }
 }
