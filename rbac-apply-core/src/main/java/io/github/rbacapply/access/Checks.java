@@ -7,7 +7,6 @@ import com.google.common.collect.TreeBasedTable;
 import io.github.rbacapply.access.Finding.Code;
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.catalog.RuleScopes;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
@@ -34,7 +33,7 @@ import java.util.stream.Stream;
  */
 public final class Checks {
   private final Bundle bundle;
-  private final RuleScopes scopes;
+  private final ResourceTable scopes;
   private final List<Finding> findings = new ArrayList<>();
 
   /** The accounts that subjects name, in either spelling, with the first binding that does so. */
@@ -45,7 +44,7 @@ public final class Checks {
 
   private Checks(Bundle bundle, ResourceCatalog catalog) {
     this.bundle = bundle;
-    scopes = new RuleScopes((ResourceTable) catalog);
+    scopes = (ResourceTable) catalog;
     for (RbacObject object : bundle.objects()) {
       namespacesByName.put(nameOf(object.key()), object.key().namespace());
     }

@@ -8,7 +8,6 @@ import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.catalog.ResourceTable;
 import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
-import io.github.rbacapply.internal.catalog.RuleScopes;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -58,7 +57,7 @@ final class Narrower {
   Rewritten run(Narrow.Mode mode) {
     List<Rule> clusterScoped = new ArrayList<>(part(Scope.CLUSTER));
     if (mode == Narrow.Mode.EXPAND_WILDCARDS) {
-      List<Rule> expanded = rules(RuleScopes::expandClusterScoped);
+      List<Rule> expanded = rules(ResourceTable::expandClusterScoped);
       clusterScoped.addAll(expanded);
       note(
           Code.WILDCARD_EXPANDED,
@@ -111,7 +110,7 @@ final class Narrower {
   }
 
   private void grantWithRoles() {
-    List<Rule> rules = rules(RuleScopes::withinNamespace);
+    List<Rule> rules = rules(ResourceTable::withinNamespace);
     if (!rules.isEmpty()) {
       for (String namespace : namespaces) {
         String name = freeName(wide.key().name(), namespace, Kind.ROLE, Kind.ROLE_BINDING);
@@ -166,8 +165,8 @@ final class Narrower {
     return rules((scopes, rule) -> scopes.partOf(rule, scope));
   }
 
-  private List<Rule> rules(BiFunction<RuleScopes, Rule, List<Rule>> split) {
-    var scopes = new RuleScopes((ResourceTable) catalog);
+  private List<Rule> rules(BiFunction<ResourceTable, Rule, List<Rule>> split) {
+    var scopes = (ResourceTable) catalog;
     return role.rules().stream().flatMap(rule -> split.apply(scopes, rule).stream()).toList();
   }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.catalog.RuleScopes;
 import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.model.Rule;
 import java.util.Collections;
@@ -70,8 +69,7 @@ class CoverageTest {
         .containsExactly(Rule.onResource("g7", "r8", "get").named("n9"));
     assertThat(Coverage.covers(List.of(huge), allButOne)).isTrue();
     assertThat(
-            new RuleScopes((ResourceTable) ResourceCatalog.builtIn())
-                .partOf(huge, ResourceTable.Scope.UNKNOWN))
+            ((ResourceTable) ResourceCatalog.builtIn()).partOf(huge, ResourceTable.Scope.UNKNOWN))
         .containsExactly(huge);
   }
 

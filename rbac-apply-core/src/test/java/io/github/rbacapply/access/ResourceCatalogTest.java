@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.catalog.RuleScopes;
 import io.github.rbacapply.internal.discovery.DiscoveryDocument;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Rule;
@@ -42,14 +41,11 @@ class ResourceCatalogTest {
       Rule rule = RandomRules.rule(random);
       var parts =
           Stream.of(ResourceTable.Scope.values())
-              .flatMap(
-                  scope -> new RuleScopes((ResourceTable) BUILT_IN).partOf(rule, scope).stream())
+              .flatMap(scope -> ((ResourceTable) BUILT_IN).partOf(rule, scope).stream())
               .toList();
       assertThat(permitted(parts)).as("%s", rule).isEqualTo(permitted(List.of(rule)));
       assertThat(
-              Coverage.missing(
-                  List.of(rule),
-                  new RuleScopes((ResourceTable) BUILT_IN).expandClusterScoped(rule)))
+              Coverage.missing(List.of(rule), ((ResourceTable) BUILT_IN).expandClusterScoped(rule)))
           .isEmpty();
     }
   }
@@ -58,9 +54,9 @@ class ResourceCatalogTest {
   void partOf_use_isNotClusterScoped() {
     var catalog = BUILT_IN.with("x.io", "policies", ResourceScope.CLUSTER);
     Rule rule = Rule.onResource("x.io", "policies", "use", "get");
-    assertThat(new RuleScopes((ResourceTable) catalog).partOf(rule, ResourceTable.Scope.CLUSTER))
+    assertThat(((ResourceTable) catalog).partOf(rule, ResourceTable.Scope.CLUSTER))
         .containsExactly(Rule.onResource("x.io", "policies", "get"));
-    assertThat(new RuleScopes((ResourceTable) catalog).partOf(rule, ResourceTable.Scope.NAMESPACED))
+    assertThat(((ResourceTable) catalog).partOf(rule, ResourceTable.Scope.NAMESPACED))
         .containsExactly(Rule.onResource("x.io", "policies", "use"));
   }
 
@@ -86,7 +82,7 @@ class ResourceCatalogTest {
         """)
             .catalog();
     assertThat(
-            new RuleScopes((ResourceTable) catalog)
+            ((ResourceTable) catalog)
                 .expandClusterScoped(Rule.onResource("*", "*", "get"))
                 .toString())
         .isEqualTo("[get nodes,nodes/proxy,nodes/status]");

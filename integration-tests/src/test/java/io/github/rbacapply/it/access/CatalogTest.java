@@ -16,7 +16,6 @@ import io.github.rbacapply.apply.Discovery;
 import io.github.rbacapply.client.OfficialClient;
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.catalog.RuleScopes;
 import io.github.rbacapply.it.PlainRequests;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
@@ -81,8 +80,7 @@ class CatalogTest {
           if (scope == ResourceScope.CLUSTER) {
             assertThat(
                     Coverage.missing(
-                        new RuleScopes((ResourceTable) ResourceCatalog.builtIn())
-                            .expandClusterScoped(EVERYTHING),
+                        ((ResourceTable) ResourceCatalog.builtIn()).expandClusterScoped(EVERYTHING),
                         List.of(Rule.onResource(group, name, "get"))))
                 .isEmpty();
           }
@@ -155,7 +153,7 @@ class CatalogTest {
         assertThat(live.scopeOf("", "pods")).isEqualTo(ResourceScope.NAMESPACED);
         assertThat(
                 Coverage.missing(
-                    new RuleScopes((ResourceTable) live).expandClusterScoped(EVERYTHING),
+                    ((ResourceTable) live).expandClusterScoped(EVERYTHING),
                     List.of(
                         Rule.onResource("", "nodes/proxy", "get"),
                         Rule.onResource("storage.k8s.io", "storageclasses", "get"))))

@@ -1,20 +1,17 @@
 package io.github.rbacapply.internal.catalog;
 
-import com.google.common.collect.ImmutableMap;
 import io.github.rbacapply.model.OwnerReference;
 import java.util.Locale;
 
 /** What is known of the kinds that owner references name. */
 public final class OwnerKinds {
-  private static final ImmutableMap<GroupResource, ResourceTable.Scope> BUILT_IN =
-      ImmutableMap.copyOf(BuiltInResources.scopes());
 
   private OwnerKinds() {}
 
   /** Returns whether Kubernetes defines the owner's kind, as one that lives in a namespace. */
   public static boolean isBuiltInAndNamespaced(OwnerReference reference) {
     String resource = reference.kind().toLowerCase(Locale.ROOT) + "s";
-    return BUILT_IN.get(new GroupResource(groupOf(reference), resource))
+    return BuiltInResources.scopes().get(new GroupResource(groupOf(reference), resource))
         == ResourceTable.Scope.NAMESPACED;
   }
 

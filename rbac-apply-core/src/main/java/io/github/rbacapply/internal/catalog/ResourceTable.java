@@ -1,11 +1,25 @@
 package io.github.rbacapply.internal.catalog;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
+import com.google.common.collect.TreeMultimap;
+import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
+import io.github.rbacapply.internal.rules.RuleIndex;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.Rule;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** The entries behind every {@code ResourceCatalog}, which its public methods do not show. */
+/** The entries behind every {@code ResourceCatalog}, and how they split a rule by scope. */
 public abstract class ResourceTable {
   /** The constants of {@code ResourceScope}, whose package depends on this one. */
   public enum Scope {
@@ -34,5 +48,144 @@ public abstract class ResourceTable {
     return apiGroup.equals("*") || parent.resource().equals("*")
         ? Scope.WILDCARD
         : scopes.getOrDefault(parent, Scope.UNKNOWN);
+  }
+
+  /**
+   * Returns the part of {@code rule} that has this scope. The four parts together permit exactly
+   * what the rule does.
+   *
+   * <p>The verb {@code use} counts as namespaced on a cluster-scoped resource, since admission asks
+   * for it in the namespace of the pod.
+   */
+  public List<Rule> partOf(Rule rule, Scope scope) {
+    if (!rule.nonResourceUrls().isEmpty()) {
+      return scope == Scope.CLUSTER ? List.of(rule) : List.of();
+    }
+    Set<String> use = Set.of("use");
+    return switch (scope) {
+      case CLUSTER -> select(rule, Sets.difference(rule.verbs(), use), scope);
+      case NAMESPACED ->
+          ImmutableList.copyOf(
+              Iterables.concat(
+                  select(rule, rule.verbs(), scope),
+                  select(rule, Sets.intersection(rule.verbs(), use), Scope.CLUSTER)));
+      case WILDCARD, UNKNOWN -> select(rule, rule.verbs(), scope);
+    };
+  }
+
+  /**
+   * Returns {@code rule} without what a RoleBinding cannot grant. Of cluster-scoped resources there
+   * remain {@code namespaces}, which reaches the binding's own Namespace, and {@code bind} on
+   * {@code clusterroles}, which is asked in the namespace of the RoleBinding to be made.
+   */
+  public List<Rule> withinNamespace(Rule rule) {
+    List<Rule> cluster = partOf(rule, Scope.CLUSTER);
+    if (cluster.isEmpty()) {
+      return List.of(rule);
+    }
+    return Stream.concat(
+            Stream.of(Scope.NAMESPACED, Scope.WILDCARD, Scope.UNKNOWN)
+                .flatMap(scope -> partOf(rule, scope).stream()),
+            cluster.stream().flatMap(ResourceTable::exceptions))
+        .toList();
+  }
+
+  /** Returns the part of {@code rule} that has no effect behind a RoleBinding. */
+  public List<Rule> beyondNamespace(Rule rule) {
+    List<Rule> cluster = partOf(rule, Scope.CLUSTER);
+    return new RuleIndex(cluster.stream().flatMap(ResourceTable::exceptions).toList())
+        .uncovered(cluster)
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * Returns rules that spell out the cluster-scoped resources of the catalogue which the wildcards
+   * of {@code rule} match, with their {@code status} and their other known subresources.
+   */
+  public List<Rule> expandClusterScoped(Rule rule) {
+    var byGroup = TreeMultimap.<String, String>create();
+    Set<String> verbs = Sets.difference(rule.verbs(), Set.of("use"));
+    for (GroupResource entry : scopes.keySet()) {
+      String group = entry.apiGroup();
+      if (!verbs.isEmpty() && lookUp(group, entry.resource()) == Scope.CLUSTER) {
+        boolean anyGroup = rule.apiGroups().contains("*");
+        rule.resources().stream()
+            .filter(
+                pattern ->
+                    anyGroup
+                        || (rule.apiGroups().contains(group)
+                            && lookUp(group, pattern) == Scope.WILDCARD))
+            .flatMap(pattern -> spellings(pattern, entry))
+            .forEach(resource -> byGroup.put(group, resource));
+      }
+    }
+    return byGroup.keySet().stream()
+        .map(
+            group ->
+                new Rule(verbs, Set.of(group), byGroup.get(group), rule.resourceNames(), Set.of()))
+        .toList();
+  }
+
+  /** Returns those of the rule's resources that are {@code namespaces} or a subresource of it. */
+  public static Set<String> namespaceResources(Rule rule) {
+    return Sets.filter(rule.resources(), each -> (each + "/").startsWith("namespaces/"));
+  }
+
+  private static Stream<String> spellings(String pattern, GroupResource entry) {
+    String parent = entry.parent().resource();
+    if (pattern.equals("*")) {
+      return Stream.of(entry.resource(), parent + "/status");
+    }
+    if (pattern.startsWith("*/")) {
+      return Stream.of(parent + pattern.substring(1));
+    }
+    return pattern.equals(parent) || pattern.startsWith(parent + "/")
+        ? Stream.of(pattern)
+        : Stream.empty();
+  }
+
+  private static Stream<Rule> exceptions(Rule rule) {
+    var usable = new ArrayList<Rule>();
+    Set<String> namespaces = namespaceResources(rule);
+    if (rule.apiGroups().contains("") && !namespaces.isEmpty()) {
+      usable.add(new Rule(rule.verbs(), Set.of(""), namespaces, rule.resourceNames(), Set.of()));
+    }
+    if (rule.apiGroups().contains(Kind.RBAC_GROUP)
+        && rule.resources().contains("clusterroles")
+        && (rule.verbs().contains("bind") || rule.verbs().contains("*"))) {
+      usable.add(
+          new Rule(
+              Set.of("bind"),
+              Set.of(Kind.RBAC_GROUP),
+              Set.of("clusterroles"),
+              rule.resourceNames(),
+              Set.of()));
+    }
+    return usable.stream();
+  }
+
+  private List<Rule> select(Rule rule, Set<String> verbs, Scope scope) {
+    if (verbs.isEmpty()) {
+      return List.of();
+    }
+    // Unlisted groups all split alike, so a huge rule is not walked once for each of them.
+    var alike =
+        Multimaps.index(
+            rule.apiGroups(),
+            group -> Optional.of(group).filter(each -> each.equals("*") || groups.contains(each)));
+    var groupsByResources = LinkedHashMultimap.<Set<String>, String>create();
+    for (List<String> some : Multimaps.asMap(alike).values()) {
+      Set<String> resources =
+          ImmutableSet.copyOf(
+              Sets.filter(rule.resources(), resource -> lookUp(some.get(0), resource) == scope));
+      if (!resources.isEmpty()) {
+        groupsByResources.putAll(resources, some);
+      }
+    }
+    Set<String> names = rule.resourceNames();
+    return groupsByResources.keySet().stream()
+        .map(some -> new Rule(verbs, groupsByResources.get(some), some, names, Set.of()))
+        .toList();
   }
 }

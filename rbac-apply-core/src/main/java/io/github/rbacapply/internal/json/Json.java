@@ -120,7 +120,7 @@ public final class Json {
     return array;
   }
 
-  public static JsonObject textMap(Map<String, String> values) {
+  static JsonObject textMap(Map<String, String> values) {
     var map = new JsonObject();
     values.forEach(map::addProperty);
     return map;
