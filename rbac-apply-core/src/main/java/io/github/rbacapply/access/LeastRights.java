@@ -145,7 +145,7 @@ public final class LeastRights {
                 // desired.
                 here.onAny(key.kind(), "create");
                 ReservedKeys.temporaryNames(key)
-                    .forEach(name -> here.onNamed(key.kind(), name, "get", "delete"));
+                    .forEach(name -> here.onNamed(key.kind(), name, "get", "patch", "delete"));
                 // The server asks for bind in the binding's namespace, also on a ClusterRole.
                 here.onNamed(role.kind(), role.name(), "bind");
                 if (scope.contains(role)) {

@@ -18,6 +18,7 @@ import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.model.Scope;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One call of an applier. It reads, sends, waits and retries, and leaves every decision to {@link
@@ -59,7 +60,7 @@ final class ApplierCall {
       state = state.next(settings.parallel().map(wave, this::takeSteps));
     }
 
-    Report report = Report.from(state);
+    Report report = Report.from(state, server.warnings(), sender.unheededRetryAfter());
     listener.callFinished(report, Duration.ofNanos(System.nanoTime() - started));
     return report;
   }
@@ -75,7 +76,9 @@ final class ApplierCall {
   }
 
   private BundlePlan readAndPlan() {
-    Snapshot snapshot = reader.snapshot(request);
+    RbacCache cache = settings.cache();
+    Snapshot snapshot =
+        reader.snapshot(request, cache == null ? Set.of() : cache.unlabelled(request, scope));
     return Planner.plan(request.withGoneInstancesAmong(snapshot.found()), snapshot);
   }
 
@@ -91,13 +94,16 @@ final class ApplierCall {
     Retries retries = sender.retries();
     ObjectReconciliation state = start;
     while (state.step().isPresent()) {
+      Step step = state.step().get();
       try {
-        state = state.next(send(state.step().get()));
+        state =
+            state.next(
+                step instanceof Step.BackOff backOff
+                    ? new StepResult.Reviewed(
+                        retries.awaitNextAttempt(new RequestFailed(backOff.cause())))
+                    : send(step));
       } catch (RequestFailed failed) {
-        state = state.next(new StepResult.Failed(failed.failure(), failed.status()));
-        if (state.hasFailed() && retries.awaitNextAttempt(failed)) {
-          state = state.retry();
-        }
+        state = state.next(failed.result());
       }
     }
     state.outcome().map(Outcome::of).ifPresent(settings.listener()::objectFinished);
@@ -112,8 +118,10 @@ final class ApplierCall {
     } else if (step instanceof Step.Delete delete) {
       return new StepResult.Written(server.delete(delete.actual()));
     } else if (step instanceof Step.DryRunCreate create) {
-      server.dryRunCreate(create.object());
-      return new StepResult.Reviewed(true);
+      return new StepResult.Admitted(server.dryRunCreate(create.object()));
+    } else if (step instanceof Step.DryRunPatch dryRun) {
+      return new StepResult.Admitted(
+          server.dryRunPatch(dryRun.patch().actual(), dryRun.patch().result()));
     } else if (step instanceof Step.DryRunDelete delete) {
       server.dryRunDelete(delete.key());
       return new StepResult.Reviewed(true);

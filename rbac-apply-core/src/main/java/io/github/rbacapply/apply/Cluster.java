@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -78,8 +79,10 @@ public interface Cluster {
     private final int status;
     private final String body;
     private final @Nullable String retryAfter;
+    private final List<String> warnings;
 
-    private Response(int status, String body, @Nullable String retryAfter) {
+    private Response(int status, String body, @Nullable String retryAfter, List<String> warnings) {
+      this.warnings = List.copyOf(warnings);
       this.status = status;
       this.body = body;
       this.retryAfter = retryAfter;
@@ -87,7 +90,17 @@ public interface Cluster {
 
     /** Returns an answer with its HTTP status, its body and any Retry-After header. */
     public static Response of(int status, String body, @Nullable String retryAfter) {
-      return new Response(status, requireNonNull(body, "body"), retryAfter);
+      return new Response(status, requireNonNull(body, "body"), retryAfter, List.of());
+    }
+
+    /** Returns this answer with the values of its Warning headers, as they were sent. */
+    public Response withWarnings(List<String> headers) {
+      return new Response(status, body, retryAfter, headers);
+    }
+
+    /** Returns the values of the Warning headers. */
+    public List<String> warnings() {
+      return warnings;
     }
 
     /** Returns the HTTP status. */

@@ -4,6 +4,8 @@ import com.google.common.primitives.Ints;
 import io.github.rbacapply.internal.http.Transport;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,6 +15,9 @@ import org.slf4j.LoggerFactory;
  */
 record ClusterTransport(Cluster cluster, Listener listener) implements Transport {
   private static final Logger LOG = LoggerFactory.getLogger(RbacApplier.class);
+
+  /** As in {@code 299 - "text"}. A proxy may have joined several with commas. */
+  private static final Pattern WARNING = Pattern.compile("299 \\S+ \"((?:[^\"\\\\]|\\\\.)*+)\"");
 
   @Override
   public Reply send(String method, String path, @Nullable String body, Duration timeout)
@@ -24,7 +29,11 @@ record ClusterTransport(Cluster cluster, Listener listener) implements Transport
       Cluster.Response response = cluster.send(request);
       status = response.status();
       int seconds = response.retryAfter().map(text -> Ints.tryParse(text.strip())).orElse(0);
-      return new Reply(status, response.body(), Duration.ofSeconds(Math.max(0, seconds)));
+      return new Reply(
+          status,
+          response.body(),
+          Duration.ofSeconds(Math.max(0, seconds)),
+          response.warnings().stream().flatMap(ClusterTransport::textsIn).toList());
     } catch (IOException e) {
       // Only the class: a client may quote a header, and so a token, in its message.
       LOG.debug("{} failed with {}", request, e.getClass().getName());
@@ -33,5 +42,9 @@ record ClusterTransport(Cluster cluster, Listener listener) implements Transport
       LOG.debug("{} -> {}", request, status);
       listener.requestFinished(request, status, Duration.ofNanos(System.nanoTime() - sent));
     }
+  }
+
+  private static Stream<String> textsIn(String header) {
+    return WARNING.matcher(header).results().map(text -> text.group(1).replaceAll("\\\\(.)", "$1"));
   }
 }

@@ -1,6 +1,7 @@
 package io.github.rbacapply.apply;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
@@ -53,6 +54,9 @@ public final class RbacCache {
   private final List<Source> sources = new CopyOnWriteArrayList<>();
   private final Map<ObjectKey, Stored> objects = new HashMap<>();
   private final SetMultimap<String, ObjectKey> keysByLabel = HashMultimap.create();
+
+  /** The objects whose record names an owner whose label they lack, by the missing label. */
+  private final SetMultimap<String, ObjectKey> keysByMissingLabel = HashMultimap.create();
 
   private RbacCache(Consumer<Owner> onChange) {
     this.onChange = onChange;
@@ -112,7 +116,9 @@ public final class RbacCache {
     }
     Optional<BundlePlan> plan =
         Optional.of(request.withGoneInstancesAmong(actual.stream()))
-            .map(settled -> Planner.plan(settled, Snapshot.of(settled, actual)))
+            .map(
+                settled ->
+                    Planner.plan(settled, Snapshot.of(settled, actual, unlabelled(request, scope))))
             .filter(BundlePlan::isConverged)
             // A protected object has no record, so its drift would name no owner.
             .filter(
@@ -126,6 +132,15 @@ public final class RbacCache {
       plan.ifPresent(converged -> verdicts.put(owner, new Verdict(request, actual, converged)));
     }
     return plan;
+  }
+
+  /**
+   * Returns the objects that the call may have to prune, but that no search by label would find.
+   */
+  synchronized Set<ObjectKey> unlabelled(ReconcileRequest request, Scope scope) {
+    return request.searchLabel().map(keysByMissingLabel::get).orElse(Set.of()).stream()
+        .filter(scope::contains)
+        .collect(toSet());
   }
 
   private void tell(Owner owner) {
@@ -154,6 +169,7 @@ public final class RbacCache {
   private synchronized List<Stored> relevant(ReconcileRequest request, Scope scope) {
     var keys = new HashSet<>(keysByLabel.get(ReservedKeys.TEMPORARY));
     request.searchLabel().ifPresent(label -> keys.addAll(keysByLabel.get(label)));
+    keys.addAll(unlabelled(request, scope));
     request.desired().objects().forEach(object -> keys.add(object.key()));
     var found = new ArrayList<Stored>(keys.size());
     for (ObjectKey key : keys) {
@@ -177,10 +193,12 @@ public final class RbacCache {
     var owners = new LinkedHashSet<Owner>();
     if (before != null) {
       ourLabels(before).forEach(label -> keysByLabel.remove(label, key));
+      missingLabels(before).forEach(label -> keysByMissingLabel.remove(label, key));
       addOwners(before, owners);
     }
     if (now != null) {
       ourLabels(now).forEach(label -> keysByLabel.put(label, key));
+      missingLabels(now).forEach(label -> keysByMissingLabel.put(label, key));
       addOwners(now, owners);
     }
     owners.forEach(verdicts::remove);
@@ -197,5 +215,13 @@ public final class RbacCache {
 
   private static Stream<String> ourLabels(Stored stored) {
     return stored.object().metadata().labels().keySet().stream().filter(ReservedKeys::isReserved);
+  }
+
+  private static Stream<String> missingLabels(Stored stored) {
+    return OwnershipRecord.read(stored.object()).value().stream()
+        .flatMap(record -> record.claims().stream())
+        .map(claim -> OwnerLabels.of(claim.owner()))
+        .flatMap(labels -> Stream.of(labels.ownerKey(), labels.managerKey()))
+        .filter(label -> !stored.object().metadata().labels().containsKey(label));
   }
 }

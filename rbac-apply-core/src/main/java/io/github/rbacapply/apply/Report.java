@@ -1,5 +1,6 @@
 package io.github.rbacapply.apply;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.internal.merge.Failures;
@@ -33,12 +34,15 @@ public final class Report {
   private final List<Failure> searchFailures;
   private final List<String> notes;
   private final Condition onSuccess;
+  private final Duration retryAfter;
 
   private Report(
       List<Outcome> outcomes,
       List<Failure> searchFailures,
       List<String> notes,
-      Condition onSuccess) {
+      Condition onSuccess,
+      Duration retryAfter) {
+    this.retryAfter = retryAfter;
     this.onSuccess = onSuccess;
     this.outcomes = List.copyOf(outcomes);
     this.searchFailures = List.copyOf(searchFailures);
@@ -51,16 +55,18 @@ public final class Report {
         Stream.of(outcomes).sorted(Comparator.comparing(Outcome::key)).toList(),
         List.of(),
         List.of(),
-        Condition.CONVERGED);
+        Condition.CONVERGED,
+        Duration.ZERO);
   }
 
-  static Report from(Reconciliation finished) {
+  static Report from(Reconciliation finished, List<String> serverWarnings, Duration retryAfter) {
     BundlePlan plan = finished.plan();
     return new Report(
         Lists.transform(finished.outcomes(), Outcome::of),
         plan.searchFailures(),
-        plan.notes(),
-        plan.request().sparesAll() ? Condition.EMPTY_BUNDLE : Condition.CONVERGED);
+        Stream.concat(plan.notes().stream(), serverWarnings.stream()).toList(),
+        plan.request().sparesAll() ? Condition.EMPTY_BUNDLE : Condition.CONVERGED,
+        retryAfter);
   }
 
   /**
@@ -109,7 +115,9 @@ public final class Report {
     return searchFailures;
   }
 
-  /** Returns warnings about the call as a whole. */
+  /**
+   * Returns warnings about the call as a whole, and those that the server sent with its answers.
+   */
   public List<String> notes() {
     return notes;
   }
@@ -140,17 +148,16 @@ public final class Report {
   /**
    * Returns when to call again: never after a success, in five seconds if a retry can help, and in
    * five minutes if someone has to fix something first, since no watch of ours would notice the
-   * fix.
+   * fix. It is never sooner than a Retry-After that the call could not wait for.
    */
   public Optional<Duration> requeueAfter() {
     List<Failure> failures = failures();
     if (failures.isEmpty()) {
       return Optional.empty();
     }
+    boolean retryHelps = failures.stream().anyMatch(Failure::isRetryable);
     return Optional.of(
-        failures.stream().anyMatch(Failure::isRetryable)
-            ? Duration.ofSeconds(5)
-            : Duration.ofMinutes(5));
+        Comparators.max(retryAfter, retryHelps ? Duration.ofSeconds(5) : Duration.ofMinutes(5)));
   }
 
   /** Returns a line for each object, search failure and note. */

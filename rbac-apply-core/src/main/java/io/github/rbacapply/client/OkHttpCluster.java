@@ -48,9 +48,10 @@ final class OkHttpCluster implements Cluster {
               () -> {
                 try (okhttp3.Response response = call.execute()) {
                   return Response.of(
-                      response.code(),
-                      new String(requireNonNull(response.body()).bytes(), UTF_8),
-                      response.header("Retry-After"));
+                          response.code(),
+                          new String(requireNonNull(response.body()).bytes(), UTF_8),
+                          response.header("Retry-After"))
+                      .withWarnings(response.headers("Warning"));
                 }
               })
           .get(request.timeout().toMillis(), TimeUnit.MILLISECONDS);

@@ -22,7 +22,10 @@ public interface Change {
   /** Returns the object as found. */
   Optional<RbacObject> before();
 
-  /** Returns the object as it will be. After a refusal that is the object as found. */
+  /**
+   * Returns the object as it will be. After a refusal that is the object as found, though in a
+   * {@link Plan} a binding still loses the subjects that are no longer desired.
+   */
   Optional<RbacObject> after();
 
   /** Returns whether the owner takes on an object that it did not hold. */

@@ -5,5 +5,11 @@ public enum RoleRefChange {
   /** Replaces the binding, with no gap in access. */
   REPLACE,
   /** Leaves the binding as it is and reports a refusal. */
-  REFUSE
+  REFUSE,
+  /**
+   * Deletes the binding and creates it again, after dry runs of both. Its subjects have neither
+   * role in between, and after a crash there, until the next apply. It is for clusters whose
+   * policies or quotas admit no temporary binding.
+   */
+  RECREATE
 }

@@ -136,8 +136,8 @@ class OwnershipTest {
     "no autoupdate,RETAIN",
     "copied,RETAIN",
     "label only,RETAIN",
-    "damaged,REFUSE",
-    "newer,REFUSE"
+    "damaged,RETAIN",
+    "newer,RETAIN"
   })
   void prune_deletesOnlyOnASoundRecord(String holder, Action action) {
     assertThat(prune(existing(holder), ONE.allowing(Removal.OF_ADOPTED_OBJECTS)).action())

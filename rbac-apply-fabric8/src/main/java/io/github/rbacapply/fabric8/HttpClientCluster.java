@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.RequestConfig;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
@@ -19,6 +20,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -26,7 +28,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
 
 /** Sends raw requests through the client's HTTP layer, once each. */
 final class HttpClientCluster implements Cluster {
@@ -48,7 +49,11 @@ final class HttpClientCluster implements Cluster {
           head.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
       response.body().done().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
       whole = true;
-      return Response.of(response.code(), body.toString(UTF_8), retryAfter(response));
+      return Response.of(
+              response.code(),
+              body.toString(UTF_8),
+              Iterables.getFirst(headers(response, "Retry-After"), null))
+          .withWarnings(headers(response, "Warning"));
     } catch (ExecutionException e) {
       throw failure(requireNonNull(e.getCause()));
     } catch (TimeoutException | CancellationException e) {
@@ -123,13 +128,12 @@ final class HttpClientCluster implements Cluster {
         .build();
   }
 
-  private static @Nullable String retryAfter(HttpResponse<?> response) {
+  private static List<String> headers(HttpResponse<?> response, String name) {
     // HTTP/2 spells header names in lower case.
     return response.headers().entrySet().stream()
-        .filter(header -> header.getKey().equalsIgnoreCase("Retry-After"))
+        .filter(header -> header.getKey().equalsIgnoreCase(name))
         .flatMap(header -> header.getValue().stream())
-        .findFirst()
-        .orElse(null);
+        .toList();
   }
 
   private static IOException failure(Throwable cause) {

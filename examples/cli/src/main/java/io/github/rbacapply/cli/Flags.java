@@ -10,6 +10,7 @@ final class Flags {
           Map.entry("the Scope given to within", "--within"),
           Map.entry("with Scope.withClusterScoped", "--cluster-scoped"),
           Map.entry("with Bundle.withDefaultNamespace", "-n"),
+          Map.entry("allow RoleRefChange.RECREATE", "--role-ref-change recreate"),
           Map.entry("SharedChange.OVERWRITE", "--shared-change overwrite"));
 
   private Flags() {}

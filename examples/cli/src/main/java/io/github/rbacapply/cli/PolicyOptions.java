@@ -2,6 +2,7 @@ package io.github.rbacapply.cli;
 
 import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.merge.SharedChange;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.InvalidInputException;
@@ -39,12 +40,20 @@ final class PolicyOptions {
           "When a role that other owners share must change: refuse (the default) or overwrite.")
   SharedChange sharedChange = SharedChange.REFUSE;
 
+  @Option(
+      names = "--role-ref-change",
+      paramLabel = "POLICY",
+      description =
+          "When a binding must grant another role: replace (with no gap; the default), recreate (delete, then create) or refuse.")
+  RoleRefChange roleRefChange = RoleRefChange.REPLACE;
+
   Policy policy() {
     if (subjects == SubjectMode.SHARED && owner == null) {
       throw new InvalidInputException(
           "--subjects shared records who added each subject. Give --owner too.");
     }
-    Policy policy = Policy.defaults().with(subjects).with(adoption).with(sharedChange);
+    Policy policy =
+        Policy.defaults().with(subjects).with(adoption).with(sharedChange).with(roleRefChange);
     return owner == null ? policy : policy.ownedBy(parseOwner(owner));
   }
 

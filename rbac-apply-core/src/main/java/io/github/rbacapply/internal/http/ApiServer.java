@@ -12,6 +12,7 @@ import io.github.rbacapply.internal.json.MergePatch;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
 import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.Kind;
@@ -19,10 +20,10 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,10 @@ public final class ApiServer {
 
   private static final PercentEscaper ESCAPER = new PercentEscaper("-._~", false);
 
+  private static final String DRY_RUN = "&dryRun=All";
+  private static final int MOST_WARNINGS = 100;
+
+  private final Set<String> warnings = ConcurrentHashMap.newKeySet();
   private final RequestSender sender;
   private final Scope scope;
 
@@ -68,9 +73,9 @@ public final class ApiServer {
     return create(object, unmodelled, "");
   }
 
-  /** Fails unless the server would create {@code object}. */
-  public void dryRunCreate(RbacObject object) {
-    var unused = create(object, "", "&dryRun=All");
+  /** Returns what the server would make of {@code object}. */
+  public Stored dryRunCreate(RbacObject object) {
+    return create(object, "", DRY_RUN);
   }
 
   private Stored create(RbacObject object, String unmodelled, String options) {
@@ -80,17 +85,27 @@ public final class ApiServer {
     return object(
         attempt,
         key,
-        sender.send(attempt, "POST", path, ObjectWriter.write(object, unmodelled).toString()));
+        write(key, attempt, "POST", path, ObjectWriter.write(object, unmodelled).toString()));
   }
 
   public Stored patch(Stored actual, RbacObject result) {
+    return patch(actual, result, "");
+  }
+
+  /** Returns what the server would make of this patch. */
+  public Stored dryRunPatch(Stored actual, RbacObject result) {
+    return patch(actual, result, DRY_RUN);
+  }
+
+  private Stored patch(Stored actual, RbacObject result, String options) {
     ObjectKey key = actual.key();
     String attempt = key + " could not be updated";
     Transport.Reply reply =
-        sender.send(
+        write(
+            key,
             attempt,
             "PATCH",
-            objectPath(key) + "?fieldManager=rbac-apply",
+            objectPath(key) + "?fieldManager=rbac-apply" + options,
             MergePatch.between(actual, result).toString());
     if (ServerErrors.isNotFound(reply)) {
       // A missing role is a 404 too, and often has the binding's name.
@@ -169,13 +184,30 @@ public final class ApiServer {
     options.addProperty("apiVersion", "v1");
     options.addProperty("kind", "DeleteOptions");
     options.addProperty("propagationPolicy", "Background"); // The other policies add a finalizer.
-    Transport.Reply reply = sender.send(attempt, "DELETE", objectPath(key), options.toString());
+    Transport.Reply reply = write(key, attempt, "DELETE", objectPath(key), options.toString());
     if (ServerErrors.isNotFound(reply)
         || parse(attempt, reply, json -> Json.string(json, "kind").equals("Status"))) {
       return null;
     }
     Stored last = object(attempt, key, reply);
     return last.finalizers().isEmpty() ? null : last;
+  }
+
+  /** Returns what the server and its admission have warned of, in order. */
+  public List<String> warnings() {
+    return warnings.stream().sorted().toList();
+  }
+
+  private Transport.Reply write(
+      ObjectKey key, String attempt, String method, String path, String body) {
+    Transport.Reply reply = sender.send(attempt, method, path, body);
+    for (String warning : reply.warnings()) {
+      if (warnings.size() < MOST_WARNINGS) {
+        warnings.add(
+            "The server warns of " + key + ": " + Text.printable(Text.shortened(warning, 600)));
+      }
+    }
+    return reply;
   }
 
   private <T> T review(
@@ -203,7 +235,7 @@ public final class ApiServer {
 
   private String collectionPath(ObjectKey key) {
     if (!scope.contains(key)) {
-      throw new RequestFailed(outOfScope(key, scope), 0, Duration.ZERO);
+      throw new RequestFailed(outOfScope(key, scope));
     }
     return ListScope.of(key).path();
   }

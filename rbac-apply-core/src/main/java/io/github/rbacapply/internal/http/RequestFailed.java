@@ -1,6 +1,7 @@
 package io.github.rbacapply.internal.http;
 
 import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.internal.plan.StepResult;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import java.time.Duration;
@@ -9,39 +10,44 @@ import java.time.Duration;
 public final class RequestFailed extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  private final transient Failure failure;
-  private final int status;
-  private final Duration retryAfter;
+  private final transient StepResult.Failed result;
 
-  RequestFailed(Failure failure, int status, Duration retryAfter) {
-    super(failure.message(), null, false, false);
-    this.failure = failure;
-    this.status = status;
-    this.retryAfter = retryAfter;
+  public RequestFailed(StepResult.Failed result) {
+    super(result.failure().message(), null, false, false);
+    this.result = result;
+  }
+
+  /** Creates the failure of a request that got no answer, or was never sent. */
+  RequestFailed(Failure failure) {
+    this(new StepResult.Failed(failure, 0, 0, StepResult.Quota.NO_OBSTACLE));
   }
 
   RequestFailed(Reason reason, String message) {
-    this(Failures.of(reason, message), 0, Duration.ZERO);
+    this(Failures.of(reason, message));
+  }
+
+  public StepResult.Failed result() {
+    return result;
   }
 
   public Failure failure() {
-    return failure;
+    return result.failure();
   }
 
   /** Returns the HTTP status, or 0 if there was no answer. */
   public int status() {
-    return status;
+    return result.status();
   }
 
-  public Duration retryAfter() {
-    return retryAfter;
+  Duration retryAfter() {
+    return Duration.ofSeconds(result.retryAfterSeconds());
   }
 
   public boolean isExpiredToken() {
-    return status == 410;
+    return status() == 410;
   }
 
   public boolean is(Reason reason) {
-    return failure.reason() == reason;
+    return failure().reason() == reason;
   }
 }

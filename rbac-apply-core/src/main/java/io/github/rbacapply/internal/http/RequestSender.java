@@ -42,9 +42,18 @@ public final class RequestSender {
     }
   }
 
-  /** Waits, but for no more than half the time that is left. */
-  public void pause(Duration duration) {
-    Retries.sleep(Comparators.min(duration, remaining().dividedBy(2)));
+  /** Waits as the server asked or, if the call has no time for that, sends nothing more. */
+  public void heedRetryAfter(RequestFailed failed) {
+    if (failed.retryAfter().compareTo(remaining()) < 0) {
+      Retries.sleep(failed.retryAfter());
+    } else if (!failed.retryAfter().isZero()) {
+      health.giveUpFor(failed.retryAfter());
+    }
+  }
+
+  /** Returns the longest Retry-After that the call did not wait for. */
+  public Duration unheededRetryAfter() {
+    return health.retryAfter();
   }
 
   /** Sends one request. {@code attempt} starts the message of a failure. */

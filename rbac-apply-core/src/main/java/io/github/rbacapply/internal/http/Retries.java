@@ -37,7 +37,7 @@ public final class Retries {
     }
     boolean silent =
         outages >= Math.max(2, allowedOutages) && health.answers() == answersAtFirstOutage;
-    health.gaveUp(failed.status(), silent);
+    health.gaveUp(failed, silent);
     return false;
   }
 

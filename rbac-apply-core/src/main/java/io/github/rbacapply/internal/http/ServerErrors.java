@@ -1,17 +1,32 @@
 package io.github.rbacapply.internal.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.CharMatcher;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.internal.plan.StepResult;
 import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the server's error replies into reasons and advice. */
 final class ServerErrors {
   private static final int QUOTED_LENGTH = 600;
+
+  /** Admission may deny with any status, so only its words tell. */
+  private static final Pattern DENIED_BY_ADMISSION =
+      Pattern.compile(
+          "^admission webhook \"[^\"]*\" denied the request|ValidatingAdmissionPolicy '[^']*'( with binding '[^']*')? denied request");
+
+  private static final Pattern QUOTA =
+      Pattern.compile("exceeded quota: .*, used: [^=]*=(\\d{1,9}), limited: [^=]*=(\\d{1,9})$");
 
   private ServerErrors() {}
 
@@ -21,7 +36,8 @@ final class ServerErrors {
   static boolean isNotFound(Transport.Reply reply) {
     return reply.status() == 404
         && status(reply).get("reason") instanceof JsonPrimitive reason
-        && reason.getAsString().equals("NotFound");
+        && reason.getAsString().equals("NotFound")
+        && !DENIED_BY_ADMISSION.matcher(String.valueOf(message(status(reply)))).find();
   }
 
   /**
@@ -29,28 +45,48 @@ final class ServerErrors {
    */
   static RequestFailed explain(String attempt, Transport.Reply reply) {
     JsonObject status = status(reply);
-    String said =
-        status.get("message") instanceof JsonPrimitive message
-            ? message.getAsString()
-            : "HTTP " + reply.status();
+    String said = requireNonNullElse(message(status), "HTTP " + reply.status());
     Reason reason = reason(reply, said, String.valueOf(status.get("details")));
+    String words =
+        Text.shortened(CharMatcher.whitespace().trimAndCollapseFrom(said, ' '), QUOTED_LENGTH);
     String cause =
-        reason == Reason.CONTENDED
-            ? (reply.status() == 410
-                ? "the list expired before its last page was read"
-                : "others changed it meanwhile")
-            : reason == Reason.UNAVAILABLE
-                ? "the server answered HTTP " + reply.status()
-                : Text.shortened(
-                    CharMatcher.whitespace().trimAndCollapseFrom(said, ' '), QUOTED_LENGTH);
-
+        switch (reason) {
+          case CONTENDED ->
+              reply.status() == 410
+                  ? "the list expired before its last page was read"
+                  : "others changed it meanwhile";
+          case UNAVAILABLE ->
+              "the server answered HTTP "
+                  + reply.status()
+                  + (message(status) == null ? "" : ": " + words);
+          default -> words;
+        };
+    Failure failure =
+        Failures.of(reason, attempt + ": " + cause + ". " + fix(reason, reply.status(), said));
     return new RequestFailed(
-        Failures.of(reason, attempt + ": " + cause + ". " + fix(reason, reply.status(), said)),
-        reply.status(),
-        reply.retryAfter());
+        new StepResult.Failed(
+            failure, reply.status(), reply.retryAfter().toSeconds(), quota(reply, said)));
+  }
+
+  private static @Nullable String message(JsonObject status) {
+    return status.get("message") instanceof JsonPrimitive message ? message.getAsString() : null;
+  }
+
+  private static StepResult.Quota quota(Transport.Reply reply, String said) {
+    Matcher counts = QUOTA.matcher(said);
+    if (reply.status() != 403 || !counts.find()) {
+      return StepResult.Quota.NO_OBSTACLE;
+    }
+    int limit = Integer.parseInt(counts.group(2));
+    return limit > 0 && Integer.parseInt(counts.group(1)) == limit
+        ? StepResult.Quota.FULL
+        : StepResult.Quota.OVERDRAWN;
   }
 
   private static Reason reason(Transport.Reply reply, String said, String details) {
+    if (DENIED_BY_ADMISSION.matcher(said).find()) {
+      return Reason.FORBIDDEN;
+    }
     return switch (reply.status()) {
       case 401 -> Reason.FORBIDDEN;
       case 403 -> {
@@ -86,7 +122,7 @@ final class ServerErrors {
       case FORBIDDEN ->
           status == 401
               ? "Check the client's credentials."
-              : said.contains(" cannot ")
+              : said.contains("\" cannot ") && !DENIED_BY_ADMISSION.matcher(said).find()
                   ? "Grant the caller that right, or confine the applier to a smaller scope."
                   : "Lift that restriction, or change the object.";
       case ESCALATION -> "Give the caller those rights, or bind or escalate on that role by name.";
@@ -97,7 +133,10 @@ final class ServerErrors {
           "Take the namespace out of the bundle, or create it again once it is gone.";
       case TOO_LARGE -> "Split it into smaller objects.";
       case INVALID -> "Correct the object.";
-      default -> "Try again.";
+      default ->
+          said.contains("failed calling webhook")
+              ? "Check that webhook, then try again."
+              : "Try again.";
     };
   }
 

@@ -1,8 +1,13 @@
 package io.github.rbacapply.internal.http;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Notices during one call that the server is down, so that not every object has to find out. */
 final class ServerHealth {
@@ -13,6 +18,7 @@ final class ServerHealth {
 
   private final AtomicLong answers = new AtomicLong();
   private final AtomicInteger givenUpInARow = new AtomicInteger();
+  private final AtomicReference<Duration> retryAfter = new AtomicReference<>(Duration.ZERO);
   private volatile boolean down;
 
   boolean isDown() {
@@ -39,11 +45,22 @@ final class ServerHealth {
   }
 
   /** Takes a last failure; {@code silent} if no request at all got through during its attempts. */
-  void gaveUp(int status, boolean silent) {
+  void gaveUp(RequestFailed failed, boolean silent) {
+    int status = failed.status();
+    retryAfter.accumulateAndGet(failed.retryAfter(), Comparators::max);
     if ((status == 0 && silent)
         || (OVERLOADED.contains(status)
             && givenUpInARow.incrementAndGet() >= MOST_GIVEN_UP_IN_A_ROW)) {
       down = true;
     }
+  }
+
+  void giveUpFor(Duration wait) {
+    retryAfter.accumulateAndGet(wait, Comparators::max);
+    down = true;
+  }
+
+  Duration retryAfter() {
+    return requireNonNull(retryAfter.get());
   }
 }

@@ -2,6 +2,7 @@ package io.github.rbacapply.internal.http;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one HTTP request to the API server. */
@@ -11,8 +12,9 @@ public interface Transport {
    * The server's answer, whatever its status.
    *
    * @param retryAfter what its Retry-After header asks for, or zero
+   * @param warnings the texts of its Warning headers
    */
-  record Reply(int status, String body, Duration retryAfter) {}
+  record Reply(int status, String body, Duration retryAfter, List<String> warnings) {}
 
   Reply send(String method, String path, @Nullable String body, Duration timeout)
       throws IOException, InterruptedException;

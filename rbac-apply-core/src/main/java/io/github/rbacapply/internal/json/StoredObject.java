@@ -35,6 +35,11 @@ public record StoredObject(
     return isPlain && repeatedSubjects == 0 && unmodelled.isEmpty() ? Stored.of(object) : this;
   }
 
+  /** Returns an object that no server has stored, with these unmodelled fields. */
+  public static Stored of(RbacObject object, String unmodelled) {
+    return new StoredObject(object, "", "", List.of(), false, 0, unmodelled).canonical();
+  }
+
   /** Returns how many of the stored subjects repeat an earlier one. */
   public static int repeatedSubjectsIn(Stored stored) {
     return stored instanceof StoredObject read ? read.repeatedSubjects : 0;

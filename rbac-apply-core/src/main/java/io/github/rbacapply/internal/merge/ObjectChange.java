@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +95,10 @@ public record ObjectChange(
 
   /** Returns whether carrying this out writes to the object. */
   public boolean writes() {
-    return action != Action.NONE && action != Action.RETAIN && action != Action.REFUSE;
+    // A binding that is refused or retained may still lose subjects.
+    return (action == Action.RETAIN || action == Action.REFUSE)
+        ? !Objects.equals(result, found())
+        : action != Action.NONE;
   }
 
   public boolean changesSelectors() {
@@ -173,7 +177,8 @@ public record ObjectChange(
             : adopts && action == Action.UPDATE ? "adopt" : action.name().toLowerCase(Locale.ROOT);
     return verb
         + " "
-        + (failure != null ? failure.message() : key + details())
+        + (failure != null ? failure.message() : key.toString())
+        + details()
         + notes.stream().map(note -> "\n  note: " + note).collect(joining());
   }
 

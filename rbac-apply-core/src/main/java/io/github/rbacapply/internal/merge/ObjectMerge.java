@@ -1,5 +1,6 @@
 package io.github.rbacapply.internal.merge;
 
+import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.record.OwnerLabels;
@@ -19,8 +20,10 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,6 +78,22 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
                     ownership.adopts(),
                     null,
                     merged.notes()));
+  }
+
+  /** Returns the subjects that a merge takes from a binding; none if it is not ours to write. */
+  public Set<Subject> subjectsToRemove(Binding desired, Binding actual) {
+    Ownership ownership = Ownership.of(desired, actual, policy);
+    Binding merged =
+        (Binding) new ContentMerge(policy, ownership, Extent.WHOLE).merge(desired, actual).value();
+    return ownership.refusal().isPresent()
+        ? Set.of()
+        : Sets.difference(actual.subjects(), merged.subjects());
+  }
+
+  /** Returns whether {@code actual} is ours to write, and nobody else has a say in it. */
+  public boolean isOursAlone(RbacObject desired, RbacObject actual) {
+    Ownership ownership = Ownership.of(desired, actual, policy);
+    return ownership.refusal().isEmpty() && !ownership.isShared();
   }
 
   /** Returns whether turning aggregation on or off would take the place of rules that it has. */

@@ -88,15 +88,20 @@ public final class Withdrawal {
         key, Action.RELEASE, stored, released, false, null, List.of(whyItStays));
   }
 
-  /** A label only finds an object. Without a sound record it never leads to a write. */
+  /**
+   * A label only finds an object. Anyone may set it, so it leads to no write and no failure (7.2).
+   */
   private static ObjectChange withoutRecord(Stored stored, ParsedRecord.State state) {
-    if (state == ParsedRecord.State.DAMAGED || state == ParsedRecord.State.NEWER) {
-      return ObjectChange.refuse(stored.key(), stored, Ownership.unreadable(stored.key(), state));
-    }
+    String why =
+        switch (state) {
+          case DAMAGED -> "its record is damaged";
+          case NEWER -> "a later release of rbac-apply wrote its record";
+          default -> "no record of its own, so it may be a copy";
+        };
     return ObjectChange.leave(
         Action.RETAIN,
         stored.key(),
         stored,
-        "It has our label but no record of its own, so it may be a copy. Delete it by hand if it is not wanted.");
+        "It has our label but " + why + ". Delete it by hand if it is not wanted.");
   }
 }

@@ -8,8 +8,9 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
 import java.util.Collection;
-import java.util.Collections;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,17 +41,14 @@ record AccessDelta(
 
   /** Returns whether this may concern people whom it does not name. */
   boolean isBroad() {
-    return subjects == null
-        || subjects.stream().anyMatch(subject -> subject.type() == Subject.Type.GROUP);
+    return subjects == null || subjects.stream().anyMatch(AccessDelta::isGroup);
   }
 
   /**
    * Returns the user names of the subjects, which are the same for both spellings of an account.
    */
   Set<String> users() {
-    return subjects == null
-        ? Set.of()
-        : subjects.stream().map(subject -> Identity.of(subject).user()).collect(toSet());
+    return subjects == null ? Set.of() : usersOf(subjects);
   }
 
   private boolean placesMeet(AccessDelta other) {
@@ -62,22 +60,31 @@ record AccessDelta(
   private boolean subjectsMeet(AccessDelta other) {
     return subjects == null
         || other.subjects == null
-        || mayContain(subjects, other.subjects)
-        || mayContain(other.subjects, subjects)
-        || !Collections.disjoint(users(), other.users());
+        || other.subjects.stream().anyMatch(mayMeet(subjects));
+  }
+
+  /** Returns a test for whether a subject may stand for someone whom one of these stands for. */
+  static Predicate<Subject> mayMeet(Set<Subject> subjects) {
+    Set<String> users = usersOf(subjects);
+    List<Subject> groups = subjects.stream().filter(AccessDelta::isGroup).toList();
+    return subject ->
+        groups.stream().anyMatch(group -> mayContain(group, subject))
+            || (isGroup(subject)
+                ? subjects.stream().anyMatch(member -> mayContain(subject, member))
+                : users.contains(Identity.of(subject).user()));
   }
 
   /** An account's groups are known. Anyone else may be in any group. */
-  private static boolean mayContain(Set<Subject> groups, Set<Subject> members) {
-    return groups.stream()
-        .filter(group -> group.type() == Subject.Type.GROUP)
-        .anyMatch(
-            group ->
-                members.stream()
-                    .anyMatch(
-                        member ->
-                            member.type() != Subject.Type.SERVICE_ACCOUNT
-                                || Identity.of(member).matches(group)));
+  private static boolean mayContain(Subject group, Subject member) {
+    return member.type() != Subject.Type.SERVICE_ACCOUNT || Identity.of(member).matches(group);
+  }
+
+  private static boolean isGroup(Subject subject) {
+    return subject.type() == Subject.Type.GROUP;
+  }
+
+  private static Set<String> usersOf(Set<Subject> subjects) {
+    return subjects.stream().map(subject -> Identity.of(subject).user()).collect(toSet());
   }
 
   private boolean rulesMeet(AccessDelta other) {

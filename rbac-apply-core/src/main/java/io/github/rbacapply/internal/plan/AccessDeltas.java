@@ -56,6 +56,11 @@ final class AccessDeltas {
     return losses.getOrDefault(object.key(), List.of());
   }
 
+  /** Returns what would be lost with a whole binding. */
+  List<AccessDelta> lossOf(Binding binding) {
+    return grantedOnlyBy(binding, null, role -> role.change().found()).toList();
+  }
+
   boolean removesSomething(ObjectPlan object) {
     return !losses(object).isEmpty() || object.change().action() == Action.DELETE;
   }

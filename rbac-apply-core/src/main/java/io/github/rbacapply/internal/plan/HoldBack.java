@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Says which changes must wait because others have failed (2.11). It is immutable. */
 final class HoldBack {
@@ -59,14 +60,21 @@ final class HoldBack {
     return new HoldBack(planned, deltas, all);
   }
 
-  /** Returns why {@code job} must not run. */
-  Optional<Failure> of(Schedule.Job job) {
+  /** Returns why an object must not be carried as far as {@code stage}. */
+  Optional<Failure> of(ObjectKey key, Stage stage) {
     if (failures.isEmpty()) {
       return Optional.empty();
     }
-    ObjectPlan object = planned(job.key());
-    return (job.key().kind().isBinding() ? ofNewSubjects(object) : ofNewRules(object))
-        .or(() -> job.stage() == Stage.GRANT ? Optional.empty() : ofRemoval(object));
+    ObjectPlan object = planned(key);
+    return (key.kind().isBinding() ? ofNewSubjects(object) : ofNewRules(object))
+        .filter(gain -> object.change().failure() == null) // A refusal grants nothing anyway.
+        .or(() -> stage == Stage.GRANT ? Optional.empty() : ofRemoval(object));
+  }
+
+  /** Returns whether no grant has failed that may make up for what one subject has by a binding. */
+  boolean allowsRevoking(Binding binding, Subject subject) {
+    List<AccessDelta> loss = deltas.lossOf(binding.withSubjects(Set.of(subject)));
+    return failedGains.makingUpFor(loss).findAny().isEmpty();
   }
 
   /** A role gains nothing while a binding gives it to subjects that should have lost it. */
@@ -92,7 +100,8 @@ final class HoldBack {
             "%s was held back: it would grant %s, which is not as desired. Fix that role first."
                 .formatted(binding.key(), gain.role()));
       }
-      for (Subject subject : requireNonNull(gain.subjects())) {
+      // A subject that the old binding has is no new grantee, whatever happened to its account.
+      for (Subject subject : binding.change().addedSubjects()) {
         ObjectKey account = ObjectKey.account(subject.namespace(), subject.name());
         if (failedFor(account, Reason.CONFLICT)) {
           return because(

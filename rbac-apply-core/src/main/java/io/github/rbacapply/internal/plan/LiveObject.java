@@ -10,7 +10,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +23,17 @@ import org.jspecify.annotations.Nullable;
  * @param key the object's identity
  * @param stored the object, if it exists
  * @param temporaries its temporary bindings
- * @param unreadable bindings that have the name of a temporary one but no sound record
+ * @param takenNames the keys of temporary bindings that strangers' objects have
  * @param newRole what is known of the role that a replace would grant
+ * @param deleted the old binding, if this call has deleted it with no bridge
  */
 public record LiveObject(
     ObjectKey key,
     @Nullable Stored stored,
     List<TemporaryBinding> temporaries,
-    List<ObjectKey> unreadable,
-    RoleCheck newRole) {
+    Set<ObjectKey> takenNames,
+    RoleCheck newRole,
+    @Nullable Stored deleted) {
   /** The result of looking for the role that a replace would grant. */
   public enum RoleCheck {
     NOT_IN_DOUBT,
@@ -38,7 +43,7 @@ public record LiveObject(
 
   /** Returns an object with no temporary binding. */
   public static LiveObject of(ObjectKey key, @Nullable Stored stored) {
-    return new LiveObject(key, stored, List.of(), List.of(), RoleCheck.NOT_IN_DOUBT);
+    return new LiveObject(key, stored, List.of(), Set.of(), RoleCheck.NOT_IN_DOUBT, null);
   }
 
   /** Returns what {@code get} finds under the object's key and those of its temporary bindings. */
@@ -56,27 +61,41 @@ public record LiveObject(
   /** Returns this with {@code now} under {@code changed}: the object's key, or a temporary one. */
   LiveObject with(ObjectKey changed, @Nullable Stored now) {
     if (changed.equals(key)) {
-      return new LiveObject(key, now, temporaries, unreadable, newRole);
+      return new LiveObject(key, now, temporaries, takenNames, newRole, deleted);
     }
     var sound = new ArrayList<>(temporaries);
-    var unsound = new ArrayList<>(unreadable);
+    var taken = new TreeSet<>(takenNames);
     sound.removeIf(temporary -> temporary.stored().key().equals(changed));
-    unsound.remove(changed);
+    taken.remove(changed);
     if (now != null) {
-      TemporaryBinding.read(now).value().ifPresentOrElse(sound::add, () -> unsound.add(changed));
+      TemporaryBinding.read(now).value().ifPresentOrElse(sound::add, () -> taken.add(changed));
     }
-    return new LiveObject(key, stored, List.copyOf(sound), List.copyOf(unsound), newRole);
+    return new LiveObject(key, stored, sound, taken, newRole, deleted);
   }
 
   public LiveObject with(RoleCheck learned) {
-    return new LiveObject(key, stored, temporaries, unreadable, learned);
+    return new LiveObject(key, stored, temporaries, takenNames, learned, deleted);
+  }
+
+  LiveObject withDeleted(@Nullable Stored old) {
+    return new LiveObject(key, stored, temporaries, takenNames, newRole, old);
+  }
+
+  /** Returns this with the temporary bindings that are not {@code ours} counted as taken names. */
+  LiveObject keepingOnly(Predicate<TemporaryBinding> ours) {
+    if (temporaries.isEmpty()) {
+      return this;
+    }
+    var taken = new TreeSet<>(takenNames);
+    temporaries.stream().filter(ours.negate()).forEach(other -> taken.add(other.stored().key()));
+    return new LiveObject(
+        key, stored, temporaries.stream().filter(ours).toList(), taken, newRole, deleted);
   }
 
   /** Returns the role that a replace would grant, if the desired binding needs one. */
   public Optional<ObjectKey> newRoleIn(Bundle desired) {
-    Stored actual = actual();
-    if (actual != null
-        && actual.object() instanceof Binding old
+    if (stored != null
+        && stored.object() instanceof Binding old
         && desired.find(key).orElse(null) instanceof Binding wanted
         && !wanted.roleRef().equals(old.roleRef())) {
       return Optional.of(wanted.roleKey());
@@ -84,16 +103,23 @@ public record LiveObject(
     return Optional.empty();
   }
 
-  /** Returns the object or, half-way through a replace, what the latest bridge stands in for. */
-  @Nullable Stored actual() {
+  /** Returns what is known of the binding from before it was deleted for a replace. */
+  @Nullable Stored predecessor() {
     TemporaryBinding latest = Iterables.getLast(bridges(), null);
-    return stored != null || latest == null ? stored : latest.replacement();
+    return deleted != null || latest == null ? deleted : latest.replacement();
   }
 
   /** Returns the object, if it exists, and its temporary bindings. */
   Stream<Stored> all() {
     return Stream.concat(
         Stream.ofNullable(stored), temporaries.stream().map(TemporaryBinding::stored));
+  }
+
+  /** Returns the binding, if it exists, and its bridges. */
+  List<Stored> grants() {
+    return Stream.concat(
+            Stream.ofNullable(stored), bridges().stream().map(TemporaryBinding::stored))
+        .toList();
   }
 
   boolean isTerminating() {

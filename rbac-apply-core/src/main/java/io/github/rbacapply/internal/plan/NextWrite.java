@@ -33,28 +33,38 @@ final class NextWrite {
     Stored stored = plan.live().stored();
     Optional<Step.Write> write =
         stored == null ? create(plan.change()) : change(plan, stored, stage, caller);
-    return write.or(() -> Replace.leftover(plan, stage).flatMap(NextWrite::remove));
+    return write.or(() -> removingLeftover(plan, stage));
+  }
+
+  /** Returns the next write that gets rid of a temporary binding. */
+  static Optional<Step.Write> removingLeftover(ObjectPlan plan, Stage stage) {
+    return Replace.leftover(plan, stage).flatMap(NextWrite::remove);
   }
 
   /**
-   * Returns whether an update's additions cannot be made without its removals: it turns aggregation
-   * on or off, or the old and new claims together are too large to record.
+   * Returns whether a change's additions cannot be made without its removals: it is a replace with
+   * no bridge, it turns aggregation on or off, or the old and new claims together are too large.
    */
   static boolean isIndivisible(ObjectPlan plan) {
-    return additions(plan)
-        .filter(
-            additions ->
-                additions.failure() != null
-                    || (plan.desired() instanceof Role desired
-                        && additions.found() instanceof Role found
-                        && ObjectMerge.switchesAggregation(desired, found)))
-        .isPresent();
+    return Replace.hasNoBridge(plan)
+        || additions(plan)
+            .filter(
+                additions ->
+                    additions.failure() != null
+                        || (plan.desired() instanceof Role desired
+                            && additions.found() instanceof Role found
+                            && ObjectMerge.switchesAggregation(desired, found)))
+            .isPresent();
   }
 
   private static Optional<Step.Write> create(ObjectChange change) {
     Stored predecessor = change.actual();
     String unmodelled = predecessor == null ? "" : StoredObject.unmodelledIn(predecessor);
-    return change.after().map(object -> new Step.Create(object, unmodelled));
+    boolean creates = change.action() == Action.CREATE || change.action() == Action.REPLACE;
+    return change
+        .after()
+        .filter(object -> creates)
+        .map(object -> new Step.Create(object, unmodelled));
   }
 
   private static Optional<Step.Write> change(

@@ -1,16 +1,21 @@
 package io.github.rbacapply.internal.plan;
 
+import com.google.common.collect.Sets;
+import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.internal.merge.Withdrawal;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.Subject;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,20 +24,28 @@ import org.jspecify.annotations.Nullable;
  * @param request what the whole call is to achieve
  * @param live the object as last seen
  * @param change what must happen to it
- * @param retained whether it is kept as part of the caller's own access
+ * @param retainedFor the caller, if the object is kept as part of its own access
  */
 public record ObjectPlan(
-    ReconcileRequest request, LiveObject live, ObjectChange change, boolean retained) {
-  static ObjectPlan of(ReconcileRequest request, LiveObject live) {
-    ObjectChange change = Replace.review(mergeOrWithdraw(request, live), live, request);
-    return new ObjectPlan(request, live, keepingRulesUntilAggregated(change, request), false);
+    ReconcileRequest request,
+    LiveObject live,
+    ObjectChange change,
+    @Nullable Identity retainedFor) {
+  static ObjectPlan of(ReconcileRequest request, LiveObject seen) {
+    LiveObject live = seen.keepingOnly(temporary -> Recovery.isOurs(temporary, request));
+    ObjectChange change = mergeOrWithdraw(request, live);
+    change = keepingRulesUntilAggregated(change, request);
+    change = Replace.unlessImpossible(change, live, request);
+    change = Recovery.resuming(change, live, request);
+    change = Revocation.inRefusal(change, live, request);
+    return new ObjectPlan(request, live, change, null);
   }
 
   /** Returns the plan that writes nothing for this object, not even to a temporary binding. */
   ObjectPlan refuse(Failure why) {
     Stored stored = live.stored();
     return new ObjectPlan(
-        request, LiveObject.of(key(), stored), ObjectChange.refuse(key(), stored, why), false);
+        request, LiveObject.of(key(), stored), ObjectChange.refuse(key(), stored, why), null);
   }
 
   public ObjectKey key() {
@@ -46,19 +59,25 @@ public record ObjectPlan(
 
   /** Returns the object decided afresh, for what the cluster holds now. */
   ObjectPlan at(LiveObject now) {
-    ObjectPlan fresh = of(request, now);
-    return retained ? fresh.retain() : fresh;
+    // With no bridge, only this call knows what metadata the binding had.
+    boolean remembers = now.stored() == null && Replace.hasNoBridge(this);
+    LiveObject known = now.withDeleted(remembers ? change.actual() : null);
+    // Reading again does not show that this very plan deletes the new role.
+    boolean roleIsAbsent = live.newRole() == LiveObject.RoleCheck.ABSENT;
+    ObjectPlan fresh = of(request, roleIsAbsent ? known.with(live.newRole()) : known);
+    return retainedFor == null ? fresh : fresh.retainFor(retainedFor);
   }
 
   /** Returns whether any request has to be sent. */
   boolean hasWork() {
+    // While a retained binding is absent, the caller's access is in its temporary ones.
     return change.writes()
-        || (!live.temporaries().isEmpty() && Replace.rival(live, request).isEmpty());
+        || (!live.temporaries().isEmpty() && (retainedFor == null || live.stored() != null));
   }
 
-  /** Returns whether this only tidies up after someone else's replace. */
-  boolean onlyTidiesUp() {
-    return desired() == null && change.action() == Action.NONE;
+  /** Returns whether the object was read but turned out to be none of this call's business. */
+  boolean isUnrelated() {
+    return desired() == null && change.action() == Action.NONE && !hasWork();
   }
 
   /** Returns why the object is not as it should be once no write is left. */
@@ -78,20 +97,28 @@ public record ObjectPlan(
                         .formatted(stored.key(), stored.finalizers())));
   }
 
-  /** Returns the plan that leaves the object in place, as part of the caller's own access. */
-  ObjectPlan retain() {
+  /** Returns the plan that leaves the caller its access through this object, and nobody else. */
+  ObjectPlan retainFor(Identity caller) {
+    if (!change.writes()) {
+      return new ObjectPlan(request, live, change, caller);
+    }
     String note =
         "It is part of the caller's own access. Allow Removal.OF_OWN_ACCESS to remove it.";
-    return new ObjectPlan(
-        request,
-        live,
-        change.writes() ? ObjectChange.leave(Action.RETAIN, key(), change.actual(), note) : change,
-        true);
+    ObjectChange kept = ObjectChange.leave(Action.RETAIN, key(), live.stored(), note);
+    if (kept.found() instanceof Binding found) {
+      Set<Subject> others =
+          Sets.filter(change.removedSubjects(), subject -> !caller.matches(subject));
+      kept = kept.resultingIn(found.withSubjects(Sets.difference(found.subjects(), others)));
+    }
+    return new ObjectPlan(request, live, kept, caller);
   }
 
   private static ObjectChange mergeOrWithdraw(ReconcileRequest request, LiveObject live) {
-    Stored actual = live.actual();
+    Stored actual = live.stored();
     RbacObject desired = request.desired().find(live.key()).orElse(null);
+    if (actual == null && desired instanceof Binding binding) {
+      return request.merge(desired, Recovery.standIn(binding, live, request));
+    }
     if (desired != null) {
       return request.merge(desired, actual);
     }

@@ -1,9 +1,7 @@
 package io.github.rbacapply.internal.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
+import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.merge.Action;
@@ -12,12 +10,17 @@ import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The state of the work on one object. It names the next {@link #step}, and {@link #next} takes the
  * result. After each write, and after reading again, the object is decided afresh.
+ *
+ * <p>Once something has <i>blocked</i> the change, all that is left is to revoke, in the last
+ * stage, the subjects that are no longer desired.
  *
  * <p>It is immutable: every transition changes a copy.
  */
@@ -28,6 +31,7 @@ public final class ObjectReconciliation {
   private ObjectPlan plan;
   private Caller caller;
   private Stage stage = Stage.GRANT;
+  private HoldBack holdBack;
 
   /** The steps that are decided: a write, after any dry runs that it needs. */
   private List<Step> pending = List.of();
@@ -35,25 +39,27 @@ public final class ObjectReconciliation {
   /** The writes since this stage began, or was last tried again. */
   private List<Step.Write> writes = List.of();
 
-  /** Why this stage was not reached. */
-  private @Nullable Failure failure;
-
   /** The change under which the first write that may have taken effect was sent. */
   private @Nullable ObjectChange begun;
 
+  private @Nullable Failure blockedBy;
+  private @Nullable Failure revocationFailure;
+  private boolean rewritten;
   private boolean mustReadAgain;
   private boolean oldRoleIsMissing;
+  private int waitsForQuota;
 
-  ObjectReconciliation(ObjectPlan plan, Caller caller) {
+  ObjectReconciliation(ObjectPlan plan, Caller caller, HoldBack holdBack) {
     this.plan = plan;
     this.caller = caller;
+    this.holdBack = holdBack;
   }
 
   public ObjectKey key() {
     return plan.key();
   }
 
-  /** Returns what to do next, or nothing if the stage is reached or has failed. */
+  /** Returns what to do next, or nothing if this stage has no more to do. */
   public Optional<Step> step() {
     return pending.stream().findFirst();
   }
@@ -62,90 +68,104 @@ public final class ObjectReconciliation {
   public ObjectReconciliation next(StepResult result) {
     ObjectReconciliation next = copy();
     next.pending = pending.subList(1, pending.size());
-    next.accept(pending.get(0), result);
-    return next.pending.isEmpty() && next.failure == null ? next.decide() : next;
+    if (result instanceof StepResult.Failed failed) {
+      next.acceptFailure(pending.get(0), failed);
+    } else {
+      next.accept(pending.get(0), result);
+    }
+    return next.pending.isEmpty() ? next.decide() : next;
   }
 
-  /** Returns whether the stage has failed. */
-  public boolean hasFailed() {
-    return failure != null;
-  }
-
-  /** Returns the state in which a stage that has failed is tried again. */
-  public ObjectReconciliation retry() {
-    return restarted().decide();
-  }
-
-  /** Returns how the object ended, once no later stage will work on it. */
+  /** Returns how the object ended, once its last stage has no step left. */
   public Optional<ObjectOutcome> outcome() {
-    if (!isOver()) {
+    if (stage != Stage.TIDY || !pending.isEmpty()) {
       return Optional.empty();
     }
-    Optional<Failure> cause = Optional.ofNullable(failure).or(plan::remainingFailure);
     // A lost reply must not turn a create into "unchanged".
     ObjectChange change = begun != null && plan.change().failure() == null ? begun : plan.change();
-    return Optional.of(Replace.outcome(plan, change, cause));
+    List<Failure> failures =
+        Stream.of(plan.change().failure(), blockedBy, revocationFailure)
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList();
+    return Optional.of(ObjectOutcome.of(plan, change, failures));
   }
 
   /** Returns the state in which the object sets out for {@code target}, unless it is held back. */
-  ObjectReconciliation begin(Stage target, Optional<Failure> heldBack) {
-    ObjectReconciliation next = restarted();
+  ObjectReconciliation begin(Stage target, HoldBack known) {
+    ObjectReconciliation next = copy();
     next.stage = target;
-    if (heldBack.isPresent() && plan.hasWork()) {
-      next.failure = heldBack.get();
-      return next;
+    next.holdBack = known;
+    next.writes = List.of();
+    if (blockedBy == null || mayStillFinish(blockedBy)) {
+      next.blockedBy = plan.hasWork() ? known.of(key(), target).orElse(null) : null;
     }
     next.mustReadAgain |= Replace.mustSeeBridgeAgain(plan, target);
     return next.decide();
   }
 
-  boolean isOver() {
-    return pending.isEmpty() && (stage == Stage.TIDY || (failure != null && !mayStillFinish()));
-  }
-
   /** Returns why what this object should have granted is not granted. */
   Optional<Failure> failureToGrant() {
     boolean onlyRemoves = stage != Stage.GRANT && plan.desired() == null;
-    return onlyRemoves ? Optional.empty() : Optional.ofNullable(failure);
+    return onlyRemoves
+        ? Optional.empty()
+        : Optional.ofNullable(blockedBy).or(plan.change()::refusal);
   }
 
   private ObjectReconciliation decide() {
-    boolean replaces = plan.change().action() == Action.REPLACE;
-    if (replaces && !caller.wasAsked()) {
-      pending = List.of(new Step.WhoAmI());
-    } else if (replaces && caller.identity().isEmpty()) {
-      failure = caller.reasonToLeave(key());
-    } else if (mustReadAgain) {
-      pending = List.of(new Step.Read(key()));
-    } else {
-      NextWrite.of(plan, stage, oldRoleIsMissing ? Optional.empty() : caller.identity())
-          .ifPresentOrElse(this::propose, () -> failure = plan.change().failure());
+    if (blockedBy == null) {
+      decideChange();
+    }
+    if (blockedBy != null && stage == Stage.TIDY && revocationFailure == null) {
+      decideRevocation();
     }
     return this;
   }
 
+  private void decideChange() {
+    boolean replaces = plan.change().action() == Action.REPLACE;
+    Optional<Identity> keeperFor = oldRoleIsMissing ? Optional.empty() : caller.identity();
+    if (replaces && !caller.wasAsked()) {
+      pending = List.of(new Step.WhoAmI());
+    } else if (replaces && caller.identity().isEmpty()) {
+      block(caller.reasonToLeave(key()));
+    } else if (mustReadAgain) {
+      pending = List.of(new Step.Read(key()));
+    } else {
+      Replace.keeperNameTaken(plan, keeperFor)
+          .ifPresentOrElse(
+              this::block, () -> NextWrite.of(plan, stage, keeperFor).ifPresent(this::propose));
+    }
+  }
+
+  private void decideRevocation() {
+    // No later call would get further with a write that is rewritten, so its bridges go.
+    Optional<Step.Write> write =
+        (rewritten ? NextWrite.removingLeftover(plan, stage) : Optional.<Step.Write>empty())
+            .or(() -> Revocation.nextWrite(plan, holdBack));
+    if (write.isPresent() && mustReadAgain) {
+      pending = List.of(new Step.Read(key()));
+    } else {
+      write.ifPresent(this::propose);
+    }
+  }
+
   private void propose(Step.Write write) {
-    boolean patchesAgain =
-        write instanceof Step.Patch
-            && Iterables.getLast(writes, null) instanceof Step.Patch last
-            && last.key().equals(write.key());
-    if (patchesAgain || writes.size() == MOST_WRITES) {
-      failure =
-          Failures.of(
-              Reason.CONFLICT,
-              key()
-                  + " is not stored as it was sent, so something rewrites it. Check the cluster's admission webhooks and policies.");
+    if (writes.size() == MOST_WRITES || Admission.showsRewrite(writes, write, key())) {
+      blockAsRewritten();
       return;
     }
     writes = ImmutableList.<Step.Write>builder().addAll(writes).add(write).build();
     pending =
-        ImmutableList.<Step>builder().addAll(Replace.dryRunsBefore(write, plan)).add(write).build();
+        ImmutableList.<Step>builder()
+            .addAll(Replace.dryRunsBefore(write, plan))
+            .addAll(Admission.dryRunsBefore(write))
+            .add(write)
+            .build();
   }
 
   private void accept(Step step, StepResult result) {
-    if (result instanceof StepResult.Failed failed) {
-      acceptFailure(step, failed);
-    } else if (result instanceof Caller learned) {
+    if (result instanceof Caller learned) {
       caller = learned;
     } else if (result instanceof StepResult.Observed observed) {
       plan = plan.at(observed.live());
@@ -153,21 +173,39 @@ public final class ObjectReconciliation {
     } else if (result instanceof StepResult.Written written) {
       markBegun();
       plan = plan.at(plan.live().with(((Step.Write) step).key(), written.stored()));
+    } else if (result instanceof StepResult.Admitted admitted) {
+      if (Admission.defeats(step, admitted.stored())) {
+        blockAsRewritten();
+      }
+    } else if (step instanceof Step.BackOff backOff) {
+      writes = List.of();
+      if (!((StepResult.Reviewed) result).allowed()) {
+        block(backOff.cause().failure());
+      }
     } else if (step instanceof Step.ReviewEscalate review) {
       if (((StepResult.Reviewed) result).allowed()) {
         pending = List.of(new Step.Create(emptied(review.role()), ""));
       } else {
-        fail(review.denial());
+        block(review.denial().failure());
       }
     }
   }
 
   private void acceptFailure(Step step, StepResult.Failed failed) {
     Reason reason = failed.failure().reason();
-    if (Replace.dryRunPassed(step, failed)) {
+    if (Replace.dryRunPassed(step, failed, plan)) {
       return;
     }
-    if (Replace.showsOldRoleMissing(step, failed, key())) {
+    if (step instanceof Step.Write && failed.mayHaveTakenEffect()) {
+      markBegun();
+    }
+    if (reason == Reason.CONTENDED || reason == Reason.UNAVAILABLE) {
+      mustReadAgain = true;
+      pending = List.of(new Step.BackOff(failed));
+    } else if (Replace.waitsForQuota(failed, plan, waitsForQuota, begun != null)) {
+      waitsForQuota++;
+      pending = List.of(new Step.BackOff(failed.as(Reason.CONTENDED)));
+    } else if (Replace.showsOldRoleMissing(step, failed, key())) {
       oldRoleIsMissing = true;
     } else if (reason == Reason.ESCALATION
         && step instanceof Step.Create create
@@ -177,34 +215,37 @@ public final class ObjectReconciliation {
       // patch. With that right, the role is created empty and then filled.
       pending = List.of(new Step.ReviewEscalate(role, failed));
     } else {
-      if (failed.mayHaveTakenEffect() && !(step instanceof Step.Read)) {
-        markBegun();
-      }
-      fail(failed);
+      block(Replace.withAdvice(step, failed, plan));
     }
   }
 
-  private void fail(StepResult.Failed failed) {
-    Failure cause = failed.failure();
-    pending = List.of();
-    mustReadAgain |= cause.isRetryable();
-    failure =
+  private void blockAsRewritten() {
+    rewritten |= blockedBy == null;
+    block(Admission.rewriteOf(key()));
+  }
+
+  private void block(Failure cause) {
+    Failure named =
         cause.message().startsWith(key() + " ")
             ? cause
             : Failures.of(cause.reason(), key() + " is not as desired. " + cause.message());
+    pending = List.of();
+    writes = List.of();
+    if (blockedBy == null) {
+      blockedBy = named;
+    } else {
+      revocationFailure = named;
+    }
   }
 
-  private boolean mayStillFinish() {
-    // A refusal still leaves temporary bindings to remove.
-    if (plan.change().failure() != null) {
-      return true;
-    }
-    // Old and new rules together may be more than the caller holds, or than fits, where the new
-    // alone are not.
-    Reason reason = requireNonNull(failure).reason();
+  /**
+   * Old and new rules together may be more than the caller holds, or than fits, where the new alone
+   * are not.
+   */
+  private boolean mayStillFinish(Failure cause) {
     return stage == Stage.GRANT
         && plan.change().action() == Action.UPDATE
-        && (reason == Reason.ESCALATION || reason == Reason.TOO_LARGE);
+        && (cause.reason() == Reason.ESCALATION || cause.reason() == Reason.TOO_LARGE);
   }
 
   private void markBegun() {
@@ -215,21 +256,17 @@ public final class ObjectReconciliation {
     return Role.of(role.key()).withMetadata(role.metadata());
   }
 
-  private ObjectReconciliation restarted() {
-    ObjectReconciliation next = copy();
-    next.failure = null;
-    next.writes = List.of();
-    return next;
-  }
-
   private ObjectReconciliation copy() {
-    var copy = new ObjectReconciliation(plan, caller);
+    var copy = new ObjectReconciliation(plan, caller, holdBack);
     copy.stage = stage;
     copy.writes = writes;
-    copy.failure = failure;
     copy.begun = begun;
+    copy.blockedBy = blockedBy;
+    copy.revocationFailure = revocationFailure;
+    copy.rewritten = rewritten;
     copy.mustReadAgain = mustReadAgain;
     copy.oldRoleIsMissing = oldRoleIsMissing;
+    copy.waitsForQuota = waitsForQuota;
     return copy;
   }
 }

@@ -73,7 +73,7 @@ final class OwnAccess {
           object -> object.hasWork() ? object.refuse(caller.reasonToLeave(object.key())) : object);
     }
     var own = new OwnAccess(caller.identity().get(), plan.objects(), otherBindings);
-    return plan.withEach(object -> own.isNeeded(object) ? object.retain() : object);
+    return plan.withEach(object -> own.isNeeded(object) ? object.retainFor(own.caller) : object);
   }
 
   /** Returns whether the object's change may take rights from the caller. */
@@ -93,6 +93,9 @@ final class OwnAccess {
 
   /** Returns whether a cleanup must leave the object for the caller to go on working. */
   private boolean isNeeded(ObjectPlan object) {
+    if (object.key().kind().isBinding() && object.live().stored() == null) {
+      return object.live().all().anyMatch(temporary -> isNeeded((Binding) temporary.object()));
+    }
     if (object.change().found() instanceof Binding binding) {
       return isNeeded(binding)
           && object.change().removedSubjects().stream().anyMatch(caller::matches);

@@ -28,7 +28,7 @@ public final class Planner {
                 objects.put(key, ObjectPlan.of(request, LiveObject.of(key, null)).refuse(why)));
     for (LiveObject live : snapshot.objects().values()) {
       ObjectPlan object = ObjectPlan.of(request, live);
-      if (!object.onlyTidiesUp() || object.hasWork()) {
+      if (!object.isUnrelated()) {
         objects.put(live.key(), object);
       }
     }

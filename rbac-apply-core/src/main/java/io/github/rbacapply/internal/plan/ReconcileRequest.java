@@ -144,11 +144,6 @@ public record ReconcileRequest(Operation operation, Bundle desired, ObjectMerge 
     return operation != Operation.APPLY && !policy().allows(Removal.OF_OWN_ACCESS);
   }
 
-  /** Returns whether a temporary binding is this call's to finish or undo, whatever its target. */
-  boolean tidies(TemporaryBinding temporary) {
-    return temporary.owner() == null || actsFor(temporary.owner());
-  }
-
   /** Returns whether this call removes the claims of {@code owner} from what is not desired. */
   boolean withdraws(Owner owner) {
     return prunes() && actsFor(owner);
@@ -162,7 +157,8 @@ public record ReconcileRequest(Operation operation, Bundle desired, ObjectMerge 
         .isPresent();
   }
 
-  private boolean actsFor(Owner owner) {
+  /** Returns whether what {@code owner} holds is this call's to change. */
+  boolean actsFor(Owner owner) {
     return operation == Operation.SWEEP
         ? Ownership.isGone(owner, policy())
         : Ownership.isUsOrGone(owner, policy());

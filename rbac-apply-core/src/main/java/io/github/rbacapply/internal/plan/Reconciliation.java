@@ -78,10 +78,9 @@ public final class Reconciliation {
     var wave = new ArrayList<ObjectReconciliation>();
     for (Schedule.Job job : progress.schedule.waves().get(progress.wave)) {
       ObjectReconciliation object = requireNonNull(progress.objects.get(job.key()));
-      if (!object.isOver()) {
-        Stage stage = progress.schedule.isLast(job) ? Stage.TIDY : job.stage();
-        wave.add(object.begin(stage, progress.holdBack.of(job)));
-      }
+      wave.add(
+          object.begin(
+              progress.schedule.isLast(job) ? Stage.TIDY : job.stage(), progress.holdBack));
     }
     return wave;
   }
@@ -96,7 +95,7 @@ public final class Reconciliation {
       object.failureToGrant().ifPresent(failure -> failedGrants.put(object.key(), failure));
     }
     Progress after =
-        skipFinishedWaves(
+        new Progress(
             before.schedule, before.wave + 1, before.holdBack.after(failedGrants), objects);
     return new Reconciliation(plan, caller, otherBindings, null, after);
   }
@@ -107,7 +106,7 @@ public final class Reconciliation {
     for (ObjectPlan planned : plan.objects()) {
       ObjectReconciliation object = progress == null ? null : progress.objects.get(planned.key());
       if (object == null) {
-        outcomes.add(new ObjectOutcome(planned.change(), planned.remainingFailure()));
+        outcomes.add(ObjectOutcome.of(planned, planned.change(), List.of()));
       } else {
         object.outcome().ifPresent(outcomes::add);
       }
@@ -137,24 +136,12 @@ public final class Reconciliation {
     if (!caller.wasAsked() && Schedule.dependsOnCaller(plan, deltas)) {
       return new Reconciliation(plan, caller, otherBindings, new Step.WhoAmI(), null);
     }
+    HoldBack holdBack = HoldBack.byRefusals(plan, deltas);
     var objects = new HashMap<ObjectKey, ObjectReconciliation>();
-    plan.work().forEach(work -> objects.put(work.key(), new ObjectReconciliation(work, caller)));
-    Schedule schedule = Schedule.of(plan, deltas, caller.identity());
-    Progress start = skipFinishedWaves(schedule, 0, HoldBack.byRefusals(plan, deltas), objects);
-    return new Reconciliation(plan, caller, otherBindings, null, start);
-  }
-
-  private static Progress skipFinishedWaves(
-      Schedule schedule,
-      int from,
-      HoldBack holdBack,
-      Map<ObjectKey, ObjectReconciliation> objects) {
-    int wave = from;
-    while (wave < schedule.waves().size()
-        && schedule.waves().get(wave).stream()
-            .allMatch(job -> requireNonNull(objects.get(job.key())).isOver())) {
-      wave++;
+    for (ObjectPlan work : plan.work()) {
+      objects.put(work.key(), new ObjectReconciliation(work, caller, holdBack));
     }
-    return new Progress(schedule, wave, holdBack, objects);
+    var start = new Progress(Schedule.of(plan, deltas, caller.identity()), 0, holdBack, objects);
+    return new Reconciliation(plan, caller, otherBindings, null, start);
   }
 }

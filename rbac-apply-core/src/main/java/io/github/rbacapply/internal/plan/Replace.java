@@ -2,15 +2,17 @@ package io.github.rbacapply.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import com.google.common.math.LongMath;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.json.StoredObject;
+import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.merge.Action;
-import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
@@ -26,7 +28,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Every rule for changing a roleRef, which Kubernetes cannot update (section 3).
+ * Every rule for changing a roleRef, which Kubernetes cannot update (section 3). {@link Recovery}
+ * takes up a replace that an earlier call left unfinished.
  *
  * <p>After dry runs, a <i>bridge</i> is created: a temporary binding with the new role and
  * subjects. If the old binding applies to the caller, a <i>keeper</i> then gives the old role to
@@ -34,6 +37,9 @@ import java.util.Set;
  * keeper last.
  */
 public final class Replace {
+  /** With the applier's back-off, these add up to about a second. */
+  private static final int BRIEF_WAITS = 8;
+
   private Replace() {}
 
   // When a replace is refused (3.1, 3.4).
@@ -63,81 +69,73 @@ public final class Replace {
     }
     return change.refused(
         Reason.ROLE_REF_IMMUTABLE,
-        "was left unchanged, its subjects too: it grants %s, you asked for %s, and %s"
+        "keeps its role: it grants %s, you asked for %s, and %s"
             .formatted(((Binding) old.object()).roleRef(), next.roleRef(), obstacle));
   }
 
-  /** Returns {@code change} in the light of the new role and of the binding's temporary ones. */
-  static ObjectChange review(ObjectChange change, LiveObject live, ReconcileRequest request) {
-    Optional<Owner> rival = rival(live, request);
-    if (rival.isPresent()) {
-      return ObjectChange.leave(Action.NONE, live.key(), live.stored())
-          .refused(
-              Reason.CONTENDED,
-              "is being replaced by owner %s. Try again; if that owner is gone, say so or adopt the binding by force."
-                  .formatted(rival.get()));
-    }
-    if (!live.unreadable().isEmpty()
-        && (change.action() == Action.REPLACE || change.action() == Action.CREATE)) {
-      return change.refused(
-          Reason.UNREADABLE_RECORD,
-          "was left alone: %s has the name of its temporary binding, but a record that is damaged or from a later release. Upgrade this program, or delete that binding by hand."
-              .formatted(live.unreadable().get(0)));
-    }
-    ObjectChange reviewed =
-        change.action() == Action.REPLACE ? unlessImpossible(change, live, request) : change;
-    if (live.temporaries().isEmpty()) {
-      return reviewed;
-    }
-    // While the binding is absent its bridge stands in for it, and creating it ends a replace
-    // (3.5).
-    boolean resumes =
-        live.stored() == null
-            && request.desires(live.key())
-            && (reviewed.action() == Action.NONE || reviewed.action() == Action.UPDATE);
-    return (resumes ? reviewed.as(Action.REPLACE) : reviewed)
-        .noting("An unfinished replace was found.");
-  }
-
-  private static ObjectChange unlessImpossible(
+  /** Returns {@code change}, or its refusal if it is a replace that the cluster has no room for. */
+  static ObjectChange unlessImpossible(
       ObjectChange change, LiveObject live, ReconcileRequest request) {
+    if (change.action() != Action.REPLACE) {
+      return change;
+    }
     Binding next = (Binding) requireNonNull(change.result());
     if (live.newRole() == LiveObject.RoleCheck.ABSENT) {
       return change.refused(
           Reason.ROLE_MISSING,
-          "was left unchanged: %s, which it should grant, does not exist. Correct the roleRef, or create the role."
+          "keeps its role: %s, which it should grant, does not exist. Correct the roleRef, or create the role."
               .formatted(next.roleKey()));
     }
-    ObjectKey longestName = TemporaryBinding.bridgeKeys(live.key()).get(1);
+    ObjectChange checked =
+        live.newRole() == LiveObject.RoleCheck.UNREADABLE
+            ? change.noting(next.roleKey() + " could not be read, so its name was not checked.")
+            : change;
+    if (request.policy().roleRefChange() == RoleRefChange.RECREATE) {
+      return checked.noting(
+          "It is deleted and then created, so there is a gap in which it grants nothing.");
+    }
+    List<ObjectKey> names = TemporaryBinding.bridgeKeys(live.key());
+    if (live.takenNames().containsAll(names)) {
+      return change.refused(
+          Reason.CONFLICT, namesTaken(names) + " Or allow RoleRefChange.RECREATE.");
+    }
     if (!Validation.annotationsFit(
-        bridge(longestName, change, request, Integer.MAX_VALUE).metadata())) {
+        bridge(names.get(1), change, request, Long.MAX_VALUE).metadata())) {
       return change.refused(
           Reason.TOO_LARGE,
-          "was left unchanged: its metadata does not fit on the temporary binding that a replace needs. Use a new binding name.");
+          "keeps its role: its metadata does not fit on the temporary binding that a replace needs. Use a new binding name.");
     }
-    return live.newRole() == LiveObject.RoleCheck.UNREADABLE
-        ? change.noting(next.roleKey() + " could not be read, so its name was not checked.")
-        : change;
+    return checked;
   }
 
-  /** Returns the other owner whose replace is under way, and is left to it unless we use force. */
-  static Optional<Owner> rival(LiveObject live, ReconcileRequest request) {
-    if (live.temporaries().isEmpty()
-        || (request.policy().adoption() == Adoption.FORCE && request.desires(live.key()))) {
+  /** Returns why a replace cannot begin, if the caller needs a keeper whose name is taken. */
+  static Optional<Failure> keeperNameTaken(ObjectPlan plan, Optional<Identity> caller) {
+    if (plan.change().action() != Action.REPLACE || plan.live().stored() == null) {
       return Optional.empty();
     }
-    return live.temporaries().stream()
-        .filter(temporary -> !request.tidies(temporary))
-        .findFirst()
-        .map(TemporaryBinding::owner);
+    ObjectKey name = TemporaryBinding.keeperKey(plan.key());
+    return caller
+        .filter(known -> plan.live().takenNames().contains(name) && needsKeeper(plan, known))
+        .map(known -> Failures.of(Reason.CONFLICT, plan.key() + " " + namesTaken(List.of(name))));
   }
 
-  // The writes (3.2, 3.3).
+  private static String namesTaken(List<ObjectKey> names) {
+    return "keeps its role: a replace needs a temporary binding, and someone else has made %s. Delete that by hand, or use a new binding name."
+        .formatted(Joiner.on(" and ").join(names));
+  }
+
+  // The writes (3.2, 3.3, 3.6).
+
+  /** Returns whether this is a replace that the policy wants made with no bridge. */
+  static boolean hasNoBridge(ObjectPlan plan) {
+    return plan.change().action() == Action.REPLACE
+        && plan.request().policy().roleRefChange() == RoleRefChange.RECREATE;
+  }
 
   /** Returns the next write while the old binding exists. Its removal waits for a later stage. */
   static Optional<Step.Write> nextWrite(
       ObjectPlan plan, Stored old, Stage stage, Optional<Identity> caller) {
-    return towardsBridge(plan, old)
+    return (hasNoBridge(plan) ? Optional.<Step.Write>empty() : towardsBridge(plan, old))
         .or(() -> caller.flatMap(known -> towardsKeeper(plan, (Binding) old.object(), known)))
         .or(() -> stage == Stage.GRANT ? Optional.empty() : Optional.of(new Step.Delete(old)));
   }
@@ -147,14 +145,16 @@ public final class Replace {
     TemporaryBinding latest = Iterables.getLast(bridges, null);
     if (latest != null
         && !latest.stored().isTerminating()
-        && latest.standsFor(plan.change().after().orElseThrow(), StoredObject.unmodelledIn(old))) {
+        && latest.standsFor(
+            (Binding) plan.change().after().orElseThrow(), StoredObject.unmodelledIn(old))) {
       return Optional.empty();
     }
     // A bridge to some other state still grants what may be in use, so it stays while there is
     // room.
     for (ObjectKey key : TemporaryBinding.bridgeKeys(plan.key())) {
-      if (bridges.stream().noneMatch(bridge -> bridge.stored().key().equals(key))) {
-        long sequence = latest == null ? 1 : latest.sequence() + 1;
+      if (!plan.live().takenNames().contains(key)
+          && bridges.stream().noneMatch(bridge -> bridge.stored().key().equals(key))) {
+        long sequence = latest == null ? 1 : LongMath.saturatedAdd(latest.sequence(), 1);
         return Optional.of(
             new Step.Create(bridge(key, plan.change(), plan.request(), sequence), ""));
       }
@@ -172,9 +172,14 @@ public final class Replace {
         sequence);
   }
 
+  private static boolean needsKeeper(ObjectPlan plan, Identity caller) {
+    return !caller.groups().contains("system:masters")
+        && plan.change().found() instanceof Binding old
+        && old.subjects().stream().anyMatch(caller::matches);
+  }
+
   private static Optional<Step.Write> towardsKeeper(ObjectPlan plan, Binding old, Identity caller) {
-    if (caller.groups().contains("system:masters")
-        || old.subjects().stream().noneMatch(caller::matches)) {
+    if (!needsKeeper(plan, caller)) {
       return Optional.empty();
     }
     Optional<TemporaryBinding> keeper = plan.live().keeper();
@@ -192,8 +197,9 @@ public final class Replace {
   /** Returns the temporary binding to remove next, once the binding itself needs no write. */
   static Optional<Stored> leftover(ObjectPlan plan, Stage stage) {
     LiveObject live = plan.live();
-    // A binding that is about to vanish keeps its bridge, which will then restore it.
-    if (stage == Stage.GRANT || (live.isTerminating() && plan.desired() != null)) {
+    // A desired binding that is absent, or about to be, keeps the bridge that will restore it.
+    boolean mayVanish = live.stored() == null || live.isTerminating();
+    if (stage == Stage.GRANT || (mayVanish && plan.desired() != null)) {
       return Optional.empty();
     }
     // The oldest bridge goes first, since the latest is the one that a recovery reads.
@@ -217,50 +223,90 @@ public final class Replace {
 
   // What the server is asked first, and what its answers mean.
 
-  /** No temporary binding is made before the writes that would get rid of it have been tried. */
+  /** Nothing is made or deleted before the writes that must follow it have been tried. */
   static List<Step> dryRunsBefore(Step.Write write, ObjectPlan plan) {
-    if (!(write instanceof Step.Create) || write.key().equals(plan.key())) {
+    if (plan.change().action() != Action.REPLACE) {
       return List.of();
     }
+    Step createBinding = new Step.DryRunCreate(plan.change().after().orElseThrow());
+    Step deleteBinding = new Step.DryRunDelete(plan.key());
+    if (write.key().equals(plan.key())) {
+      return write instanceof Step.Delete && hasNoBridge(plan)
+          ? List.of(createBinding, deleteBinding)
+          : List.of();
+    }
+    if (!(write instanceof Step.Create temporary)) {
+      return List.of();
+    }
+    Step createTemporary = new Step.DryRunCreate(temporary.object());
     Step deleteTemporary = new Step.DryRunDelete(write.key());
-    return write.key().equals(TemporaryBinding.keeperKey(plan.key()))
+    return isKeeper(write.key(), plan.key())
         ? List.of(deleteTemporary)
-        : List.of(
-            new Step.DryRunCreate(plan.change().after().orElseThrow()),
-            new Step.DryRunDelete(plan.key()),
-            deleteTemporary);
+        : List.of(createBinding, deleteBinding, deleteTemporary, createTemporary);
   }
 
-  /** The old binding still has the name, and the server checks that last of all. */
-  static boolean dryRunPassed(Step step, StepResult.Failed failed) {
-    return step instanceof Step.DryRunCreate && failed.status() == 409;
+  /**
+   * Returns whether all that denies the new binding is the old one. That still has the name, which
+   * the server checks last of all, and with no bridge it also has the last place in a quota.
+   */
+  static boolean dryRunPassed(Step step, StepResult.Failed failed, ObjectPlan plan) {
+    return step instanceof Step.DryRunCreate create
+        && create.object().key().equals(plan.key())
+        && (failed.failure().reason() == Reason.CONTENDED
+            || (failed.quota() == StepResult.Quota.FULL && hasNoBridge(plan)));
+  }
+
+  /**
+   * A quota goes on counting a deleted binding until its controller catches up. That is waited for
+   * briefly, and for as long as the call allows once this call's old binding is gone.
+   */
+  static boolean waitsForQuota(
+      StepResult.Failed failed, ObjectPlan plan, int waits, boolean begun) {
+    return failed.quota() != StepResult.Quota.NO_OBSTACLE
+        && plan.change().action() == Action.REPLACE
+        && (waits < BRIEF_WAITS || (begun && plan.live().stored() == null));
+  }
+
+  /**
+   * Returns the failure of {@code step}, with the way out if it shows that no bridge is admitted.
+   */
+  static Failure withAdvice(Step step, StepResult.Failed failed, ObjectPlan plan) {
+    Failure failure = failed.failure();
+    boolean noBridge =
+        step instanceof Step.DryRunCreate create
+            && !hasNoBridge(plan)
+            && failure.reason() == Reason.FORBIDDEN
+            && (failed.quota() == StepResult.Quota.FULL
+                || !create.object().key().equals(plan.key()));
+    return noBridge
+        ? Failures.of(
+            failure.reason(),
+            failure.message()
+                + " If no temporary binding can be admitted, allow RoleRefChange.RECREATE.")
+        : failure;
   }
 
   /** An old binding whose role is missing grants nothing, so it needs no keeper. */
   static boolean showsOldRoleMissing(Step step, StepResult.Failed failed, ObjectKey binding) {
     return failed.failure().reason() == Reason.ROLE_MISSING
         && step instanceof Step.Create create
-        && create.key().equals(TemporaryBinding.keeperKey(binding));
+        && isKeeper(create.key(), binding);
   }
 
-  /** Returns the outcome of {@code change}, which names each temporary binding that is left. */
-  static ObjectOutcome outcome(ObjectPlan plan, ObjectChange change, Optional<Failure> failure) {
+  /**
+   * Returns whether an owner's binding is as desired, but for temporary ones with no owner. Anyone
+   * may have made those, so they fail nothing (7.2).
+   */
+  static boolean onlyLeavesOwnerlessBindings(ObjectPlan plan) {
     List<TemporaryBinding> left = plan.live().temporaries();
-    // What another process left behind is not this caller's fault.
-    if (failure.filter(cause -> !cause.isRetryable()).isPresent()
-        && plan.onlyTidiesUp()
-        && left.stream().allMatch(temporary -> temporary.owner() == null)) {
-      String note = "Another process began it, and this caller cannot tidy up. ";
-      return new ObjectOutcome(
-          plan.change().as(Action.RETAIN).noting(note + failure.get().message()), Optional.empty());
-    }
-    ObjectChange noted = change;
-    for (TemporaryBinding temporary : left) {
-      noted =
-          noted.noting(
-              "%s grants %s until a later call can finish or undo the replace."
-                  .formatted(temporary.stored().key(), temporary.binding().roleRef()));
-    }
-    return new ObjectOutcome(noted, failure);
+    return plan.request().policy().owner().isPresent()
+        && plan.change().action() == Action.NONE
+        && !plan.live().isTerminating()
+        && !left.isEmpty()
+        && left.stream().allMatch(temporary -> temporary.owner() == null);
+  }
+
+  private static boolean isKeeper(ObjectKey key, ObjectKey binding) {
+    return binding.kind().isBinding() && key.equals(TemporaryBinding.keeperKey(binding));
   }
 }

@@ -67,6 +67,7 @@ record Schedule(List<List<Job>> waves, Map<ObjectKey, Job> lastJobs) {
     // The caller's own access goes last, one object at a time.
     removals.last().forEach(object -> waves.add(List.of(new Job(object.key(), Stage.TIDY))));
 
+    waves.removeIf(List::isEmpty);
     var lastJobs = new HashMap<ObjectKey, Job>();
     waves.forEach(wave -> wave.forEach(job -> lastJobs.put(job.key(), job)));
     return new Schedule(waves, lastJobs);

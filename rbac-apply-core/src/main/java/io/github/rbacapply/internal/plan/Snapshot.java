@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +31,12 @@ public record Snapshot(
     List<String> notes) {
   /** Returns the snapshot of a cluster that holds {@code actual}, among others that are unknown. */
   public static Snapshot of(ReconcileRequest request, Collection<Stored> actual) {
+    return of(request, actual, Set.of());
+  }
+
+  /** Returns that snapshot with the {@code unlabelled} objects too, which no label would find. */
+  public static Snapshot of(
+      ReconcileRequest request, Collection<Stored> actual, Set<ObjectKey> unlabelled) {
     var byKey = new HashMap<ObjectKey, Stored>();
     var objects = new HashMap<ObjectKey, LiveObject>();
     var temporaries = new ArrayList<Stored>();
@@ -38,22 +45,24 @@ public record Snapshot(
       byKey.put(stored.key(), stored);
       if (TemporaryBinding.isReservedName(stored.key())) {
         temporaries.add(stored);
-      } else if (stored.object().metadata().labels().containsKey(label)) {
+      } else if (stored.object().metadata().labels().containsKey(label)
+          || unlabelled.contains(stored.key())) {
         objects.put(stored.key(), LiveObject.of(stored.key(), stored));
       }
     }
     for (RbacObject desired : request.desired().objects()) {
       objects.put(desired.key(), LiveObject.of(desired.key(), byKey.get(desired.key())));
     }
-    var unfinished = UnfinishedReplaces.among(temporaries, objects.keySet(), request);
-    unfinished.targets().forEach(key -> objects.put(key, LiveObject.read(key, byKey::get)));
+    Recovery.targetsOf(temporaries, objects.keySet(), request)
+        .forEach(key -> objects.put(key, LiveObject.read(key, byKey::get)));
 
     List<Role> otherRoles =
         actual.stream()
             .filter(stored -> stored.key().kind().isRole() && !objects.containsKey(stored.key()))
             .map(stored -> (Role) stored.object())
             .toList();
-    return new Snapshot(objects, Map.of(), List.of(), otherRoles, unfinished.notes());
+    return new Snapshot(
+        objects, Map.of(), List.of(), otherRoles, Recovery.warnings(temporaries, request));
   }
 
   /** Returns every object that was found, temporary bindings included. */

@@ -37,7 +37,10 @@ public sealed interface Step {
     }
   }
 
-  /** Asks whether the server would admit this object. */
+  /** Asks what the server would make of this patch. Its result is {@link StepResult.Admitted}. */
+  record DryRunPatch(Patch patch) implements Step {}
+
+  /** Asks what the server would make of this object. Its result is {@link StepResult.Admitted}. */
   record DryRunCreate(RbacObject object) implements Step {}
 
   /** Asks whether the caller may delete this object, which need not exist. */
@@ -45,6 +48,9 @@ public sealed interface Step {
 
   /** Asks whether the caller has {@code escalate} on a role whose create met {@code denial}. */
   record ReviewEscalate(Role role, StepResult.Failed denial) implements Step {}
+
+  /** Waits before another attempt. {@link StepResult.Reviewed} says whether one is allowed. */
+  record BackOff(StepResult.Failed cause) implements Step {}
 
   /** Reads an object and its temporary bindings again. */
   record Read(ObjectKey key) implements Step {}

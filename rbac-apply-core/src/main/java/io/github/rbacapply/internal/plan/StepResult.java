@@ -1,5 +1,6 @@
 package io.github.rbacapply.internal.plan;
 
+import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.Binding;
@@ -12,7 +13,10 @@ public interface StepResult {
   /** A write took effect, and left {@code stored} under its key. */
   record Written(@Nullable Stored stored) implements StepResult {}
 
-  /** A dry run or an access review has its answer. */
+  /** A dry run would have stored this. */
+  record Admitted(Stored stored) implements StepResult {}
+
+  /** A question has its answer. */
   record Reviewed(boolean allowed) implements StepResult {}
 
   /** An object was read. */
@@ -21,8 +25,26 @@ public interface StepResult {
   /** Bindings were listed, except where {@code failures} say. */
   record Listed(List<Binding> bindings, List<Failure> failures) implements StepResult {}
 
-  /** A request failed with an HTTP status, or with 0 if there was no answer. */
-  record Failed(Failure failure, int status) implements StepResult {
+  /** How a quota stood that denied a create. */
+  enum Quota {
+    NO_OBSTACLE,
+    /** One object fewer would make room. */
+    FULL,
+    OVERDRAWN
+  }
+
+  /**
+   * A request failed.
+   *
+   * @param status the HTTP status, or 0 if there was no answer
+   * @param retryAfterSeconds how long the server asked us to wait
+   */
+  record Failed(Failure failure, int status, long retryAfterSeconds, Quota quota)
+      implements StepResult {
+    Failed as(Reason reason) {
+      return new Failed(Failures.of(reason, failure.message()), status, retryAfterSeconds, quota);
+    }
+
     /** Returns whether the server may have carried the request out all the same. */
     boolean mayHaveTakenEffect() {
       return failure.reason() == Reason.UNAVAILABLE && status != 429;

@@ -23,7 +23,6 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,8 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what one call needs to know, in as few requests as the caller's rights allow. */
 public final class ClusterReader {
-  /** How long another process's replace is given to finish before it counts as abandoned. */
-  private static final Duration GRACE = Duration.ofSeconds(1);
 
   private final Scope scope;
   private final RequestSender sender;
@@ -51,8 +48,12 @@ public final class ClusterReader {
     this.pager = new Pager(sender, server, true);
   }
 
-  /** Reads the desired objects, those that may have to be pruned, and the temporary bindings. */
-  public Snapshot snapshot(ReconcileRequest request) {
+  /**
+   * Reads the desired objects, those that may have to be pruned, and the temporary bindings.
+   *
+   * @param unlabelled objects that are known to have the owner's record but not its label
+   */
+  public Snapshot snapshot(ReconcileRequest request, Set<ObjectKey> unlabelled) {
     Bundle desired = request.desired();
     var found = new SnapshotBuilder(sender);
     var wholeLists = new WholeListCache(pager, scope, desired);
@@ -61,6 +62,9 @@ public final class ClusterReader {
         readers -> {
           request.searchLabel().ifPresent(label -> findLabelled(label, wholeLists, found, readers));
           new DesiredObjectSearch(scope, server, pager, wholeLists, found).run(desired, readers);
+          readers.forEach(
+              Sets.filter(unlabelled, key -> !found.has(key)).stream().toList(),
+              key -> found.read(key, () -> LiveObject.of(key, server.get(key))));
         };
 
     var noTemporaries = new AtomicBoolean();
@@ -83,7 +87,7 @@ public final class ClusterReader {
       parallel.forEach(
           temporaries.run(request, parallel), key -> found.read(key, () -> read(key, desired)));
     }
-    awaitStrangers(desired, found);
+
     return found.build();
   }
 
@@ -152,27 +156,6 @@ public final class ClusterReader {
             found.searchFailures.add(failed.failure());
           }
         });
-  }
-
-  /** Leaves alone each replace by an unknown process that turns out to be still moving. */
-  private void awaitStrangers(Bundle desired, SnapshotBuilder found) {
-    List<LiveObject> strangers =
-        found.objects.values().stream()
-            .filter(live -> desired.find(live.key()).isEmpty())
-            .filter(live -> live.temporaries().stream().anyMatch(each -> each.owner() == null))
-            .toList();
-    sender.pause(strangers.isEmpty() ? Duration.ZERO : GRACE);
-    parallel.forEach(
-        strangers,
-        before ->
-            found.read(
-                before.key(),
-                () -> {
-                  LiveObject now = read(before.key(), desired);
-                  return now.temporaries().equals(before.temporaries())
-                      ? now
-                      : LiveObject.of(now.key(), now.stored());
-                }));
   }
 
   /** Finds out whether a replace would grant a role that does not exist, as an admin's typo can. */

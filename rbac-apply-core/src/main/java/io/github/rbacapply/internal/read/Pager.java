@@ -57,7 +57,7 @@ record Pager(RequestSender sender, ApiServer server, boolean persistent) {
         next = page.next();
       } catch (RequestFailed failed) {
         if (!persistent) {
-          sender.pause(failed.retryAfter()); // The fallback must heed it too.
+          sender.heedRetryAfter(failed); // The fallback must wait too.
         }
         if (!persistent || !failed.isExpiredToken() || ++restarts > MOST_RESTARTS) {
           throw failed;

@@ -4,7 +4,7 @@ import io.github.rbacapply.internal.http.ListScope;
 import io.github.rbacapply.internal.http.Parallel;
 import io.github.rbacapply.internal.http.RequestFailed;
 import io.github.rbacapply.internal.plan.ReconcileRequest;
-import io.github.rbacapply.internal.plan.UnfinishedReplaces;
+import io.github.rbacapply.internal.plan.Recovery;
 import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
@@ -36,9 +36,8 @@ record TemporaryBindingSearch(Scope scope, Pager pager, SnapshotBuilder found) {
     Set<ObjectKey> targets = new ConcurrentSkipListSet<>();
     parallel.forEach(
         ListScope.in(scope, Kind::isBinding), where -> search(where, temporaries, targets));
-    var unfinished = UnfinishedReplaces.among(temporaries, found.objects.keySet(), request);
-    found.notes.addAll(unfinished.notes());
-    targets.addAll(unfinished.targets());
+    found.notes.addAll(Recovery.warnings(temporaries, request));
+    targets.addAll(Recovery.targetsOf(temporaries, found.objects.keySet(), request));
     return targets;
   }
 

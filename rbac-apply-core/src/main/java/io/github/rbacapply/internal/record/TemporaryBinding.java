@@ -6,14 +6,15 @@ import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
 import io.github.rbacapply.internal.json.StoredObject;
+import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
-import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -110,7 +111,7 @@ public record TemporaryBinding(
               target,
               owner,
               Json.integer(json, "sequence"),
-              new StoredObject(replacement, "", "", List.of(), false, 0, unmodelled).canonical());
+              StoredObject.of(replacement, unmodelled));
         });
   }
 
@@ -119,10 +120,14 @@ public record TemporaryBinding(
     return replacement != null;
   }
 
-  /** Returns whether this is a bridge to {@code binding} with these unmodelled fields. */
-  public boolean standsFor(RbacObject binding, String unmodelled) {
+  /**
+   * Returns whether this is a bridge to {@code binding} with these unmodelled fields. It may have
+   * more subjects, which admission can add.
+   */
+  public boolean standsFor(Binding binding, String unmodelled) {
     return replacement != null
-        && replacement.object().equals(binding)
+        && binding().subjects().containsAll(binding.subjects())
+        && replacement.object().equals(binding.withSubjects(binding().subjects()))
         && StoredObject.unmodelledIn(replacement).equals(unmodelled);
   }
 
@@ -141,15 +146,22 @@ public record TemporaryBinding(
   }
 
   /**
-   * The target's labels stay off, since others select by them. Its owner references let the garbage
-   * collector tidy up.
+   * The target's labels and annotations let a policy that admits it admit this too, and its owner
+   * references let the garbage collector tidy up. The annotations are left out if they do not fit.
    */
   private static Metadata metadata(JsonObject record, @Nullable Owner owner, Binding target) {
-    Map<String, String> labels = owner == null ? Map.of() : OwnerLabels.of(owner).asMap();
-    return new Metadata(
-            labels,
-            Map.of(ReservedKeys.TEMPORARY, record.toString()),
-            target.metadata().ownerReferences())
-        .withLabel(ReservedKeys.TEMPORARY, "");
+    Metadata inherited = ReservedKeys.strip(target.metadata());
+    var labels = new HashMap<>(inherited.labels());
+    labels.put(ReservedKeys.TEMPORARY, "");
+    if (owner != null) {
+      labels.putAll(OwnerLabels.of(owner).asMap());
+    }
+    var bare =
+        new Metadata(
+            labels, Map.of(ReservedKeys.TEMPORARY, record.toString()), inherited.ownerReferences());
+    Metadata full =
+        new Metadata(labels, inherited.annotations(), inherited.ownerReferences())
+            .withAnnotation(ReservedKeys.TEMPORARY, record.toString());
+    return Validation.annotationsFit(full) ? full : bare;
   }
 }

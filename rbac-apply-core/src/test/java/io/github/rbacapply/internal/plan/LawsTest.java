@@ -124,7 +124,11 @@ class LawsTest {
     story.cluster.apply(next, story.policy);
 
     Laws.assertReached(next, story.cluster.state());
-    Laws.assertNoTemporaries(story.cluster.state());
+    // Without an owner, nothing shows whose bridge it is unless the bundle names its binding.
+    Laws.assertNoTemporaries(
+        story.policy.owner().isPresent()
+            ? story.cluster.state()
+            : Laws.withoutStrangers(story.cluster.state(), next, story.cluster.plan.notes()));
     Laws.assertNoGap(story.access());
     Laws.assertNoExcess(story.access(), story.cluster.plan.notes());
     Laws.assertForeignPartsKept(

@@ -35,7 +35,7 @@ class ReconciliationTest {
   private static final Binding NEW = binding("ns", "b", "new", "ann operator");
   private static final Role PODS = reader("ns", "r", "pods");
   private static final String BRIDGING =
-      "WhoAmI, DryRunCreate, DryRunDelete b, DryRunDelete bridge, Create bridge";
+      "WhoAmI, DryRunCreate, DryRunDelete b, DryRunDelete bridge, DryRunCreate, Create bridge";
 
   private final Simulation cluster = new Simulation();
 
@@ -102,8 +102,8 @@ class ReconciliationTest {
     assertThat(apply(NEW)).endsWith(step);
     assertThat(reason(NEW)).contains(why);
     assertThat(change(NEW).notes())
-        .hasSize(bridges)
-        .allMatch(note -> note.contains("grants Role/new until"));
+        .filteredOn(note -> note.contains("grants Role/new until"))
+        .hasSize(bridges);
   }
 
   @Test
@@ -118,13 +118,14 @@ class ReconciliationTest {
     apply(PODS);
     cluster.interference =
         step -> {
-          if (cluster.asked.size() > 1) {
+          if (cluster.asked.size() != 2) {
             return null;
           }
           cluster.addForeignParts();
           return failed(Reason.CONTENDED, 409);
         };
-    assertThat(apply(reader("ns", "r", "nodes"))).isEqualTo("Patch r, Read, Patch r");
+    assertThat(apply(reader("ns", "r", "nodes")))
+        .isEqualTo("DryRunPatch, Patch r, BackOff, Read, DryRunPatch, Patch r");
     Laws.assertForeignPartsKept(Set.of(PODS.key()), cluster.state());
   }
 
@@ -140,7 +141,7 @@ class ReconciliationTest {
             step instanceof Step.Create create && cluster.write(create) != null
                 ? failed(why, status)
                 : null;
-    assertThat(apply(PODS)).isEqualTo("Create r, Read");
+    assertThat(apply(PODS)).isEqualTo("Create r, BackOff, Read");
     assertThat(change(PODS).action()).isEqualTo(reported);
   }
 
@@ -151,16 +152,16 @@ class ReconciliationTest {
           if (step instanceof Step.Create create && cluster.write(create) != null) {
             return failed(Reason.CONTENDED, 409);
           }
-          return cluster.asked.size() == 2 ? failed(Reason.UNAVAILABLE, 500) : null;
+          return cluster.asked.size() == 3 ? failed(Reason.UNAVAILABLE, 500) : null;
         };
-    assertThat(apply(PODS)).isEqualTo("Create r, Read, Read");
+    assertThat(apply(PODS)).isEqualTo("Create r, BackOff, Read, BackOff, Read");
     assertThat(change(PODS).action()).isEqualTo(Action.NONE);
   }
 
   @Test
   void roleBeyondTheCaller_withEscalateOnItsName_isCreatedEmptyAndFilled() {
     answer("Create r", 1, failed(Reason.ESCALATION, 403));
-    assertThat(apply(PODS)).isEqualTo("Create r, ReviewEscalate, Create r, Patch r");
+    assertThat(apply(PODS)).isEqualTo("Create r, ReviewEscalate, Create r, DryRunPatch, Patch r");
     assertThat(((Role) cluster.moments.get(1).get(0)).rules()).isEmpty();
     assertThat(change(PODS).action()).isEqualTo(Action.CREATE);
   }
@@ -195,7 +196,7 @@ class ReconciliationTest {
   void patchThatIsNotStoredAsSent_isNotSentAgain() {
     apply(PODS);
     answer("Patch r", 9, new StepResult.Written(cluster.objects.get(PODS.key())));
-    assertThat(apply(reader("ns", "r", "nodes"))).isEqualTo("Patch r");
+    assertThat(apply(reader("ns", "r", "nodes"))).isEqualTo("DryRunPatch, Patch r");
     assertThat(reason(PODS)).contains(Reason.CONFLICT);
   }
 

@@ -262,11 +262,15 @@ class ReplaceTest {
   }
 
   @Test
-  void replaceWithNoOwner_isTidiedByAnyApply() {
+  void replaceWithNoOwner_isFinishedOnlyByAnApplyThatNamesTheBinding() {
     cluster.apply(Bundle.of(OLD), Policy.defaults());
     cluster.run(ReconcileRequest.apply(Bundle.of(NEW), Policy.defaults()), 2);
-    assertThat(apply(Account.of("ns", "a"))).isEqualTo("Create a, Create b, Delete bridge");
-    assertThat(cluster.state()).contains(NEW);
+    assertThat(apply(Account.of("ns", "a"))).isEqualTo("Create a");
+    assertThat(cluster.plan.notes())
+        .singleElement()
+        .asString()
+        .contains(BRIDGE + " looks temporary");
+    assertThat(apply(Account.of("ns", "a"), NEW)).isEqualTo("Create b, Delete bridge");
   }
 
   @Test
@@ -279,12 +283,10 @@ class ReplaceTest {
   }
 
   @Test
-  void bindingWithTheBridgesName_blocksTheReplaceAndIsNoted() {
+  void bindingWithTheBridgesName_isPassedByAndNoted() {
     apply(OLD);
     cluster.objects.put(BRIDGE, Stored.of(NEW.withKey(BRIDGE)));
-    assertThat(apply(NEW)).isEmpty();
-    assertThat(cluster.plan.changes().get(0).refusal().map(Failure::reason))
-        .contains(Reason.UNREADABLE_RECORD);
+    assertThat(apply(NEW)).isEqualTo("Create bridge2, Delete b, Create b, Delete bridge2");
     assertThat(cluster.plan.notes())
         .singleElement()
         .asString()
@@ -292,12 +294,12 @@ class ReplaceTest {
   }
 
   @Test
-  void bindingWithTheBridgesName_blocksACreateButNoUpdate() {
+  void bindingWithTheBridgesName_blocksNeitherACreateNorAnUpdate() {
     apply(OLD);
     cluster.objects.put(BRIDGE, Stored.of(NEW.withKey(BRIDGE)));
     assertThat(apply(OLD.withSubjects(users("bo")))).isEqualTo("Patch b");
     cluster.objects.remove(OLD.key());
-    assertThat(apply(OLD)).isEmpty();
+    assertThat(apply(OLD)).isEqualTo("Create b");
   }
 
   @Test

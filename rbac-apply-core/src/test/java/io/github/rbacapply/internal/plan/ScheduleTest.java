@@ -180,12 +180,12 @@ class ScheduleTest {
   void anotherOwnersReplace_isLeftAlone() {
     apply(PODS, BOTH, binding("ns", "b", "pods", "ann"));
     cluster.run(
-        ReconcileRequest.apply(Bundle.of(PODS, BOTH, binding("ns", "b", "both", "ann")), OWNED), 2);
+        ReconcileRequest.apply(Bundle.of(PODS, BOTH, binding("ns", "b", "both", "ann")), OWNED), 1);
     cluster.apply(
         Bundle.of(binding("ns", "b", "pods", "bo")), Policy.defaults().ownedBy(Owner.of("rival")));
     assertThat(cluster.steps).isEmpty();
     assertThat(cluster.plan.changes().get(0).refusal().orElseThrow().message())
-        .contains("is being replaced by owner op");
+        .contains("is held by owner op");
   }
 
   @Test

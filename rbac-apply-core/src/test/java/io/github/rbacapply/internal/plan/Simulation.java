@@ -3,6 +3,8 @@ package io.github.rbacapply.internal.plan;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.fixtures.Laws;
@@ -16,11 +18,13 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Answers the state machine's steps from a map, and remembers every state on the way. It decides
@@ -48,6 +52,12 @@ final class Simulation {
   /** May answer a step in the server's place, or change the cluster just before it. */
   Function<Step, StepResult> interference = step -> null;
 
+  /** What the server makes of each object that it is sent. */
+  UnaryOperator<RbacObject> admission = object -> object;
+
+  int attempts = 3;
+  private final Multiset<ObjectKey> backOffs = HashMultiset.create();
+
   BundlePlan plan;
 
   List<RbacObject> state() {
@@ -66,7 +76,7 @@ final class Simulation {
   /** Works towards {@code request}, and crashes after {@code writes} writes. */
   @CanIgnoreReturnValue
   Simulation run(ReconcileRequest request, int writes) {
-    List.of(moments, steps, asked).forEach(List::clear);
+    List.of(moments, steps, asked, backOffs).forEach(Collection::clear);
     List.of(heldBack, outcomes).forEach(Map::clear);
     moments.add(state());
 
@@ -78,18 +88,11 @@ final class Simulation {
     while (!state.wave().isEmpty()) {
       var wave = new ArrayList<ObjectReconciliation>();
       for (ObjectReconciliation object : state.wave()) {
-        for (int retries = 0; object.step().isPresent(); ) {
+        while (object.step().isPresent()) {
           if (steps.size() >= writes) {
             return this;
           }
-          StepResult result = answer(object.step().get(), object.key());
-          object = object.next(result);
-          if (object.hasFailed()
-              && result instanceof StepResult.Failed failed
-              && failed.failure().isRetryable()
-              && retries++ < 2) {
-            object = object.retry();
-          }
+          object = object.next(answer(object.step().get(), object.key()));
         }
         wave.add(object);
       }
@@ -128,7 +131,8 @@ final class Simulation {
   }
 
   static StepResult.Failed failed(Reason reason, int status) {
-    return new StepResult.Failed(Failures.of(reason, "injected"), status);
+    return new StepResult.Failed(
+        Failures.of(reason, "injected"), status, 0, StepResult.Quota.NO_OBSTACLE);
   }
 
   private StepResult answer(Step step, ObjectKey about) {
@@ -141,8 +145,14 @@ final class Simulation {
       return failing.contains(about) ? failed(Reason.UNAVAILABLE, 429) : write(write);
     } else if (step instanceof Step.Read read) {
       return new StepResult.Observed(LiveObject.read(read.key(), objects::get));
-    } else if (step instanceof Step.DryRunCreate) {
-      return failed(Reason.CONTENDED, 409);
+    } else if (step instanceof Step.DryRunCreate create) {
+      return objects.containsKey(create.object().key())
+          ? failed(Reason.CONTENDED, 409)
+          : new StepResult.Admitted(Stored.of(admission.apply(create.object())));
+    } else if (step instanceof Step.DryRunPatch dryRun) {
+      return new StepResult.Admitted(Stored.of(admission.apply(dryRun.patch().result())));
+    } else if (step instanceof Step.BackOff) {
+      return new StepResult.Reviewed(backOffs.add(about, 1) < attempts - 1);
     } else if (step instanceof Step.WhoAmI) {
       return caller == null
           ? Caller.unknown(failed(Reason.FORBIDDEN, 403).failure())
@@ -160,13 +170,13 @@ final class Simulation {
   StepResult write(Step.Write step) {
     Stored found = objects.get(step.key());
     if (step instanceof Step.Create create) {
-      assertThat(objects.put(step.key(), Stored.of(create.object()))).isNull();
+      assertThat(objects.put(step.key(), Stored.of(admission.apply(create.object())))).isNull();
     } else if (step instanceof Step.Patch patch) {
       assertThat(found).isEqualTo(patch.actual());
       if (patch.result() instanceof Binding binding) {
         assertThat(binding.roleRef()).isEqualTo(((Binding) found.object()).roleRef());
       }
-      objects.put(step.key(), Stored.of(patch.result()));
+      objects.put(step.key(), Stored.of(admission.apply(patch.result())));
     } else {
       assertThat(objects.remove(step.key())).isEqualTo(((Step.Delete) step).actual());
     }

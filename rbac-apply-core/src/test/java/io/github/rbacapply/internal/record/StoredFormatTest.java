@@ -143,7 +143,11 @@ class StoredFormatTest {
                 "{\"future\":1}",
                 Owner.of("op", "one"),
                 1))
-        .isEqualTo(fixture("bridge").object());
+        // The record is as it always was. Beside it, a bridge now has its binding's labels.
+        .isEqualTo(
+            fixture("bridge")
+                .object()
+                .withMetadata(fixture("bridge").object().metadata().withLabel("foreign", "label")));
     assertThat(TemporaryBinding.read(fixture("bridge")).value())
         .contains(
             new TemporaryBinding(
@@ -237,6 +241,10 @@ class StoredFormatTest {
             Bundle.of(),
             List.of(Stored.of(mangled)),
             owner("one").allowing(Removal.BY_EMPTY_BUNDLE));
-    assertThat(plan.changes()).noneMatch(change -> change.action() == Action.DELETE);
+    boolean stillOurBridge =
+        reading.value().orElse(null) instanceof TemporaryBinding bridge
+            && Owner.of("op", "one").equals(bridge.owner());
+    assertThat(plan.changes().stream().anyMatch(change -> change.action() == Action.DELETE))
+        .isEqualTo(stillOurBridge);
   }
 }

@@ -1,0 +1,124 @@
+package io.github.rbacapply.internal.plan;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import io.github.rbacapply.internal.merge.ObjectChange;
+import io.github.rbacapply.merge.RoleRefChange;
+import io.github.rbacapply.merge.SubjectMode;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.Subject;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a binding from the subjects that are no longer desired, when the rest of its change is
+ * refused or blocked (7.3).
+ */
+final class Revocation {
+  private static final int SUBJECTS_SHOWN = 10;
+
+  private Revocation() {}
+
+  /** Returns {@code change} or, if it refuses a binding, the refusal that still revokes. */
+  static ObjectChange inRefusal(ObjectChange change, LiveObject live, ReconcileRequest request) {
+    Stored stored = live.stored();
+    if (change.failure() == null
+        || stored == null
+        || !(stored.object() instanceof Binding found)
+        || !(request.desired().find(live.key()).orElse(null) instanceof Binding desired)) {
+      return change;
+    }
+    return change.resultingIn(
+        without(found, undesiredIn(found, desired, request), desired, subject -> true));
+  }
+
+  /** Returns the next write that revokes from the binding or from one of its bridges. */
+  static Optional<Step.Write> nextWrite(ObjectPlan plan, HoldBack holdBack) {
+    if (!plan.key().kind().isBinding()) {
+      return Optional.empty();
+    }
+    Binding desired = (Binding) plan.desired();
+    for (Stored stored : plan.live().grants()) {
+      Binding found = (Binding) stored.object();
+      Binding rest =
+          without(
+              found,
+              undesiredIn(found, plan),
+              desired,
+              subject -> holdBack.allowsRevoking(found.withKey(plan.key()), subject));
+      if (!rest.equals(found)) {
+        return Optional.of(new Step.Patch(stored, rest));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns the {@code change} that failed, with a note on the access that should have gone. */
+  static ObjectChange sayingWhoStillHasWhat(ObjectChange change, ObjectPlan plan) {
+    ObjectChange noted = change;
+    for (Stored stored : plan.key().kind().isBinding() ? plan.live().grants() : List.<Stored>of()) {
+      Binding found = (Binding) stored.object();
+      Set<Subject> staying = undesiredIn(found, plan);
+      if (plan.desired() instanceof Binding desired && found.key().equals(plan.key())) {
+        if (!desired.roleRef().equals(found.roleRef())) {
+          staying = found.subjects();
+        } else if (plan.request().policy().subjectMode() == SubjectMode.EXACT) {
+          staying = Sets.difference(found.subjects(), desired.subjects());
+        }
+      }
+      if (!staying.isEmpty()) {
+        int hidden = staying.size() - SUBJECTS_SHOWN;
+        noted =
+            noted.noting(
+                "%s still gives %s to %s%s."
+                    .formatted(
+                        found.key(),
+                        found.roleRef(),
+                        Joiner.on(", ").join(Iterables.limit(staying, SUBJECTS_SHOWN)),
+                        hidden > 0 ? " and " + hidden + " more" : ""));
+      }
+    }
+    return noted;
+  }
+
+  /** Returns the subjects that the call should take from the binding or a bridge, and may. */
+  private static Set<Subject> undesiredIn(Binding found, ObjectPlan plan) {
+    Binding desired = (Binding) plan.desired();
+    if (!found.key().equals(plan.key())) {
+      return plan.retainedFor() != null
+          ? Set.of()
+          : Sets.difference(found.subjects(), desired == null ? Set.of() : desired.subjects());
+    }
+    return desired == null
+        ? plan.change().removedSubjects()
+        : undesiredIn(found, desired, plan.request());
+  }
+
+  private static Set<Subject> undesiredIn(
+      Binding found, Binding desired, ReconcileRequest request) {
+    boolean mustStayWhole =
+        request.policy().roleRefChange() == RoleRefChange.REFUSE
+            && !desired.roleRef().equals(found.roleRef());
+    return mustStayWhole ? Set.of() : request.merge().subjectsToRemove(desired, found);
+  }
+
+  /** A subject stays if one that the binding should gain, a group perhaps, may stand for it. */
+  private static Binding without(
+      Binding found, Set<Subject> undesired, @Nullable Binding desired, Predicate<Subject> mayGo) {
+    Set<Subject> gained =
+        desired == null
+            ? Set.of()
+            : Sets.difference(desired.subjects(), found.subjects()).immutableCopy();
+    Predicate<Subject> mayBeGained = AccessDelta.mayMeet(gained);
+    return found.withSubjects(
+        found.subjects().stream()
+            .filter(
+                each -> !undesired.contains(each) || mayBeGained.test(each) || !mayGo.test(each))
+            .toList());
+  }
+}
