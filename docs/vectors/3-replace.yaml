@@ -458,3 +458,96 @@
     actions:
       RoleBinding/vec-a/b: none
     temporariesDeleted: [RoleBinding/vec-a/rbac-apply-tmp-t6fw2nkpaiwtgjhncv75sob5-bridge]
+
+- name: recreating needs no bridge, and keeps foreign metadata
+  rule: '3.6'
+  operation: merge
+  options:
+    roleRefChange: recreate
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: b, namespace: vec-a}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: new}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata:
+        name: b
+        namespace: vec-a
+        labels:
+          team: x
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: old, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [pods], verbs: [get]}
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: new, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [secrets], verbs: [get]}
+  expected:
+    actions:
+      RoleBinding/vec-a/b: replace
+    objects:
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata:
+          name: b
+          namespace: vec-a
+          labels:
+            team: x
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: new}
+        subjects:
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+    writes:
+      - delete RoleBinding/vec-a/b
+      - create RoleBinding/vec-a/b
+    triedFirst:
+      - delete RoleBinding/vec-a/b
+      - create RoleBinding/vec-a/b
+
+- name: recreating is refused by a finalizer as any replace is
+  rule: '3.6'
+  operation: merge
+  options:
+    roleRefChange: recreate
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: b, namespace: vec-a}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: new}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata:
+        name: b
+        namespace: vec-a
+        finalizers: [vec.example/hold]
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: old, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [pods], verbs: [get]}
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: new, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [secrets], verbs: [get]}
+  expected:
+    actions:
+      RoleBinding/vec-a/b: refuse
+    reasons:
+      RoleBinding/vec-a/b: role-ref-immutable

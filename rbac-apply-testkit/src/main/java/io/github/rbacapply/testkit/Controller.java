@@ -3,7 +3,7 @@ package io.github.rbacapply.testkit;
 /**
  * A controller of the control plane that a test can ask for. The local back ends run none unless
  * asked; k3s and existing clusters always run them all. The in-memory cluster always aggregates,
- * and has no garbage collector.
+ * and has no garbage collector and no quotas.
  */
 public enum Controller {
   /**
@@ -16,7 +16,9 @@ public enum Controller {
   /** Empties and removes deleted namespaces, which otherwise stay terminating. */
   NAMESPACE_DELETION("namespace"),
   /** Gives every namespace an account named {@code default}. */
-  DEFAULT_ACCOUNT("serviceaccount");
+  DEFAULT_ACCOUNT("serviceaccount"),
+  /** Counts what each ResourceQuota limits. Without it, a quota is not enforced. */
+  RESOURCE_QUOTA("resourcequota");
 
   private final String flag;
 

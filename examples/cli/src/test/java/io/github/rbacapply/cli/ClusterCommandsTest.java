@@ -155,6 +155,26 @@ class ClusterCommandsTest {
   }
 
   @Test
+  void roleRefChangeRecreate_statesTheGap_andMakesNoTemporaryBinding() throws ApiException {
+    run(ROLE + binding("ann"), "apply").exited(0);
+    String changed =
+        binding("ann").replace("{kind: Role, name: reader}", "{kind: ClusterRole, name: view}");
+
+    assertThat(run(changed, "plan").exited(0).out()).doesNotContain("gap");
+    assertThat(run(changed, "plan --role-ref-change recreate").exited(0).out())
+        .contains("deleted and then created, so there is a gap");
+    assertThat(recorder.writes()).isEmpty();
+    run(changed, "apply --role-ref-change refuse").exited(1);
+
+    assertThat(run(changed, "apply --role-ref-change recreate").exited(0).out())
+        .endsWith("Done: 1 replaced.\n");
+    assertThat(recorder.writes())
+        .extracting(write -> (write.isDryRun() ? "try " : "") + write.verb())
+        .containsExactly("try create", "try delete", "delete", "create");
+    assertThat(holders()).containsExactly("ann");
+  }
+
+  @Test
   void apply_subjectModes_decideWhoStays() throws ApiException {
     run(ROLE + binding("ann"), "apply").exited(0);
     run(ROLE + binding("bo"), "apply --subjects additive").exited(0);

@@ -46,8 +46,9 @@ class AggregationSwitchTest extends ServerTest {
     succeeds(admin().apply(Bundle.of(aggregated(), part)));
     assertThat(recorder.writes())
         .filteredOn(write -> write.verb().equals("patch"))
-        .singleElement()
-        .satisfies(patch -> assertThat(patch.body()).doesNotContain("\"rules\""));
+        .allSatisfy(patch -> assertThat(patch.body()).doesNotContain("\"rules\""))
+        .extracting(patch -> patch.isDryRun())
+        .containsExactly(true, false);
     cluster.startControllers(Controller.AGGREGATION);
     await(() -> storedRules().equals(part.rules()), "aggregation");
   }

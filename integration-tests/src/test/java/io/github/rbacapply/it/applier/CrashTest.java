@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -119,12 +120,27 @@ class CrashTest extends ServerTest {
       if (owned) {
         begin(crashed);
         assertLawsOnTheWayTo(null, succeeds(applier.deleteAll()).notes());
-        assertThat(current())
-            .extracting(object -> object.key().name())
-            .filteredOn(name -> !name.startsWith("fixed-"))
-            .isEqualTo(operation == Operation.SELF_REPLACE ? List.of("b") : List.of());
+        assertThat(unfixedNames(current()))
+            .isEqualTo(operation == Operation.SELF_REPLACE ? ownAccessIn(crashed) : List.of());
       }
     }
+  }
+
+  /** A cleanup creates nothing, so while the caller's binding is gone its temporary ones stay. */
+  private static List<String> ownAccessIn(List<RbacObject> crashed) {
+    return unfixedNames(crashed).contains("b") ? List.of("b") : unfixedNames(crashed);
+  }
+
+  private static List<String> unfixedNames(List<RbacObject> state) {
+    return state.stream()
+        .map(object -> object.key().name())
+        .filter(name -> !name.startsWith("fixed-"))
+        .toList();
+  }
+
+  @AfterEach
+  void removeTemporaries() {
+    deleteTemporaries();
   }
 
   private void prepare(Operation operation, boolean owned) {
@@ -192,6 +208,9 @@ class CrashTest extends ServerTest {
       List<RbacObject> crashed, Bundle next, Report report, boolean owned) {
     Laws.assertReached(next, current());
     assertLawsOnTheWayTo(null, report.notes());
+    // With no owner, nothing shows that the bridge of a forgotten binding is ours.
+    Laws.assertNoTemporaries(
+        owned ? current() : Laws.withoutStrangers(current(), next, report.notes()));
     Set<ObjectKey> marked =
         Sets.intersection(Laws.keys(previous), owned ? Laws.keys(next) : Laws.keys(previous));
     Set<ObjectKey> survivors =
@@ -201,6 +220,7 @@ class CrashTest extends ServerTest {
                     TemporaryBinding.read(Stored.of(object))
                         .value()
                         .map(TemporaryBinding::target)
+                        .filter(Laws.keys(next)::contains)
                         .orElse(object.key()))
             .collect(toSet());
     Laws.assertForeignPartsKept(Sets.intersection(marked, survivors), current());
@@ -222,9 +242,6 @@ class CrashTest extends ServerTest {
         Stream.concat(moments.stream(), Stream.ofNullable(end)).map(world::access).toList();
     Laws.assertNoGap(access);
     Laws.assertNoExcess(access, notes);
-    if (end == null) {
-      Laws.assertNoTemporaries(current());
-    }
   }
 
   private List<RbacObject> current() {

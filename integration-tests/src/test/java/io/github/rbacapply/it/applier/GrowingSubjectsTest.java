@@ -10,6 +10,7 @@ import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.testkit.ApiRequest;
 import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.openapi.models.RbacV1Subject;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
@@ -42,7 +43,7 @@ class GrowingSubjectsTest extends ServerTest {
     RbacApplier applier =
         confined(userWith(List.of(MANAGE_RBAC, Rule.onResource("", "pods", "get")), ns), ns);
     succeeds(applier.apply(bundle));
-    assertThat(recorder.writes()).hasSize(1);
+    assertThat(recorder.writes()).extracting(ApiRequest::isDryRun).containsExactly(true, false);
     assertThat(api.readNamespacedRoleBinding("b", ns).execute().getSubjects()).hasSize(1);
     assertAccess(Identity.ofUser("ccm"), "pods", ns, true);
     assertIdempotent(applier, bundle);

@@ -73,8 +73,9 @@ class MovedInstanceTest extends ServerTest {
         .isEqualTo(owned ? Outcome.Status.ADOPTED : Outcome.Status.UPDATED);
     assertThat(recorder.writes())
         .filteredOn(write -> write.resource().equals("clusterrolebindings"))
-        .singleElement()
-        .satisfies(write -> assertThat(write.body()).doesNotContain("roleRef"));
+        .allSatisfy(write -> assertThat(write.body()).doesNotContain("roleRef"))
+        .extracting(write -> write.isDryRun())
+        .containsExactly(true, false);
     assertThat(find(binding.key()).orElseThrow().uid()).isEqualTo(uid);
     assertOnlyTheMovedAgentHasAccess();
     assertIdempotent(applier, AgentOperator.bundle(ns, moved));

@@ -13,6 +13,7 @@ import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
+import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.it.PlainRequests;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.Binding;
@@ -104,6 +105,14 @@ abstract class ServerTest {
 
   void delete(ObjectKey key) {
     send("DELETE", collection(key.kind(), key.namespace()) + "/" + key.name(), null);
+  }
+
+  /** Removes what a later test that searches the whole cluster would be warned of. */
+  void deleteTemporaries() {
+    list(Kind.ROLE_BINDING, ns).stream()
+        .map(Stored::key)
+        .filter(TemporaryBinding::isReservedName)
+        .forEach(this::delete);
   }
 
   /** Gives a new user these rules in some namespaces, and returns its client. */

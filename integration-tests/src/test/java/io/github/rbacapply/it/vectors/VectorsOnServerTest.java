@@ -103,20 +103,29 @@ class VectorsOnServerTest {
     var failures = new TreeMap<ObjectKey, Failure>();
     report.outcomes().forEach(each -> each.failure().ifPresent(f -> failures.put(each.key(), f)));
     Runner.assertReasons(vector, failures);
+    Runner.assertWarnings(vector, report.notes());
     assertThat(report.searchFailures()).isEmpty();
   }
 
   private static void assertWrites(Vector vector, RequestRecorder recorder) {
     if (vector.expected().has("writes")) {
-      assertThat(
-              accepted(recorder)
-                  .map(write -> write.verb().replace("patch", "update") + " " + path(write)))
+      assertThat(accepted(recorder).map(VectorsOnServerTest::spelling))
           .containsExactlyElementsOf(
               vector.expected().getAsJsonArray("writes").asList().stream()
                   .map(JsonElement::getAsString)
                   .toList());
     }
+    for (String tried : Json.strings(vector.expected(), "triedFirst")) {
+      assertThat(recorder.writes().stream().filter(write -> spelling(write).equals(tried)))
+          .as("%s", tried)
+          .first()
+          .matches(RecordedRequest::isDryRun);
+    }
     assertThat(Sets.intersection(written(recorder), untouched(vector))).isEmpty();
+  }
+
+  private static String spelling(RecordedRequest write) {
+    return write.verb().replace("patch", "update") + " " + path(write);
   }
 
   private static Set<String> untouched(Vector vector) {
