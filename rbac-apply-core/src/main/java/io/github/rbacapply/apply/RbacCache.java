@@ -218,10 +218,17 @@ public final class RbacCache {
   }
 
   private static Stream<String> missingLabels(Stored stored) {
-    return OwnershipRecord.read(stored.object()).value().stream()
-        .flatMap(record -> record.claims().stream())
-        .map(claim -> OwnerLabels.of(claim.owner()))
+    Map<String, String> present = stored.object().metadata().labels();
+    Stream<Owner> owners =
+        TemporaryBinding.isReservedName(stored.key())
+            ? TemporaryBinding.read(stored).value().map(TemporaryBinding::owner).stream()
+                .filter(owner -> !present.containsKey(ReservedKeys.TEMPORARY))
+            : OwnershipRecord.read(stored.object()).value().stream()
+                .flatMap(record -> record.claims().stream())
+                .map(claim -> claim.owner());
+    return owners
+        .map(OwnerLabels::of)
         .flatMap(labels -> Stream.of(labels.ownerKey(), labels.managerKey()))
-        .filter(label -> !stored.object().metadata().labels().containsKey(label));
+        .filter(label -> !present.containsKey(label));
   }
 }

@@ -13,6 +13,7 @@ import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.Owner;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,6 +105,24 @@ class TenantsTest extends InhabitedTest {
     succeeds(operator.apply(Bundle.of(mine)));
 
     assertAnsweredByCache(operator, mine);
+  }
+
+  @Test
+  void unlabelledAccountWithTheRecordOfAnotherInstance_failsNothing() {
+    Binding mine = grant("mine", "view", "ann");
+    RbacApplier operator =
+        informedOperator(mine).withPolicy(policy -> policy.withLiveInstances(instance -> true));
+    var tenant = new Tenant("edit");
+    Account planted = Account.of(ns, "planted");
+    tenant.create(recorded(planted, Owner.of(ns, "two")));
+    tenant.patch(planted.key(), "{\"metadata\":{\"labels\":null}}");
+    awaitInformers();
+
+    succeeds(operator.apply(Bundle.of(mine)));
+    assertAnsweredByCache(operator, mine);
+    succeeds(operator.deleteAll());
+
+    assertThat(names(ns)).containsExactly("planted");
   }
 
   /** A record holds no secret, so this is a limit, and the report says what to delete by hand. */

@@ -13,7 +13,6 @@ import io.github.rbacapply.internal.plan.LiveObject;
 import io.github.rbacapply.internal.plan.ReconcileRequest;
 import io.github.rbacapply.internal.plan.Snapshot;
 import io.github.rbacapply.internal.plan.StepResult;
-import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.Binding;
@@ -62,9 +61,7 @@ public final class ClusterReader {
         readers -> {
           request.searchLabel().ifPresent(label -> findLabelled(label, wholeLists, found, readers));
           new DesiredObjectSearch(scope, server, pager, wholeLists, found).run(desired, readers);
-          readers.forEach(
-              Sets.filter(unlabelled, key -> !found.has(key)).stream().toList(),
-              key -> found.read(key, () -> LiveObject.of(key, server.get(key))));
+          findUnlabelled(unlabelled, found, readers);
         };
 
     var noTemporaries = new AtomicBoolean();
@@ -82,6 +79,7 @@ public final class ClusterReader {
 
     // A binding may be absent because its replace began after the early look.
     if (!noTemporaries.get()
+        || !found.unmarkedTemporaries.isEmpty()
         || found.objects.values().stream()
             .anyMatch(live -> live.stored() == null && live.key().kind().isBinding())) {
       parallel.forEach(
@@ -149,9 +147,26 @@ public final class ClusterReader {
         ListScope.in(scope, kind -> true),
         where -> {
           try {
-            wholeLists.labelled(where, label).orElseGet(() -> pager.list(where, label)).stream()
-                .filter(stored -> !TemporaryBinding.isReservedName(stored.key()))
-                .forEach(stored -> found.add(stored.key(), stored));
+            wholeLists
+                .labelled(where, label)
+                .orElseGet(() -> pager.list(where, label))
+                .forEach(found::addCandidate);
+          } catch (RequestFailed failed) {
+            found.searchFailures.add(failed.failure());
+          }
+        });
+  }
+
+  /** Anyone can plant these, under names that a caller whose rights go by name may only list. */
+  private void findUnlabelled(Set<ObjectKey> keys, SnapshotBuilder found, Parallel readers) {
+    Set<ObjectKey> missing = Set.copyOf(Sets.filter(keys, key -> !found.has(key)));
+    readers.forEach(
+        missing.stream().map(ListScope::of).distinct().toList(),
+        where -> {
+          try {
+            pager.list(where, "").stream()
+                .filter(stored -> missing.contains(stored.key()))
+                .forEach(found::addCandidate);
           } catch (RequestFailed failed) {
             found.searchFailures.add(failed.failure());
           }

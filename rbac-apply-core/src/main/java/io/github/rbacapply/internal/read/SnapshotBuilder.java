@@ -4,6 +4,8 @@ import io.github.rbacapply.internal.http.RequestFailed;
 import io.github.rbacapply.internal.http.RequestSender;
 import io.github.rbacapply.internal.plan.LiveObject;
 import io.github.rbacapply.internal.plan.Snapshot;
+import io.github.rbacapply.internal.record.ReservedKeys;
+import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Stored;
@@ -21,6 +23,10 @@ final class SnapshotBuilder {
   final Map<ObjectKey, Failure> unread = new ConcurrentHashMap<>();
   final Queue<Failure> searchFailures = new ConcurrentLinkedQueue<>();
   final Queue<String> notes = new ConcurrentLinkedQueue<>();
+
+  /** Temporary bindings that have lost the label by which they are searched for. */
+  final Queue<Stored> unmarkedTemporaries = new ConcurrentLinkedQueue<>();
+
   private final RequestSender sender;
 
   SnapshotBuilder(RequestSender sender) {
@@ -29,6 +35,15 @@ final class SnapshotBuilder {
 
   void add(ObjectKey key, @Nullable Stored stored) {
     objects.put(key, LiveObject.of(key, stored));
+  }
+
+  /** Takes an object that may be the owner's. */
+  void addCandidate(Stored stored) {
+    if (!TemporaryBinding.isReservedName(stored.key())) {
+      add(stored.key(), stored);
+    } else if (!stored.object().metadata().labels().containsKey(ReservedKeys.TEMPORARY)) {
+      unmarkedTemporaries.add(stored);
+    }
   }
 
   /** Takes what {@code read} returns for {@code key}, or else why it failed. */
