@@ -42,6 +42,7 @@ abstract class InhabitedTest extends ServerTest {
   /** How the name of an operator's user begins. */
   static final String OPERATOR = "user-operator-";
 
+  private static final String MARKER = "user-marker-";
   private static final String ADMISSION = "/apis/admissionregistration.k8s.io/v1/";
   private static final String BINDINGS =
       "[{apiGroups: [rbac.authorization.k8s.io], apiVersions: [v1], operations: [%s], resources: [rolebindings]}]";
@@ -90,10 +91,11 @@ abstract class InhabitedTest extends ServerTest {
 
   /** Returns this test's owner, with the least rights that apply each of these in turn. */
   RbacApplier operator(RbacObject... versions) {
-    return as(leastRights(OPERATOR + UUID.randomUUID(), versions))
-        .within(Scope.of(ns))
-        .build()
-        .ownedBy(owner);
+    return asOperator(versions).build().ownedBy(owner);
+  }
+
+  RbacApplier.Builder asOperator(RbacObject... versions) {
+    return as(leastRights(OPERATOR + UUID.randomUUID(), versions)).within(Scope.of(ns));
   }
 
   /** Returns that operator with informers, which need only the right to watch on top. */
@@ -132,7 +134,7 @@ abstract class InhabitedTest extends ServerTest {
   /** Waits until the informers have reported every write so far to an account or a binding. */
   void awaitInformers() {
     for (Kind kind : List.of(Kind.SERVICE_ACCOUNT, Kind.ROLE_BINDING)) {
-      String name = "user-marker-" + UUID.randomUUID();
+      String name = MARKER + UUID.randomUUID();
       Owner marker = Owner.of("marker", name);
       create(recorded(kind.isBinding() ? grant(name, "view", "") : Account.of(ns, name), marker));
       await(() -> told.contains(marker), "news of " + name);
@@ -193,7 +195,13 @@ abstract class InhabitedTest extends ServerTest {
   @CanIgnoreReturnValue
   Webhook admitThrough(Consumer<Webhook.Review> behaviour) {
     assumeTrue(sharesLoopback(), "Only a local API server can reach a webhook on loopback.");
-    var webhook = new Webhook(behaviour);
+    var webhook =
+        new Webhook(
+            review -> {
+              if (!review.name().startsWith(MARKER)) {
+                behaviour.accept(review);
+              }
+            });
     cleanups.push(webhook::close);
     register(
         "MutatingWebhookConfiguration",

@@ -23,7 +23,7 @@ class ServerMessagesTest extends InhabitedTest {
   @Test
   void webhookThatIsDown_isNamedInTheServersWords() {
     Binding binding = grant("b", "view", "ann");
-    RbacApplier operator = operator(binding);
+    RbacApplier operator = asOperator(binding).attempts(2).build();
     admitThrough(review -> {}).close();
 
     Failure failure = failure(operator.apply(Bundle.of(binding)), binding);
@@ -52,7 +52,10 @@ class ServerMessagesTest extends InhabitedTest {
               assertThat(failure.message())
                   .contains("ask the platform team", "Lift that restriction");
             });
-    assertThat(recorder.writes()).hasSameSizeAs(bindings);
+    // After a 401, fabric8 itself refreshes its token and sends the request again.
+    assertThat(recorder.writes())
+        .filteredOn(write -> write.status() != 401)
+        .hasSize(bindings.length - 1);
   }
 
   @Test

@@ -25,8 +25,12 @@ final class ServerErrors {
       Pattern.compile(
           "^admission webhook \"[^\"]*\" denied the request|ValidatingAdmissionPolicy '[^']*'( with binding '[^']*')? denied request");
 
+  /** The counts are quantities in their one canonical spelling: a thousand is {@code 1k}. */
   private static final Pattern QUOTA =
-      Pattern.compile("exceeded quota: .*, used: [^=]*=(\\d{1,9}), limited: [^=]*=(\\d{1,9})$");
+      Pattern.compile("exceeded quota: .*, used: [^=]*=(\\w+), limited: [^=]*=(\\w+)$");
+
+  /** The server's own end of a connection to a webhook, which differs from one try to the next. */
+  private static final Pattern SOURCE_ADDRESS = Pattern.compile("(?<= (?:tcp|udp) )\\S+:\\d+->");
 
   private ServerErrors() {}
 
@@ -47,8 +51,10 @@ final class ServerErrors {
     JsonObject status = status(reply);
     String said = requireNonNullElse(message(status), "HTTP " + reply.status());
     Reason reason = reason(reply, said, String.valueOf(status.get("details")));
+    // A condition that changed with every call would start a reconcile with every status write.
+    String steady = SOURCE_ADDRESS.matcher(said).replaceAll("");
     String words =
-        Text.shortened(CharMatcher.whitespace().trimAndCollapseFrom(said, ' '), QUOTED_LENGTH);
+        Text.shortened(CharMatcher.whitespace().trimAndCollapseFrom(steady, ' '), QUOTED_LENGTH);
     String cause =
         switch (reason) {
           case CONTENDED ->
@@ -77,8 +83,8 @@ final class ServerErrors {
     if (reply.status() != 403 || !counts.find()) {
       return StepResult.Quota.NO_OBSTACLE;
     }
-    int limit = Integer.parseInt(counts.group(2));
-    return limit > 0 && Integer.parseInt(counts.group(1)) == limit
+    String limit = counts.group(2);
+    return !limit.equals("0") && counts.group(1).equals(limit)
         ? StepResult.Quota.FULL
         : StepResult.Quota.OVERDRAWN;
   }
@@ -119,12 +125,15 @@ final class ServerErrors {
 
   private static String fix(Reason reason, int status, String said) {
     return switch (reason) {
-      case FORBIDDEN ->
-          status == 401
-              ? "Check the client's credentials."
-              : said.contains("\" cannot ") && !DENIED_BY_ADMISSION.matcher(said).find()
-                  ? "Grant the caller that right, or confine the applier to a smaller scope."
-                  : "Lift that restriction, or change the object.";
+      case FORBIDDEN -> {
+        boolean byAdmission = DENIED_BY_ADMISSION.matcher(said).find();
+        if (!byAdmission && status == 401) {
+          yield "Check the client's credentials.";
+        }
+        yield !byAdmission && said.contains("\" cannot ")
+            ? "Grant the caller that right, or confine the applier to a smaller scope."
+            : "Lift that restriction, or change the object.";
+      }
       case ESCALATION -> "Give the caller those rights, or bind or escalate on that role by name.";
       case ROLE_MISSING ->
           "The role that it grants is missing: create the role, or correct the roleRef.";
