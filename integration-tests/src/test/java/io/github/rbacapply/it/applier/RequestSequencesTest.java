@@ -188,7 +188,7 @@ class RequestSequencesTest extends ServerTest {
     RbacApplier applier = applier(cluster.admin());
     faults.on(ApiRequest::isWrite).inject(Fault.lostReply());
     call("lost reply to a create", () -> applier.apply(grant("strong", "ann")));
-    faults.on(ApiRequest::isWrite).inject(Fault.lostReply());
+    faults.on(ServerTest::changesState).inject(Fault.lostReply());
     call("lost reply to an update", () -> applier.apply(grant("strong", "bo")));
     createManagingRoles();
     for (int write = 1; write <= WRITES_OF_A_REPLACE; write++) {
@@ -211,7 +211,7 @@ class RequestSequencesTest extends ServerTest {
     call("409: a rival creates first", () -> applier.apply(grant("r", "ann")));
     afterReading.set(() -> patch(rival.key(), "{\"metadata\":{\"labels\":{\"a\":\"b\"}}}"));
     call("409: a rival edits first", () -> applier.apply(grant("r", "cy")));
-    faults.on(ApiRequest::isWrite).inject(Fault.serverError(503));
+    faults.on(ServerTest::changesState).inject(Fault.serverError(503));
     call("503 once", () -> applier.apply(grant("r", "ann")));
   }
 

@@ -2,6 +2,7 @@ package io.github.rbacapply.it.applier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.net.InetAddresses;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -22,6 +23,8 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.Date;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -98,6 +101,7 @@ final class Webhook implements AutoCloseable {
   }
 
   private final Consumer<Review> behaviour;
+  private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpsServer server;
   private final String certificate;
 
@@ -109,11 +113,13 @@ final class Webhook implements AutoCloseable {
       certificate =
           "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n"
               .formatted(base64(signed.getEncoded()));
-      server = HttpsServer.create(new InetSocketAddress(HOST, 0), 0);
+      server = HttpsServer.create(new InetSocketAddress(InetAddresses.forString(HOST), 0), 0);
       server.setHttpsConfigurator(new HttpsConfigurator(tls(keys, signed)));
     } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
       throw new AssertionError(e);
     }
+    // With one thread, a connection that is opened and not used would stall the others.
+    server.setExecutor(threads);
     server.createContext("/", this::answer);
     server.start();
   }
@@ -127,6 +133,7 @@ final class Webhook implements AutoCloseable {
   @Override
   public void close() {
     server.stop(0);
+    threads.shutdownNow();
   }
 
   private void answer(HttpExchange exchange) throws IOException {

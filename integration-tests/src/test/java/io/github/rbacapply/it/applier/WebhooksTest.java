@@ -27,7 +27,8 @@ class WebhooksTest extends InhabitedTest {
     ADD_SUBJECT,
     DROP_SUBJECT,
     SET_LABEL,
-    DROP_OUR_LABELS;
+    DROP_OUR_LABELS,
+    DROP_OUR_RECORD;
 
     void applyTo(Webhook.Review review) {
       switch (this) {
@@ -41,6 +42,7 @@ class WebhooksTest extends InhabitedTest {
         case SET_LABEL -> review.metadata("labels").addProperty("team", "platform");
         case DROP_OUR_LABELS ->
             review.metadata("labels").keySet().removeIf(ReservedKeys::isReserved);
+        case DROP_OUR_RECORD -> review.metadata("annotations").remove(ReservedKeys.OWNERSHIP);
       }
     }
 
@@ -58,7 +60,8 @@ class WebhooksTest extends InhabitedTest {
     "NOTHING, true",
     "DROP_SUBJECT, true",
     "SET_LABEL, true",
-    "DROP_OUR_LABELS, true"
+    "DROP_OUR_LABELS, true",
+    "DROP_OUR_RECORD, true"
   })
   void createUpdateAndReplace_areEachQuietAfterTwoReconciles(Rewrite rewrite, boolean stamps) {
     Metadata team = Metadata.NONE.withLabel("team", "shop");
@@ -97,7 +100,11 @@ class WebhooksTest extends InhabitedTest {
     Report first = operator.apply(Bundle.of(desired));
     assertThat(recorder.writes()).as("%s", first).hasSizeLessThanOrEqualTo(10);
     awaitInformers();
-    assertThat(told.remove(owner)).as("news of the first reconcile").isTrue();
+    boolean called = told.remove(owner);
+    // Only a record names an owner to the callback.
+    if (stored(desired).metadata().annotations().containsKey(ReservedKeys.OWNERSHIP)) {
+      assertThat(called).as("news of the first reconcile").isTrue();
+    }
 
     recorder.clear();
     Report second = operator.apply(Bundle.of(desired));
