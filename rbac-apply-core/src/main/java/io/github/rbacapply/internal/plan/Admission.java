@@ -52,9 +52,11 @@ final class Admission {
 
   /** Returns whether the need for {@code next} shows that an earlier write did not take. */
   static boolean showsRewrite(List<Step.Write> earlier, Step.Write next, ObjectKey object) {
-    if (next instanceof Step.Patch) {
+    if (next instanceof Step.Patch patch) {
+      // What admission removed may have changed the record, which a later call would send untried.
       return Iterables.getLast(earlier, null) instanceof Step.Patch last
-          && last.key().equals(next.key());
+          && last.key().equals(next.key())
+          && !(changesRecord(patch) && !recordOf(patch.result()).equals(recordOf(last.result())));
     }
     // A binding that was just created needs no replace, unless its role was exchanged.
     boolean replaces = next instanceof Step.Create != next.key().equals(object);
@@ -72,8 +74,12 @@ final class Admission {
 
   /** A sound record that changes shows that this desired state has not been written before. */
   private static boolean changesRecord(Step.Patch patch) {
-    Optional<OwnershipRecord> found = OwnershipRecord.read(patch.actual().object()).value();
-    return found.isPresent() && !found.equals(OwnershipRecord.read(patch.result()).value());
+    Optional<OwnershipRecord> found = recordOf(patch.actual().object());
+    return found.isPresent() && !found.equals(recordOf(patch.result()));
+  }
+
+  private static Optional<OwnershipRecord> recordOf(RbacObject object) {
+    return OwnershipRecord.read(object).value();
   }
 
   /** Returns whether anything that the patch adds would be there, or anything it removes gone. */

@@ -4,6 +4,7 @@ import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Subject;
 import java.util.Optional;
 
 /**
@@ -25,6 +26,10 @@ public record Caller(Optional<Identity> identity, Optional<Failure> failure) imp
 
   boolean wasAsked() {
     return identity.isPresent() || failure.isPresent();
+  }
+
+  boolean mayBe(Subject subject) {
+    return identity.map(known -> known.matches(subject)).orElse(true);
   }
 
   /** Returns why an object must be left alone, given that the server would not say who calls. */

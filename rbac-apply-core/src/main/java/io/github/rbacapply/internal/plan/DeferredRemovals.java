@@ -20,8 +20,9 @@ import java.util.TreeMap;
  */
 record DeferredRemovals(
     List<ObjectPlan> afterAdditions, List<ObjectPlan> last, Set<ObjectKey> keys) {
-  static DeferredRemovals of(BundlePlan plan, AccessDeltas deltas, Optional<Identity> caller) {
-    List<ObjectPlan> removing = plan.work().stream().filter(deltas::removesSomething).toList();
+  static DeferredRemovals of(
+      BundlePlan plan, List<ObjectPlan> work, AccessDeltas deltas, Optional<Identity> caller) {
+    List<ObjectPlan> removing = work.stream().filter(deltas::removesSomething).toList();
     AccessDeltaIndex gains = deltas.gainsOf(removing.isEmpty() ? List.of() : plan.objects());
     boolean callerMatters = Schedule.dependsOnCaller(plan, deltas);
     Optional<OwnAccess> own =
@@ -53,9 +54,7 @@ record DeferredRemovals(
 
     var keys = new HashSet<>(last.keySet());
     afterAdditions.forEach(object -> keys.add(object.key()));
-    plan.work().stream()
-        .filter(Replace::mayLeaveKeeper)
-        .forEach(object -> last.put(object.key(), object));
+    work.stream().filter(Replace::mayLeaveKeeper).forEach(object -> last.put(object.key(), object));
     Comparator<ObjectPlan> order =
         own.map(OwnAccess::leastNeededFirst).orElse(Comparator.comparing(ObjectPlan::key));
     return new DeferredRemovals(

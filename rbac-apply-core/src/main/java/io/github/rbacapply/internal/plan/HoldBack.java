@@ -93,8 +93,7 @@ final class HoldBack {
   /** Nobody gains a role that is not as desired, and someone else's account gains no role. */
   private Optional<Failure> ofNewSubjects(ObjectPlan binding) {
     for (AccessDelta gain : deltas.gains(binding)) {
-      // A role that opted out of updates is meant to differ.
-      if (failures.containsKey(gain.role()) && !failedFor(gain.role(), Reason.PROTECTED)) {
+      if (failures.containsKey(gain.role()) && !isMeantToDiffer(gain.role())) {
         return because(
             gain.role(),
             "%s was held back: it would grant %s, which is not as desired. Fix that role first."
@@ -103,7 +102,7 @@ final class HoldBack {
       // A subject that the old binding has is no new grantee, whatever happened to its account.
       for (Subject subject : binding.change().addedSubjects()) {
         ObjectKey account = ObjectKey.account(subject.namespace(), subject.name());
-        if (failedFor(account, Reason.CONFLICT)) {
+        if (failedFor(account, Reason.CONFLICT) && !isMeantToDiffer(account)) {
           return because(
               account,
               "%s was held back: it would grant to %s, which someone else holds. Fix that account first."
@@ -138,6 +137,11 @@ final class HoldBack {
 
   private Optional<Failure> because(ObjectKey failed, String message) {
     return Optional.of(Failures.heldBackBy(requireNonNull(failures.get(failed)), message));
+  }
+
+  /** Returns whether the object opted out of updates, or is as admission wants it. */
+  private boolean isMeantToDiffer(ObjectKey key) {
+    return failedFor(key, Reason.PROTECTED) || Admission.rewriteOf(key).equals(failures.get(key));
   }
 
   private boolean failedFor(ObjectKey key, Reason reason) {

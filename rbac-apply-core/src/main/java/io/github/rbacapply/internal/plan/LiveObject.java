@@ -115,13 +115,6 @@ public record LiveObject(
         Stream.ofNullable(stored), temporaries.stream().map(TemporaryBinding::stored));
   }
 
-  /** Returns the binding, if it exists, and its bridges. */
-  List<Stored> grants() {
-    return Stream.concat(
-            Stream.ofNullable(stored), bridges().stream().map(TemporaryBinding::stored))
-        .toList();
-  }
-
   boolean isTerminating() {
     return stored != null && stored.isTerminating();
   }

@@ -38,7 +38,7 @@ final class NextWrite {
 
   /** Returns the next write that gets rid of a temporary binding. */
   static Optional<Step.Write> removingLeftover(ObjectPlan plan, Stage stage) {
-    return Replace.leftover(plan, stage).flatMap(NextWrite::remove);
+    return Replace.leftovers(plan, stage).flatMap(stored -> remove(stored).stream()).findFirst();
   }
 
   /**

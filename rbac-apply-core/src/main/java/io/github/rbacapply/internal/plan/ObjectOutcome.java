@@ -2,6 +2,7 @@ package io.github.rbacapply.internal.plan;
 
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.internal.record.TemporaryBinding;
+import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Failure;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +28,11 @@ public record ObjectOutcome(ObjectChange change, Optional<Failure> failure) {
             .min(Comparator.comparing(each -> !each.isRetryable()))
             .or(plan::remainingFailure);
     if (failure.isEmpty() && plan.live().temporaries().isEmpty()) {
-      return new ObjectOutcome(change, failure);
+      return new ObjectOutcome(
+          change.action() == Action.RETAIN
+              ? Revocation.sayingWhoStillHasWhat(change, plan)
+              : change,
+          failure);
     }
     ObjectChange noted = change;
     for (TemporaryBinding left : plan.live().temporaries()) {

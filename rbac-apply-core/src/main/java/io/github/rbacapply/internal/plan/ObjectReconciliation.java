@@ -45,6 +45,7 @@ public final class ObjectReconciliation {
   private @Nullable Failure blockedBy;
   private @Nullable Failure revocationFailure;
   private boolean rewritten;
+  private boolean hadSecondPass;
   private boolean mustReadAgain;
   private boolean oldRoleIsMissing;
   private int waitsForQuota;
@@ -78,7 +79,7 @@ public final class ObjectReconciliation {
 
   /** Returns how the object ended, once its last stage has no step left. */
   public Optional<ObjectOutcome> outcome() {
-    if (stage != Stage.TIDY || !pending.isEmpty()) {
+    if (stage != Stage.TIDY || !pending.isEmpty() || awaitsSecondPass()) {
       return Optional.empty();
     }
     // A lost reply must not turn a create into "unchanged".
@@ -102,6 +103,31 @@ public final class ObjectReconciliation {
     }
     next.mustReadAgain |= Replace.mustSeeBridgeAgain(plan, target);
     return next.decide();
+  }
+
+  /** Returns the object as last seen. */
+  ObjectPlan plan() {
+    return plan;
+  }
+
+  /** Returns whether the change or a revocation was held back. The cause may have gone since. */
+  boolean awaitsSecondPass() {
+    return !hadSecondPass
+        && blockedBy != null
+        && plan.hasWork()
+        && (isHeldBack() || Revocation.isHeldBack(plan, holdBack, caller));
+  }
+
+  ObjectReconciliation inSecondPass() {
+    ObjectReconciliation next = copy();
+    next.hadSecondPass = true;
+    next.blockedBy = isHeldBack() ? null : blockedBy;
+    next.revocationFailure = null;
+    return next;
+  }
+
+  private boolean isHeldBack() {
+    return blockedBy != null && blockedBy.reason() == Reason.HELD_BACK;
   }
 
   /** Returns why what this object should have granted is not granted. */
@@ -139,10 +165,14 @@ public final class ObjectReconciliation {
   }
 
   private void decideRevocation() {
+    if (plan.live().keeper().isPresent() && !caller.wasAsked()) {
+      pending = List.of(new Step.WhoAmI());
+      return;
+    }
     // No later call would get further with a write that is rewritten, so its bridges go.
     Optional<Step.Write> write =
         (rewritten ? NextWrite.removingLeftover(plan, stage) : Optional.<Step.Write>empty())
-            .or(() -> Revocation.nextWrite(plan, holdBack));
+            .or(() -> Revocation.nextWrite(plan, holdBack, caller));
     if (write.isPresent() && mustReadAgain) {
       pending = List.of(new Step.Read(key()));
     } else {
@@ -240,12 +270,12 @@ public final class ObjectReconciliation {
 
   /**
    * Old and new rules together may be more than the caller holds, or than fits, where the new alone
-   * are not.
+   * are not. And the removals can be made whatever admission made of the additions.
    */
   private boolean mayStillFinish(Failure cause) {
     return stage == Stage.GRANT
         && plan.change().action() == Action.UPDATE
-        && (cause.reason() == Reason.ESCALATION || cause.reason() == Reason.TOO_LARGE);
+        && (cause.reason() == Reason.ESCALATION || cause.reason() == Reason.TOO_LARGE || rewritten);
   }
 
   private void markBegun() {
@@ -264,6 +294,7 @@ public final class ObjectReconciliation {
     copy.blockedBy = blockedBy;
     copy.revocationFailure = revocationFailure;
     copy.rewritten = rewritten;
+    copy.hadSecondPass = hadSecondPass;
     copy.mustReadAgain = mustReadAgain;
     copy.oldRoleIsMissing = oldRoleIsMissing;
     copy.waitsForQuota = waitsForQuota;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>First it asks its {@link #question}s, one at a time. Then it hands out {@link #wave}s of
  * objects, which may be worked on at the same time, until a wave is empty. A failure stops only
  * what relies on it, and counts from the next wave on, so that the result does not depend on
- * timing.
+ * timing. What was held back gets a second pass, since the first may have removed the cause.
  */
 public final class Reconciliation {
   private final BundlePlan plan;
@@ -97,7 +97,40 @@ public final class Reconciliation {
     Progress after =
         new Progress(
             before.schedule, before.wave + 1, before.holdBack.after(failedGrants), objects);
-    return new Reconciliation(plan, caller, otherBindings, null, after);
+    boolean passIsOver = after.wave == after.schedule.waves().size();
+    return new Reconciliation(
+        plan, caller, otherBindings, null, passIsOver ? secondPass(after) : after);
+  }
+
+  /** Schedules what was held back as a new call would, but for the failures that are known. */
+  private Progress secondPass(Progress first) {
+    if (first.objects.values().stream().noneMatch(ObjectReconciliation::awaitsSecondPass)) {
+      return first;
+    }
+    var objects = new HashMap<>(first.objects);
+    var waiting = new ArrayList<ObjectPlan>();
+    var failedGrants = new HashMap<ObjectKey, Failure>();
+    for (ObjectPlan planned : plan.work()) {
+      ObjectReconciliation object = requireNonNull(objects.get(planned.key()));
+      if (object.awaitsSecondPass()) {
+        waiting.add(object.plan());
+        object = object.inSecondPass();
+        objects.put(planned.key(), object);
+      }
+      object.failureToGrant().ifPresent(failure -> failedGrants.put(planned.key(), failure));
+    }
+    BundlePlan now =
+        plan.withEach(
+            old ->
+                Optional.ofNullable(objects.get(old.key()))
+                    .map(ObjectReconciliation::plan)
+                    .orElse(old));
+    var deltas = new AccessDeltas(now.objects());
+    return new Progress(
+        Schedule.of(now, waiting, deltas, caller.identity()),
+        0,
+        HoldBack.byRefusals(now, deltas).after(failedGrants),
+        objects);
   }
 
   /** Returns the outcomes that are known, in key order. When the call is over, that is all. */
@@ -141,7 +174,9 @@ public final class Reconciliation {
     for (ObjectPlan work : plan.work()) {
       objects.put(work.key(), new ObjectReconciliation(work, caller, holdBack));
     }
-    var start = new Progress(Schedule.of(plan, deltas, caller.identity()), 0, holdBack, objects);
+    var start =
+        new Progress(
+            Schedule.of(plan, plan.work(), deltas, caller.identity()), 0, holdBack, objects);
     return new Reconciliation(plan, caller, otherBindings, null, start);
   }
 }

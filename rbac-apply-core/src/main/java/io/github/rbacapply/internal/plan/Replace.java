@@ -26,6 +26,7 @@ import io.github.rbacapply.model.Subject;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Every rule for changing a roleRef, which Kubernetes cannot update (section 3). {@link Recovery}
@@ -194,18 +195,17 @@ public final class Replace {
         .map(found -> new Step.Delete(found.stored()));
   }
 
-  /** Returns the temporary binding to remove next, once the binding itself needs no write. */
-  static Optional<Stored> leftover(ObjectPlan plan, Stage stage) {
+  /** Returns the temporary bindings to remove, in order, once the binding itself needs no write. */
+  static Stream<Stored> leftovers(ObjectPlan plan, Stage stage) {
     LiveObject live = plan.live();
     // A desired binding that is absent, or about to be, keeps the bridge that will restore it.
     boolean mayVanish = live.stored() == null || live.isTerminating();
     if (stage == Stage.GRANT || (mayVanish && plan.desired() != null)) {
-      return Optional.empty();
+      return Stream.empty();
     }
     // The oldest bridge goes first, since the latest is the one that a recovery reads.
-    return live.bridges().stream()
-        .findFirst()
-        .or(() -> live.keeper().filter(keeper -> stage == Stage.TIDY))
+    return Stream.concat(
+            live.bridges().stream(), live.keeper().filter(keeper -> stage == Stage.TIDY).stream())
         .map(TemporaryBinding::stored);
   }
 
@@ -306,7 +306,7 @@ public final class Replace {
         && left.stream().allMatch(temporary -> temporary.owner() == null);
   }
 
-  private static boolean isKeeper(ObjectKey key, ObjectKey binding) {
+  static boolean isKeeper(ObjectKey key, ObjectKey binding) {
     return binding.kind().isBinding() && key.equals(TemporaryBinding.keeperKey(binding));
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.base.Joiner;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.merge.ObjectChange;
+import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Binding;
@@ -12,6 +13,7 @@ import io.github.rbacapply.model.Subject;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -37,20 +39,36 @@ final class Revocation {
         without(found, undesiredIn(found, desired, request), desired, subject -> true));
   }
 
-  /** Returns the next write that revokes from the binding or from one of its bridges. */
-  static Optional<Step.Write> nextWrite(ObjectPlan plan, HoldBack holdBack) {
+  /** Returns the next write that revokes from the binding or from a temporary one. */
+  static Optional<Step.Write> nextWrite(ObjectPlan plan, HoldBack holdBack, Caller caller) {
+    return firstWrite(plan, caller, holdBack::allowsRevoking);
+  }
+
+  /** Returns whether some subject stays only because another object's grant has failed. */
+  static boolean isHeldBack(ObjectPlan plan, HoldBack holdBack, Caller caller) {
+    return firstWrite(
+            plan, caller, (binding, subject) -> !holdBack.allowsRevoking(binding, subject))
+        .isPresent();
+  }
+
+  private static Optional<Step.Write> firstWrite(
+      ObjectPlan plan, Caller caller, BiPredicate<Binding, Subject> mayGo) {
     if (!plan.key().kind().isBinding()) {
       return Optional.empty();
     }
-    Binding desired = (Binding) plan.desired();
-    for (Stored stored : plan.live().grants()) {
+    Binding missing = stillToGrant(plan);
+    for (Stored stored : plan.live().all().toList()) {
       Binding found = (Binding) stored.object();
+      // The caller may need its keeper to finish the replace later.
+      boolean isKeeper = Replace.isKeeper(stored.key(), plan.key());
       Binding rest =
           without(
               found,
               undesiredIn(found, plan),
-              desired,
-              subject -> holdBack.allowsRevoking(found.withKey(plan.key()), subject));
+              missing,
+              subject ->
+                  !(isKeeper && caller.mayBe(subject))
+                      && mayGo.test(found.withKey(plan.key()), subject));
       if (!rest.equals(found)) {
         return Optional.of(new Step.Patch(stored, rest));
       }
@@ -58,12 +76,16 @@ final class Revocation {
     return Optional.empty();
   }
 
-  /** Returns the {@code change} that failed, with a note on the access that should have gone. */
+  /**
+   * Returns a failed or retaining {@code change}, with a note on the access that should have gone.
+   */
   static ObjectChange sayingWhoStillHasWhat(ObjectChange change, ObjectPlan plan) {
     ObjectChange noted = change;
-    for (Stored stored : plan.key().kind().isBinding() ? plan.live().grants() : List.<Stored>of()) {
+    for (Stored stored :
+        plan.key().kind().isBinding() ? plan.live().all().toList() : List.<Stored>of()) {
       Binding found = (Binding) stored.object();
-      Set<Subject> staying = undesiredIn(found, plan);
+      Set<Subject> staying =
+          change.action() == Action.RETAIN ? found.subjects() : undesiredIn(found, plan);
       if (plan.desired() instanceof Binding desired && found.key().equals(plan.key())) {
         if (!desired.roleRef().equals(found.roleRef())) {
           staying = found.subjects();
@@ -86,7 +108,21 @@ final class Revocation {
     return noted;
   }
 
-  /** Returns the subjects that the call should take from the binding or a bridge, and may. */
+  /** Returns the desired binding, without the subjects that the stored one gives that role. */
+  private static @Nullable Binding stillToGrant(ObjectPlan plan) {
+    Binding desired = (Binding) plan.desired();
+    Stored stored = plan.live().stored();
+    return desired != null
+            && stored != null
+            && stored.object() instanceof Binding found
+            && found.roleRef().equals(desired.roleRef())
+        ? desired.withSubjects(Sets.difference(desired.subjects(), found.subjects()))
+        : desired;
+  }
+
+  /**
+   * Returns the subjects that the call should take from the binding or a temporary one, and may.
+   */
   private static Set<Subject> undesiredIn(Binding found, ObjectPlan plan) {
     Binding desired = (Binding) plan.desired();
     if (!found.key().equals(plan.key())) {

@@ -33,13 +33,13 @@ record Schedule(List<List<Job>> waves, Map<ObjectKey, Job> lastJobs) {
   record Job(ObjectKey key, Stage stage) {}
 
   /**
-   * Orders {@code plan}.
+   * Orders {@code work}, which is all or part of that of {@code plan}.
    *
    * @param caller who calls, if {@link #dependsOnCaller} and the server has said
    */
-  static Schedule of(BundlePlan plan, AccessDeltas deltas, Optional<Identity> caller) {
-    List<ObjectPlan> work = plan.work();
-    var removals = DeferredRemovals.of(plan, deltas, caller);
+  static Schedule of(
+      BundlePlan plan, List<ObjectPlan> work, AccessDeltas deltas, Optional<Identity> caller) {
+    var removals = DeferredRemovals.of(plan, work, deltas, caller);
     var waves = new ArrayList<List<Job>>();
 
     // Accounts and roles gain what they lack, then bindings do. An object whose removals need not

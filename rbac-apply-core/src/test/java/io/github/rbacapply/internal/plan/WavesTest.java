@@ -37,7 +37,7 @@ class WavesTest {
   }
 
   private static List<String> waves(BundlePlan plan, Optional<Identity> caller) {
-    return Schedule.of(plan, new AccessDeltas(plan.objects()), caller).waves().stream()
+    return Schedule.of(plan, plan.work(), new AccessDeltas(plan.objects()), caller).waves().stream()
         .filter(wave -> !wave.isEmpty())
         .map(
             wave ->
