@@ -118,7 +118,7 @@ public final class LeastRights {
   private Map<String, Needs> needs() {
     var byPlace = new TreeMap<String, Needs>();
     Function<String, Needs> at = place -> byPlace.computeIfAbsent(place, unused -> new Needs());
-    for (Kind kind : Kind.values()) {
+    for (Kind kind : scope.kinds()) {
       if (kind.isNamespaced()) {
         scope
             .namespaces()
@@ -172,9 +172,11 @@ public final class LeastRights {
                         .formatted(
                             key,
                             scope,
-                            key.kind().isNamespaced()
-                                ? "Add its namespace to the scope."
-                                : "Use Scope.withClusterScoped()."))
+                            !scope.kinds().contains(key.kind())
+                                ? "Add its kind to Scope.limitedTo."
+                                : key.kind().isNamespaced()
+                                    ? "Add its namespace to the scope."
+                                    : "Use Scope.withClusterScoped()."))
             .toList();
     if (!problems.isEmpty()) {
       throw new InvalidInputException(problems);

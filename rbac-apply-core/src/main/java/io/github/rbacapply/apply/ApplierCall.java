@@ -40,7 +40,7 @@ final class ApplierCall {
     this.sender =
         new RequestSender(
             new ClusterTransport(settings.cluster(), settings.listener()), settings.limits());
-    this.server = new ApiServer(sender, scope);
+    this.server = new ApiServer(sender, scope, settings.fieldManager());
     this.reader = new ClusterReader(scope, sender, server, settings.parallel());
   }
 

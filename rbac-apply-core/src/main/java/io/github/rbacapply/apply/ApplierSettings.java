@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** What the builder chose for an applier, apart from its scope. */
 record ApplierSettings(
     Cluster cluster,
+    String fieldManager,
     CallLimits limits,
     Parallel parallel,
     Listener listener,

@@ -3,8 +3,11 @@ package io.github.rbacapply.apply;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CaseFormat;
+import com.google.common.collect.Lists;
+import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.model.InvalidInputException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -29,6 +32,16 @@ public final class Condition {
     this.message = message;
   }
 
+  /**
+   * Returns the condition for input that was refused before any request: {@code False}, with the
+   * reason {@code InvalidInput}. Write it in place of the last report's, which no longer holds.
+   */
+  public static Condition ofInvalidInput(InvalidInputException refusal) {
+    return failed(
+        "InvalidInput",
+        Lists.transform(refusal.problems(), problem -> Failures.of(Reason.INVALID, problem)));
+  }
+
   static Condition of(List<Failure> failures) {
 
     // A cause says more than what it held back.
@@ -36,11 +49,15 @@ public final class Condition {
         failures.stream()
             .sorted(Comparator.comparing(failure -> failure.reason() == Reason.HELD_BACK))
             .toList();
+    return failed(camelCase(causesFirst.get(0).reason()), causesFirst);
+  }
+
+  private static Condition failed(String reason, List<Failure> failures) {
     int hidden = failures.size() - FAILURES_SHOWN;
     return new Condition(
         "False",
-        camelCase(causesFirst.get(0).reason()),
-        causesFirst.stream()
+        reason,
+        failures.stream()
                 .limit(FAILURES_SHOWN)
                 .map(failure -> Event.of(failure).message())
                 .collect(joining(" "))
@@ -57,8 +74,9 @@ public final class Condition {
   }
 
   /**
-   * Returns {@code Converged}, {@code EmptyBundle} if an owner's empty bundle pruned nothing, or
-   * the first failure's {@link Reason} in camel case, such as {@code RoleMissing}.
+   * Returns {@code Converged}, {@code EmptyBundle} if an owner's empty bundle pruned nothing,
+   * {@code InvalidInput}, or the first failure's {@link Reason} in camel case, such as {@code
+   * RoleMissing}.
    */
   public String reason() {
     return reason;

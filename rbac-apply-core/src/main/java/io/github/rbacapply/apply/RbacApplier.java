@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.internal.http.CallLimits;
 import io.github.rbacapply.internal.http.DaemonThreads;
+import io.github.rbacapply.internal.http.ListScope;
 import io.github.rbacapply.internal.http.Parallel;
 import io.github.rbacapply.internal.plan.ReconcileRequest;
+import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
@@ -69,7 +71,8 @@ public final class RbacApplier {
 
   /**
    * Returns an applier for a part of this one's scope, so that trouble in other namespaces cannot
-   * fail it. What the owner has outside that part is neither pruned nor deleted.
+   * fail it. What the owner has outside that part is neither pruned nor deleted. A limit on kinds
+   * stays in force.
    *
    * @throws InvalidInputException if {@code part} is empty, or reaches outside this applier's scope
    */
@@ -84,7 +87,7 @@ public final class RbacApplier {
           "The scope of %s reaches outside this applier's, %s. Widen that on the builder."
               .formatted(part, scope));
     }
-    return new RbacApplier(settings, notEmpty(part), policy);
+    return new RbacApplier(settings, notEmpty(part.limitedTo(scope.kinds())), policy);
   }
 
   /**
@@ -104,6 +107,15 @@ public final class RbacApplier {
    */
   public Plan planDeleteAll() {
     return call(ReconcileRequest.deleteAll(policy)).dryRun();
+  }
+
+  /**
+   * Returns what {@link #deleteAllIncluding} would do. It writes nothing.
+   *
+   * @throws InvalidInputException if there is no owner, or a namespace is missing
+   */
+  public Plan planDeleteAllIncluding(Bundle unrecorded) {
+    return call(ReconcileRequest.deleteAll(policy, unrecorded)).dryRun();
   }
 
   /**
@@ -138,6 +150,17 @@ public final class RbacApplier {
   }
 
   /**
+   * Does as {@link #deleteAll}, and also removes these objects as if the owner had {@linkplain
+   * Adoption#TAKE_OVER taken them over}. This is for a resource that was deleted before this
+   * library ever applied it. What another owner of this library holds stays.
+   *
+   * @throws InvalidInputException if there is no owner, or a namespace is missing
+   */
+  public Report deleteAllIncluding(Bundle unrecorded) {
+    return call(ReconcileRequest.deleteAll(policy, unrecorded)).run();
+  }
+
+  /**
    * Removes what the instances of {@code manager} that are gone left behind, apart from the
    * caller's own access. This applier's owner plays no part.
    *
@@ -155,9 +178,9 @@ public final class RbacApplier {
 
   /** In an empty scope every cleanup would succeed, having looked nowhere. */
   private static Scope notEmpty(Scope scope) {
-    if (scope.equals(Scope.of())) {
+    if (ListScope.in(scope, kind -> true).isEmpty()) {
       throw new InvalidInputException(
-          "The scope is empty. List a namespace, or add withClusterScoped.");
+          "The scope is empty. List a namespace or add withClusterScoped, and leave it a kind that lives there.");
     }
     return scope;
   }
@@ -171,6 +194,7 @@ public final class RbacApplier {
     private Duration deadline = Duration.ofMinutes(10);
     private int attempts = 8;
     private int concurrency = 8;
+    private String fieldManager = "rbac-apply";
     private @Nullable ExecutorService executor;
     private Listener listener = new Listener() {};
     private @Nullable RbacCache cache;
@@ -260,6 +284,22 @@ public final class RbacApplier {
       return this;
     }
 
+    /**
+     * Sets the name under which {@code managedFields} shows the applier's writes. The default is
+     * {@code rbac-apply}.
+     *
+     * @throws IllegalArgumentException unless it is 1 to 128 printable ASCII characters
+     */
+    @CanIgnoreReturnValue
+    public Builder fieldManager(String name) {
+      checkArgument(
+          name.matches("[ -~]{1,128}"),
+          "fieldManager is %s. Use 1 to 128 printable ASCII characters.",
+          Text.quoted(name));
+      this.fieldManager = name;
+      return this;
+    }
+
     /** Sets who is told of progress. */
     @CanIgnoreReturnValue
     public Builder listener(Listener listener) {
@@ -275,7 +315,8 @@ public final class RbacApplier {
               : new Parallel(executor, concurrency, true);
       var limits = new CallLimits(requestTimeout, deadline, attempts);
       return new RbacApplier(
-          new ApplierSettings(cluster, limits, parallel, new LoggingListener(listener), cache),
+          new ApplierSettings(
+              cluster, fieldManager, limits, parallel, new LoggingListener(listener), cache),
           scope,
           Policy.defaults());
     }

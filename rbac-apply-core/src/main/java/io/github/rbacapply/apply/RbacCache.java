@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import io.github.rbacapply.internal.http.ListScope;
 import io.github.rbacapply.internal.plan.BundlePlan;
@@ -124,6 +125,7 @@ public final class RbacCache {
             .filter(
                 converged ->
                     converged.before().stream()
+                        .filter(object -> request.desires(object.key()))
                         .allMatch(
                             object -> object.metadata().labels().containsKey(labels.ownerKey())));
     // Which instances are live can change with no event. With no object, no event would ever clear
@@ -138,7 +140,8 @@ public final class RbacCache {
    * Returns the objects that the call may have to prune, but that no search by label would find.
    */
   synchronized Set<ObjectKey> unlabelled(ReconcileRequest request, Scope scope) {
-    return request.searchLabel().map(keysByMissingLabel::get).orElse(Set.of()).stream()
+    return request.searchLabels().stream()
+        .flatMap(label -> keysByMissingLabel.get(label).stream())
         .filter(scope::contains)
         .collect(toSet());
   }
@@ -168,7 +171,16 @@ public final class RbacCache {
 
   private synchronized List<Stored> relevant(ReconcileRequest request, Scope scope) {
     var keys = new HashSet<>(keysByLabel.get(ReservedKeys.TEMPORARY));
-    request.searchLabel().ifPresent(label -> keys.addAll(keysByLabel.get(label)));
+    request.searchLabels().forEach(label -> keys.addAll(keysByLabel.get(label)));
+    request
+        .takeOverSelector()
+        .ifPresent(
+            selector ->
+                keys.addAll(
+                    Maps.filterValues(
+                            objects,
+                            stored -> selector.matches(stored.object().metadata().labels()))
+                        .keySet()));
     keys.addAll(unlabelled(request, scope));
     request.desired().objects().forEach(object -> keys.add(object.key()));
     var found = new ArrayList<Stored>(keys.size());

@@ -6,22 +6,29 @@ import com.google.gson.JsonDeserializer;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
+import io.github.rbacapply.apply.Condition;
 import io.github.rbacapply.internal.adapter.ClientModels;
 import io.github.rbacapply.merge.Merged;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1ClusterRole;
 import io.kubernetes.client.openapi.models.V1ClusterRoleBinding;
+import io.kubernetes.client.openapi.models.V1Condition;
+import io.kubernetes.client.openapi.models.V1OwnerReference;
 import io.kubernetes.client.openapi.models.V1Role;
 import io.kubernetes.client.openapi.models.V1RoleBinding;
 import io.kubernetes.client.openapi.models.V1ServiceAccount;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -108,5 +115,76 @@ public final class OfficialModels {
   /** Returns a new model, such as a {@code V1RoleBinding}, with the content of {@code object}. */
   public static KubernetesObject toModel(RbacObject object) {
     return MODELS.model(object);
+  }
+
+  /**
+   * Returns the owner that acts for {@code resource}. {@link Owner#resource} leads back to it.
+   *
+   * @throws InvalidInputException if the resource lacks its apiVersion, kind or name
+   */
+  public static Owner toOwner(String manager, KubernetesObject resource) {
+    var metadata = resource.getMetadata();
+    return ClientModels.owner(
+        manager,
+        resource.getApiVersion(),
+        resource.getKind(),
+        metadata.getNamespace(),
+        metadata.getName());
+  }
+
+  /**
+   * Returns the reference that makes {@code resource} an object's controller.
+   *
+   * @throws InvalidInputException if the resource lacks its apiVersion, kind, name or UID
+   */
+  public static OwnerReference toControllerReference(KubernetesObject resource) {
+    var metadata = resource.getMetadata();
+    return ClientModels.reference(
+        resource.getApiVersion(),
+        resource.getKind(),
+        metadata.getName(),
+        metadata.getUid(),
+        true,
+        false);
+  }
+
+  /**
+   * Returns the client's owner reference as this library's.
+   *
+   * @throws InvalidInputException if it lacks its apiVersion, kind, name or UID
+   */
+  public static OwnerReference toOwnerReference(V1OwnerReference model) {
+    return ClientModels.reference(
+        model.getApiVersion(),
+        model.getKind(),
+        model.getName(),
+        model.getUid(),
+        model.getController(),
+        model.getBlockOwnerDeletion());
+  }
+
+  /**
+   * Returns a status condition of this type for {@code resource}, at its present generation.
+   *
+   * @param previous the condition of that type that the resource has, if any. Its time of
+   *     transition stays while the status does, so that writing the result starts no reconcile
+   *     loop.
+   */
+  public static V1Condition toCondition(
+      Condition condition, String type, KubernetesObject resource, @Nullable V1Condition previous) {
+    var since =
+        previous != null && condition.status().equals(previous.getStatus())
+            ? previous.getLastTransitionTime()
+            : null;
+    return new V1Condition()
+        .type(type)
+        .status(condition.status())
+        .reason(condition.reason())
+        .message(condition.message())
+        .observedGeneration(resource.getMetadata().getGeneration())
+        .lastTransitionTime(
+            since != null
+                ? since
+                : OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.SECONDS));
   }
 }

@@ -15,5 +15,15 @@ public enum Adoption {
    * Any, replacing a damaged record. Other owners are evicted, except in shared mode, which joins
    * them.
    */
-  FORCE
+  FORCE,
+  /**
+   * As {@link #UNOWNED}, but not those that Flux, Argo CD or another server-side applier manages.
+   */
+  UNMANAGED,
+  /**
+   * Any that no other owner of this library holds, as if this library had created them: they are
+   * deleted once they are no longer desired. Helm or a controller ceases to hold them. This is for
+   * what your own earlier release made. It needs an owner, and is safe to leave on.
+   */
+  TAKE_OVER
 }

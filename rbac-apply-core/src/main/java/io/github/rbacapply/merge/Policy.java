@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.CaseFormat;
 import com.google.common.base.MoreObjects;
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.catalog.OwnerKinds;
@@ -16,6 +17,8 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Selector;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +40,10 @@ public final class Policy {
     REMOVALS,
     LIVE_INSTANCES,
     OWNER_REFERENCE,
-    OWNER_REFERENCE_NAMESPACE
+    OWNER_REFERENCE_NAMESPACE,
+    FORMER_OWNER,
+    TAKE_OVER_SELECTOR,
+    CREATE_ONLY
   }
 
   private static final Policy DEFAULTS =
@@ -95,13 +101,50 @@ public final class Policy {
 
   /**
    * Records {@code owner} on the objects. Without an owner nothing is recorded or pruned. A change
-   * of manager forgets {@link #withLiveInstances}, which spoke of the old one.
+   * of manager forgets {@link #withLiveInstances}, which spoke of the old one, and any change of
+   * owner forgets {@link #formerlyOwnedBy}.
    */
   public Policy ownedBy(Owner owner) {
     boolean otherManager =
         owner().filter(old -> !old.manager().equals(owner.manager())).isPresent();
     Policy owned = set(Choice.OWNER, requireNonNull(owner, "owner"));
+    if (owner().filter(old -> !old.equals(owner)).isPresent()) {
+      owned = owned.set(Choice.FORMER_OWNER, null);
+    }
     return otherManager ? owned.set(Choice.LIVE_INSTANCES, null) : owned;
+  }
+
+  /**
+   * Says that this installation used to apply as {@code former}. What that owner holds is taken on
+   * in place if it is desired, and pruned if not. It is safe to leave on.
+   */
+  public Policy formerlyOwnedBy(Owner former) {
+    return set(Choice.FORMER_OWNER, requireNonNull(former, "former"));
+  }
+
+  /**
+   * Says that objects in the scope with these labels are the owner's, unless another owner of this
+   * library holds them. They are {@linkplain Adoption#TAKE_OVER taken over} if they are desired,
+   * and <b>deleted</b> if not, so select this one installation and no other.
+   *
+   * @throws InvalidInputException if the selector is invalid, or would match an object with no
+   *     labels
+   */
+  public Policy takingOver(Selector selector) {
+    if (selector.matches(Map.of())) {
+      throw new InvalidInputException(
+          "The selector of what to take over is empty, or only excludes labels, so it would match strangers' objects. Require a label that only this installation's have.");
+    }
+    requireValid(new Role(ObjectKey.clusterRole("any"), Metadata.NONE, Set.of(), Set.of(selector)));
+    return set(Choice.TAKE_OVER_SELECTOR, selector);
+  }
+
+  /**
+   * Names the desired objects that are made if they are absent, and otherwise left alone. One that
+   * the owner made is still pruned when it is no longer desired.
+   */
+  public Policy creatingOnly(Collection<ObjectKey> keys) {
+    return set(Choice.CREATE_ONLY, keys.isEmpty() ? null : ImmutableSortedSet.copyOf(keys));
   }
 
   /**
@@ -146,13 +189,16 @@ public final class Policy {
 
   private Policy referringTo(OwnerReference reference, String namespace) {
     var metadata = new Metadata(Map.of(), Map.of(), Set.of(reference));
-    Role holder = Role.of(ObjectKey.clusterRole("any")).withMetadata(metadata);
+    requireValid(Role.of(ObjectKey.clusterRole("any")).withMetadata(metadata));
+    return set(Choice.OWNER_REFERENCE, reference)
+        .set(Choice.OWNER_REFERENCE_NAMESPACE, Strings.emptyToNull(namespace));
+  }
+
+  private static void requireValid(Role holder) {
     List<String> problems = Validation.violations(holder).stream().map(Violation::problem).toList();
     if (!problems.isEmpty()) {
       throw new InvalidInputException(problems);
     }
-    return set(Choice.OWNER_REFERENCE, reference)
-        .set(Choice.OWNER_REFERENCE_NAMESPACE, Strings.emptyToNull(namespace));
   }
 
   /** Returns which subjects are removed. */
@@ -188,6 +234,21 @@ public final class Policy {
   /** Returns the owner. */
   public Optional<Owner> owner() {
     return get(Choice.OWNER);
+  }
+
+  /** Returns the owner given to {@link #formerlyOwnedBy}. */
+  public Optional<Owner> formerOwner() {
+    return get(Choice.FORMER_OWNER);
+  }
+
+  /** Returns the selector given to {@link #takingOver}. */
+  public Optional<Selector> takeOverSelector() {
+    return get(Choice.TAKE_OVER_SELECTOR);
+  }
+
+  /** Returns the keys given to {@link #creatingOnly}. */
+  public Set<ObjectKey> createOnly() {
+    return this.<Set<ObjectKey>>get(Choice.CREATE_ONLY).orElse(Set.of());
   }
 
   /** Returns the test given to {@link #withLiveInstances}. */

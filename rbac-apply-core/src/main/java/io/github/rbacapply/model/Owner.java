@@ -6,14 +6,14 @@ import com.google.common.base.CharMatcher;
 import io.github.rbacapply.internal.text.Digest;
 import io.github.rbacapply.internal.text.Text;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * Who manages a set of objects. Both parts may have any length and spelling; equal owners are one
  * owner.
  *
  * @param manager the program, such as {@code my-operator}
- * @param instance what it acts for, such as a custom resource's {@code namespace/name}; may be
- *     empty
+ * @param instance what it acts for, such as a {@link ResourceKey}; may be empty
  */
 public record Owner(String manager, String instance) {
   private static final int READABLE_LENGTH = 46;
@@ -40,6 +40,16 @@ public record Owner(String manager, String instance) {
   /** Returns one instance of a manager. */
   public static Owner of(String manager, String instance) {
     return new Owner(manager, instance);
+  }
+
+  /** Returns the instance of a manager that acts for one resource, whose kind is part of it. */
+  public static Owner forResource(String manager, ResourceKey resource) {
+    return new Owner(manager, resource.toString());
+  }
+
+  /** Returns the resource that {@link #forResource} was given, or nothing for another instance. */
+  public Optional<ResourceKey> resource() {
+    return ResourceKey.parse(instance);
   }
 
   /** Returns a manager that has a single instance. */

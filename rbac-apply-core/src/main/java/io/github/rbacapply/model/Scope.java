@@ -3,22 +3,30 @@ package io.github.rbacapply.model;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.text.Text;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Where an applier may send requests, reads included: everywhere, or in a list of namespaces. */
+/**
+ * Where an applier may send requests, reads included: everywhere or in a list of namespaces, and
+ * for all kinds or some.
+ */
 public final class Scope {
-  private static final Scope ALL = new Scope(null, true);
+  private static final Scope ALL = new Scope(null, true, EnumSet.allOf(Kind.class));
 
   private final @Nullable ImmutableSortedSet<String> namespaces;
   private final boolean clusterScoped;
+  private final Set<Kind> kinds;
 
-  private Scope(@Nullable ImmutableSortedSet<String> namespaces, boolean clusterScoped) {
+  private Scope(
+      @Nullable ImmutableSortedSet<String> namespaces, boolean clusterScoped, Set<Kind> kinds) {
+    this.kinds = Sets.immutableEnumSet(kinds);
     this.namespaces = namespaces;
     this.clusterScoped = clusterScoped;
   }
@@ -35,7 +43,7 @@ public final class Scope {
    */
   public static Scope of(Collection<String> namespaces) {
     namespaces.forEach(Validator::requireNamespace);
-    return new Scope(ImmutableSortedSet.copyOf(namespaces), false);
+    return new Scope(ImmutableSortedSet.copyOf(namespaces), false, ALL.kinds);
   }
 
   /** Returns the scope of these namespaces, as {@link #of(Collection)} does. */
@@ -72,7 +80,25 @@ public final class Scope {
 
   /** Returns this scope with ClusterRoles and ClusterRoleBindings included. */
   public Scope withClusterScoped() {
-    return new Scope(namespaces, true);
+    return new Scope(namespaces, true, kinds);
+  }
+
+  /**
+   * Returns this scope without the other kinds. They are then never read, watched or pruned, and
+   * need no rights.
+   */
+  public Scope limitedTo(Collection<Kind> only) {
+    return new Scope(namespaces, clusterScoped, Sets.filter(kinds, only::contains));
+  }
+
+  /** Returns this scope without the other kinds, as {@link #limitedTo(Collection)} does. */
+  public Scope limitedTo(Kind... only) {
+    return limitedTo(List.of(only));
+  }
+
+  /** Returns the kinds that {@link #limitedTo} has left, which at first is all. */
+  public Set<Kind> kinds() {
+    return kinds;
   }
 
   /** Returns the namespaces listed, or nothing if the scope is all of them. */
@@ -87,27 +113,31 @@ public final class Scope {
 
   /** Returns whether the object with this key is included. */
   public boolean contains(ObjectKey key) {
-    return key.kind().isNamespaced()
-        ? namespaces == null || namespaces.contains(key.namespace())
-        : clusterScoped;
+    return kinds.contains(key.kind())
+        && (key.kind().isNamespaced()
+            ? namespaces == null || namespaces.contains(key.namespace())
+            : clusterScoped);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Scope scope
         && Objects.equals(namespaces, scope.namespaces)
-        && clusterScoped == scope.clusterScoped;
+        && clusterScoped == scope.clusterScoped
+        && kinds.equals(scope.kinds);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(namespaces, clusterScoped);
+    return Objects.hash(namespaces, clusterScoped, kinds);
   }
 
   @Override
   public String toString() {
-    return namespaces == null
-        ? "all namespaces"
-        : "namespaces " + namespaces + (clusterScoped ? " and cluster-scoped objects" : "");
+    String where =
+        namespaces == null
+            ? "all namespaces"
+            : "namespaces " + namespaces + (clusterScoped ? " and cluster-scoped objects" : "");
+    return kinds.equals(ALL.kinds) ? where : where + ", limited to " + kinds;
   }
 }

@@ -152,7 +152,8 @@ class SourcesTest {
 
     assertThat(Manifests.readActual(stream(dump), "dump"))
         .containsExactly(
-            new StoredObject(binding, "0b1c", "41", List.of("example.com/hold"), true, 2, ""));
+            new StoredObject(
+                binding, "0b1c", "41", List.of("example.com/hold"), true, 2, "", List.of()));
     assertThatThrownBy(() -> Manifests.parse(dump)).isInstanceOf(InvalidInputException.class);
   }
 }

@@ -157,7 +157,7 @@ class MergeTest {
             Policy.defaults().with(RoleRefChange.REFUSE)),
         Arguments.of(
             "finalizers [x/y]",
-            new StoredObject(viewers("ann"), "", "", List.of("x/y"), false, 0, ""),
+            new StoredObject(viewers("ann"), "", "", List.of("x/y"), false, 0, "", List.of()),
             Policy.defaults()),
         Arguments.of(
             "User bo must stay",

@@ -1,6 +1,7 @@
 package io.github.rbacapply.fabric8;
 
 import com.google.gson.JsonObject;
+import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
@@ -8,6 +9,7 @@ import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.Role;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.github.rbacapply.apply.Condition;
 import io.github.rbacapply.internal.adapter.ClientModels;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.merge.Merged;
@@ -15,8 +17,12 @@ import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -100,5 +106,79 @@ public final class Fabric8Models {
 
   static Class<? extends HasMetadata> modelClass(Kind kind) {
     return MODELS.classOf(kind);
+  }
+
+  /**
+   * Returns the owner that acts for {@code resource}. {@link Owner#resource} leads back to it.
+   *
+   * @throws InvalidInputException if the resource lacks its apiVersion, kind or name
+   */
+  public static Owner toOwner(String manager, HasMetadata resource) {
+    var metadata = resource.getMetadata();
+    return ClientModels.owner(
+        manager,
+        resource.getApiVersion(),
+        resource.getKind(),
+        metadata.getNamespace(),
+        metadata.getName());
+  }
+
+  /**
+   * Returns the reference that makes {@code resource} an object's controller.
+   *
+   * @throws InvalidInputException if the resource lacks its apiVersion, kind, name or UID
+   */
+  public static OwnerReference toControllerReference(HasMetadata resource) {
+    var metadata = resource.getMetadata();
+    return ClientModels.reference(
+        resource.getApiVersion(),
+        resource.getKind(),
+        metadata.getName(),
+        metadata.getUid(),
+        true,
+        false);
+  }
+
+  /**
+   * Returns the client's owner reference as this library's.
+   *
+   * @throws InvalidInputException if it lacks its apiVersion, kind, name or UID
+   */
+  public static OwnerReference toOwnerReference(
+      io.fabric8.kubernetes.api.model.OwnerReference model) {
+    return ClientModels.reference(
+        model.getApiVersion(),
+        model.getKind(),
+        model.getName(),
+        model.getUid(),
+        model.getController(),
+        model.getBlockOwnerDeletion());
+  }
+
+  /**
+   * Returns a status condition of this type for {@code resource}, at its present generation.
+   *
+   * @param previous the condition of that type that the resource has, if any. Its time of
+   *     transition stays while the status does, so that writing the result starts no reconcile
+   *     loop.
+   */
+  public static io.fabric8.kubernetes.api.model.Condition toCondition(
+      Condition condition,
+      String type,
+      HasMetadata resource,
+      io.fabric8.kubernetes.api.model.@Nullable Condition previous) {
+    var since =
+        previous != null && condition.status().equals(previous.getStatus())
+            ? previous.getLastTransitionTime()
+            : null;
+    return new ConditionBuilder()
+        .withType(type)
+        .withStatus(condition.status())
+        .withReason(condition.reason())
+        .withMessage(condition.message())
+        .withObservedGeneration(resource.getMetadata().getGeneration())
+        .withLastTransitionTime(
+            since != null ? since : Instant.now().truncatedTo(ChronoUnit.SECONDS).toString())
+        .build();
   }
 }

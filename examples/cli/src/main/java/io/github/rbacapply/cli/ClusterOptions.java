@@ -3,12 +3,15 @@ package io.github.rbacapply.cli;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.client.OfficialClient;
 import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Scope;
 import io.kubernetes.client.openapi.ApiClient;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -37,6 +40,12 @@ final class ClusterOptions {
       description = "Add ClusterRoles and ClusterRoleBindings to --within.")
   boolean clusterScoped;
 
+  @Option(
+      names = "--kinds",
+      paramLabel = "KIND,KIND",
+      description = "Send no request for other kinds, as in ServiceAccount,RoleBinding.")
+  @Nullable String kinds;
+
   /** Starts building the client, since setting up TLS takes as long as reading the manifests. */
   Supplier<ApiClient> connect(Terminal terminal) {
     var client =
@@ -54,7 +63,12 @@ final class ClusterOptions {
   }
 
   RbacApplier.Builder applier(ApiClient client) {
-    return RbacApplier.on(OfficialClient.cluster(client)).within(scope());
+    return RbacApplier.on(OfficialClient.cluster(client))
+        .within(
+            kinds == null
+                ? scope()
+                : scope()
+                    .limitedTo(Stream.of(kinds.split(",", -1)).map(ClusterOptions::kind).toList()));
   }
 
   private Scope scope() {
@@ -68,5 +82,18 @@ final class ClusterOptions {
     }
     Scope scope = Scope.parse(within);
     return clusterScoped ? scope.withClusterScoped() : scope;
+  }
+
+  private static Kind kind(String text) {
+    return Stream.of(Kind.values())
+        .filter(
+            kind ->
+                kind.toString().equalsIgnoreCase(text.strip())
+                    || kind.resource().equals(text.strip()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new InvalidInputException(
+                    "--kinds has \"" + text + "\". Use some of " + List.of(Kind.values()) + "."));
   }
 }

@@ -11,6 +11,8 @@ final class Flags {
           Map.entry("with Scope.withClusterScoped", "--cluster-scoped"),
           Map.entry("with Bundle.withDefaultNamespace", "-n"),
           Map.entry("allow RoleRefChange.RECREATE", "--role-ref-change recreate"),
+          Map.entry("Adoption.TAKE_OVER", "--take-over"),
+          Map.entry("Scope.limitedTo", "--kinds"),
           Map.entry("SharedChange.OVERWRITE", "--shared-change overwrite"));
 
   private Flags() {}

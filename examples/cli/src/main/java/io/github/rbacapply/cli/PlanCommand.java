@@ -86,6 +86,10 @@ final class PlanCommand implements Callable<Integer> {
       throw new InvalidInputException(
           "--within limits requests, and --actual sends none. Save only those namespaces instead.");
     }
+    if (cluster.kinds != null) {
+      throw new InvalidInputException(
+          "--kinds limits requests, and --actual sends none. Save only those kinds instead.");
+    }
     boolean piped = file.equals(InputOptions.STANDARD_INPUT);
     if (piped && input.files.contains(file)) {
       throw new InvalidInputException(

@@ -7,12 +7,15 @@ import io.github.rbacapply.merge.SharedChange;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Owner;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say what may be changed and removed. */
 final class PolicyOptions {
   static final String OWNER_LABEL = "MANAGER[/INSTANCE]";
+  static final String TAKE_OVER_LABELS =
+      "Count unrecorded objects with these labels as the owner's, and so delete those that it does not want.";
 
   @Option(
       names = "--owner",
@@ -30,8 +33,18 @@ final class PolicyOptions {
   @Option(
       names = "--adopt",
       paramLabel = "POLICY",
-      description = "Which existing objects are taken on: never, unowned (the default) or force.")
-  Adoption adoption = Adoption.UNOWNED;
+      description =
+          "Which existing objects are taken on: never, unmanaged (not those of Flux, Argo CD or another server-side applier), unowned (the default) or force.")
+  @Nullable Adoption adoption;
+
+  @Option(
+      names = "--take-over",
+      description =
+          "Make the objects that exist this owner's, as if it had created them, also if Helm did.")
+  boolean takeOver;
+
+  @Option(names = "--take-over-labels", paramLabel = "SELECTOR", description = TAKE_OVER_LABELS)
+  @Nullable String takeOverLabels;
 
   @Option(
       names = "--shared-change",
@@ -52,8 +65,19 @@ final class PolicyOptions {
       throw new InvalidInputException(
           "--subjects shared records who added each subject. Give --owner too.");
     }
+    if (takeOver && adoption != null) {
+      throw new InvalidInputException(
+          "--take-over and --adopt both say which objects are taken on. Give one.");
+    }
     Policy policy =
-        Policy.defaults().with(subjects).with(adoption).with(sharedChange).with(roleRefChange);
+        LabelSelectors.takingOver(takeOverLabels)
+            .with(subjects)
+            .with(
+                takeOver
+                    ? Adoption.TAKE_OVER
+                    : Objects.requireNonNullElse(adoption, Adoption.UNOWNED))
+            .with(sharedChange)
+            .with(roleRefChange);
     return owner == null ? policy : policy.ownedBy(parseOwner(owner));
   }
 

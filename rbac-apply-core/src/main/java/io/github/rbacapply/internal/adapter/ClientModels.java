@@ -9,6 +9,7 @@ import io.github.rbacapply.internal.json.MergePatch;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
 import io.github.rbacapply.internal.json.StoredObject;
+import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Merge;
@@ -18,10 +19,14 @@ import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.Stored;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +62,48 @@ public abstract class ClientModels<M> {
 
   /** Refuses what a desired model holds and a server would silently drop. */
   protected void checkDesired(JsonObject json) {}
+
+  public static Owner owner(
+      String manager,
+      @Nullable String apiVersion,
+      @Nullable String kind,
+      @Nullable String namespace,
+      @Nullable String name) {
+    String version = given(apiVersion, "apiVersion", name);
+    String group = version.substring(0, Math.max(0, version.indexOf('/')));
+    return Owner.forResource(
+        manager,
+        new ResourceKey(
+            group,
+            given(kind, "kind", name),
+            Objects.toString(namespace, ""),
+            given(name, "name", kind)));
+  }
+
+  public static OwnerReference reference(
+      @Nullable String apiVersion,
+      @Nullable String kind,
+      @Nullable String name,
+      @Nullable String uid,
+      @Nullable Boolean controller,
+      @Nullable Boolean blockOwnerDeletion) {
+    return new OwnerReference(
+        given(apiVersion, "apiVersion", name),
+        given(kind, "kind", name),
+        given(name, "name", kind),
+        given(uid, "uid", name),
+        Objects.equals(controller, true),
+        Objects.equals(blockOwnerDeletion, true));
+  }
+
+  private static String given(@Nullable String value, String field, @Nullable String resource) {
+    if (value == null || value.isEmpty()) {
+      throw new InvalidInputException(
+          "The resource %s has no %s. Set it, or pass the resource as a GET returns it: the items of a list may lack their apiVersion and kind."
+              .formatted(Text.quoted(Objects.toString(resource, "")), field));
+    }
+    return value;
+  }
 
   /** Reads {@code model} as actual state. */
   public final Stored stored(M model) {

@@ -79,6 +79,19 @@ public final class BootstrapPolicy {
     };
   }
 
+  /**
+   * Returns whether Kubernetes ships this role or binding. Its bindings are named after its roles.
+   */
+  public static boolean hasNameOf(ObjectKey key) {
+    return switch (key.kind()) {
+      case CLUSTER_ROLE_BINDING -> contains(ObjectKey.clusterRole(key.name()));
+      case ROLE_BINDING ->
+          contains(ObjectKey.role(key.namespace(), key.name()))
+              || (key.namespace().equals(SYSTEM_NAMESPACE) && key.name().startsWith("system::"));
+      default -> contains(key);
+    };
+  }
+
   /** Returns the shipped roles through which bundles commonly grant cluster-scoped access. */
   public static List<Role> wellKnownRoles() {
     return List.of(

@@ -2,6 +2,7 @@ package io.github.rbacapply.internal.catalog;
 
 import io.github.rbacapply.model.OwnerReference;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** What is known of the kinds that owner references name. */
 public final class OwnerKinds {
@@ -10,9 +11,13 @@ public final class OwnerKinds {
 
   /** Returns whether Kubernetes defines the owner's kind, as one that lives in a namespace. */
   public static boolean isBuiltInAndNamespaced(OwnerReference reference) {
-    String resource = reference.kind().toLowerCase(Locale.ROOT) + "s";
-    return BuiltInResources.scopes().get(new GroupResource(groupOf(reference), resource))
-        == ResourceTable.Scope.NAMESPACED;
+    String kind = reference.kind().toLowerCase(Locale.ROOT);
+    // As for Pod, Ingress, NetworkPolicy, and Endpoints, which is a plural already.
+    return Stream.of(kind + "s", kind + "es", kind.replaceFirst("y$", "ies"))
+        .anyMatch(
+            resource ->
+                BuiltInResources.scopes().get(new GroupResource(groupOf(reference), resource))
+                    == ResourceTable.Scope.NAMESPACED);
   }
 
   /** Returns whether both refer to one object, or to an object and its namesake made later. */

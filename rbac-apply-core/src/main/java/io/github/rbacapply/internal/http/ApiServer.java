@@ -41,8 +41,10 @@ public final class ApiServer {
   private final Set<String> warnings = ConcurrentHashMap.newKeySet();
   private final RequestSender sender;
   private final Scope scope;
+  private final String writeOptions;
 
-  public ApiServer(RequestSender sender, Scope scope) {
+  public ApiServer(RequestSender sender, Scope scope, String fieldManager) {
+    this.writeOptions = "?fieldManager=" + escape(fieldManager);
     this.sender = sender;
     this.scope = scope;
   }
@@ -53,7 +55,7 @@ public final class ApiServer {
     return ServerErrors.isNotFound(reply) ? null : object(attempt, key, reply);
   }
 
-  /** Lists the objects with {@code label}, or all if it is empty. */
+  /** Lists the objects that the selector {@code label} matches, or all if it is empty. */
   public ListPage list(ListScope where, String label, String next, int limit) {
     Kind kind = where.kind();
     String namespace = where.namespace();
@@ -81,7 +83,7 @@ public final class ApiServer {
   private Stored create(RbacObject object, String unmodelled, String options) {
     ObjectKey key = object.key();
     String attempt = key + " could not be created";
-    String path = collectionPath(key) + "?fieldManager=rbac-apply" + options;
+    String path = collectionPath(key) + writeOptions + options;
     return object(
         attempt,
         key,
@@ -105,7 +107,7 @@ public final class ApiServer {
             key,
             attempt,
             "PATCH",
-            objectPath(key) + "?fieldManager=rbac-apply" + options,
+            objectPath(key) + writeOptions + options,
             MergePatch.between(actual, result).toString());
     if (ServerErrors.isNotFound(reply)) {
       // A missing role is a 404 too, and often has the binding's name.
@@ -172,9 +174,11 @@ public final class ApiServer {
   /** Returns the refusal for an object outside {@code scope}. */
   public static Failure outOfScope(ObjectKey key, Scope scope) {
     String fix =
-        key.kind().isNamespaced()
-            ? "Add its namespace to the Scope given to within"
-            : "Widen the scope with Scope.withClusterScoped";
+        !scope.kinds().contains(key.kind())
+            ? "Add its kind to Scope.limitedTo"
+            : key.kind().isNamespaced()
+                ? "Add its namespace to the Scope given to within"
+                : "Widen the scope with Scope.withClusterScoped";
     return Failures.of(
         Reason.OUT_OF_SCOPE, "%s is outside the scope, %s. %s.".formatted(key, scope, fix));
   }

@@ -20,7 +20,7 @@ public record ListScope(Kind kind, String namespace) {
   /** Returns the lists that make up {@code scope}, for some kinds. */
   public static List<ListScope> in(Scope scope, Predicate<Kind> kinds) {
     var lists = new ArrayList<ListScope>();
-    for (Kind kind : Kind.values()) {
+    for (Kind kind : scope.kinds()) {
       if (kinds.test(kind) && kind.isNamespaced()) {
         scope
             .namespaces()

@@ -1,5 +1,6 @@
 package io.github.rbacapply.internal.json;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
@@ -20,8 +21,8 @@ import java.util.List;
  */
 public record ListPage(List<Stored> items, String next, long remaining) {
   /**
-   * Reads a page one item at a time, and passes over {@code managedFields}, which can be most of
-   * it.
+   * Reads a page one item at a time, and keeps little of {@code managedFields}, which can be most
+   * of it.
    *
    * @throws JsonParseException if the text is not a list of this kind
    */
@@ -66,12 +67,38 @@ public record ListPage(List<Stored> items, String next, long remaining) {
       if (!isMetadata && field.equals("metadata")) {
         json.add(field, object(reader, /* isMetadata= */ true));
       } else if (isMetadata && field.equals("managedFields")) {
-        reader.skipValue();
+        json.add(field, appliers(reader));
       } else {
         json.add(field, JsonParser.parseReader(reader));
       }
     }
     reader.endObject();
     return json;
+  }
+
+  /** Reads {@code managedFields} for who has used server-side apply. */
+  private static JsonArray appliers(JsonReader reader) throws IOException {
+    var entries = new JsonArray();
+    if (reader.peek() != JsonToken.BEGIN_ARRAY) {
+      reader.skipValue();
+      return entries;
+    }
+    reader.beginArray();
+    while (reader.hasNext()) {
+      var entry = new JsonObject();
+      reader.beginObject();
+      while (reader.hasNext()) {
+        String field = reader.nextName();
+        if (field.equals("manager") || field.equals("operation")) {
+          entry.addProperty(field, reader.nextString());
+        } else {
+          reader.skipValue();
+        }
+      }
+      reader.endObject();
+      entries.add(entry);
+    }
+    reader.endArray();
+    return entries;
   }
 }

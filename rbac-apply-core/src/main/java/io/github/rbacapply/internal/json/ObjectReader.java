@@ -38,7 +38,11 @@ public final class ObjectReader {
             List.copyOf(Json.strings(meta, "finalizers")),
             Json.has(meta, "deletionTimestamp"),
             repeats,
-            unmodelled(kind, json))
+            unmodelled(kind, json),
+            Json.objects(meta, "managedFields").stream()
+                .filter(entry -> Json.string(entry, "operation").equals("Apply"))
+                .map(entry -> Json.string(entry, "manager"))
+                .toList())
         .canonical();
   }
 

@@ -1,5 +1,6 @@
 package io.github.rbacapply.internal.merge;
 
+import static io.github.rbacapply.internal.merge.ClaimMerge.Treatment.ADOPT;
 import static io.github.rbacapply.internal.merge.ClaimMerge.Treatment.CLAIM;
 import static io.github.rbacapply.internal.merge.ClaimMerge.Treatment.LEAVE;
 import static io.github.rbacapply.internal.merge.ClaimMerge.Treatment.REMOVE;
@@ -7,6 +8,7 @@ import static io.github.rbacapply.internal.merge.ClaimMerge.Treatment.SET;
 import static io.github.rbacapply.internal.merge.ClaimMerge.Treatment.YIELD;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.text.Text;
@@ -23,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * Merges a field that several writers add entries to, such as labels or subjects, and says which
  * entries are then ours.
  *
- * <p>An entry is ours if we put it there, or if we want it and another owner put it there. One that
- * was there by hand is nobody's, and so is never removed.
+ * <p>An entry is ours while we declare it, and goes when we no longer do. One that was there before
+ * is recorded as such, and stays when we leave the object. What we never declared is never removed.
  */
 record ClaimMerge(Ownership ownership, Extent extent) {
   /** What is done with one entry. */
@@ -33,6 +35,8 @@ record ClaimMerge(Ownership ownership, Extent extent) {
     SET,
     /** It stays as it is, and is ours. */
     CLAIM,
+    /** It stays as it is, and is ours, but was there before. */
+    ADOPT,
     /** It stays as it is, and is not ours. */
     LEAVE,
     /**
@@ -45,9 +49,9 @@ record ClaimMerge(Ownership ownership, Extent extent) {
 
   /** The table: a row for how an entry compares, and a column for who claims it. */
   private enum Row {
-    // nobody, we alone, we and other owners, other owners alone, Helm or a controller
+    // nobody, we alone, we and other owners, other owners alone, a writer outside this library
     MISSING(SET, SET, SET, SET, SET),
-    EQUAL(LEAVE, CLAIM, CLAIM, CLAIM, LEAVE),
+    EQUAL(ADOPT, CLAIM, CLAIM, CLAIM, LEAVE),
     DIFFERENT(SET, SET, YIELD, YIELD, YIELD),
     DIFFERENT_WHILE_ONLY_ADDING(LEAVE, CLAIM, YIELD, YIELD, YIELD),
     UNDESIRED(LEAVE, REMOVE, LEAVE, LEAVE, LEAVE),
@@ -67,11 +71,11 @@ record ClaimMerge(Ownership ownership, Extent extent) {
       ofForeign = foreign;
     }
 
-    Treatment treatment(boolean ours, boolean theirs, boolean foreignOwner) {
+    Treatment treatment(boolean ours, boolean theirs, boolean foreign) {
       if (ours) {
         return theirs ? ofShared : ofOurs;
       }
-      return theirs ? ofTheirs : foreignOwner ? ofForeign : ofNobodys;
+      return theirs ? ofTheirs : foreign ? ofForeign : ofNobodys;
     }
   }
 
@@ -79,19 +83,27 @@ record ClaimMerge(Ownership ownership, Extent extent) {
       Claim.Field field, Map<String, V> desired, Map<String, V> actual) {
     Predicate<String> ours = Claim.anyOf(ownership.ours(), field);
     Predicate<String> theirs = Claim.anyOf(ownership.theirs(), field);
-    boolean foreignOwner = ownership.foreignOwner().isPresent();
+    // A subject that no owner claims is a grant that someone made by hand (4.9).
+    boolean foreign =
+        ownership.foreignOwner().isPresent()
+            || (field == Claim.Field.SUBJECTS && !ownership.takesOver());
+    var foundThere = new HashSet<String>();
+    Iterables.concat(ownership.ours(), ownership.theirs())
+        .forEach(claim -> foundThere.addAll(claim.preexisting().getOrDefault(field, Set.of())));
 
     var merged = new LinkedHashMap<>(actual);
     var claimed = new HashSet<String>();
+    var preexisting = new HashSet<String>();
     var notes = new ArrayList<String>();
     for (String key : Sets.union(desired.keySet(), actual.keySet())) {
       Row row = row(desired.get(key), actual.get(key));
-      switch (row.treatment(ours.test(key), theirs.test(key), foreignOwner)) {
+      switch (row.treatment(ours.test(key), theirs.test(key), foreign)) {
         case SET -> {
           merged.put(key, desired.get(key));
           claimed.add(key);
         }
-        case CLAIM -> claimed.add(key);
+        case CLAIM -> (foundThere.contains(key) ? preexisting : claimed).add(key);
+        case ADOPT -> preexisting.add(key);
         case LEAVE -> {}
         case YIELD ->
             notes.add(
@@ -99,7 +111,11 @@ record ClaimMerge(Ownership ownership, Extent extent) {
         case REMOVE -> merged.remove(key);
       }
     }
-    return new MergeResult<>(merged, Map.of(field, claimed), notes);
+    // To a caller that takes over, what was there before is its own earlier work.
+    return ownership.takesOver()
+        ? new MergeResult<>(
+            merged, Map.of(field, Sets.union(claimed, preexisting)), Map.of(), notes)
+        : new MergeResult<>(merged, Map.of(field, claimed), Map.of(field, preexisting), notes);
   }
 
   /** Merges a list, whose entries are claimed under {@code keyOf}. */

@@ -25,11 +25,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what one object should hold, field by field. */
 record ContentMerge(Policy policy, Ownership ownership, Extent extent) {
   /** Beyond this, a list of claims could crowd out other annotations or outgrow a bridge. */
   private static final int MOST_LISTED_SUBJECTS = 5_000;
+
+  private static final String AUTOMOUNT = "automountServiceAccountToken";
 
   MergeResult<RbacObject> merge(RbacObject desired, RbacObject actual) {
     MergeResult<? extends RbacObject> content;
@@ -89,6 +92,7 @@ record ContentMerge(Policy policy, Ownership ownership, Extent extent) {
         new MergeResult<>(
             desired,
             Map.of(Field.SUBJECTS, desired.stream().map(Claim::keyOf).collect(toSet())),
+            Map.of(),
             List.of());
     MergeResult<Set<Subject>> staying =
         extent == Extent.ADDITIONS
@@ -144,7 +148,7 @@ record ContentMerge(Policy policy, Ownership ownership, Extent extent) {
     return policy.ruleMode() == RuleMode.ADDITIVE || extent == Extent.ADDITIONS;
   }
 
-  /** Others' secrets stay, and so does a token setting that is not given (2.7). */
+  /** Others' secrets stay, and so does a token setting that we never gave (2.7). */
   private MergeResult<Account> account(Account desired, Account actual) {
     var secrets = claims().merge(Field.SECRETS, desired.secrets(), actual.secrets(), name -> name);
     var pullSecrets =
@@ -154,13 +158,28 @@ record ContentMerge(Policy policy, Ownership ownership, Extent extent) {
                 desired.imagePullSecrets(),
                 actual.imagePullSecrets(),
                 name -> name);
-    Boolean automount =
-        desired.automountToken() != null ? desired.automountToken() : actual.automountToken();
+    var automount = automount(desired.automountToken(), actual.automountToken());
     return MergeResult.of(
         new Account(
-            desired.key(), desired.metadata(), automount, secrets.value(), pullSecrets.value()),
+            desired.key(),
+            desired.metadata(),
+            automount.value().get(AUTOMOUNT),
+            secrets.value(),
+            pullSecrets.value()),
         secrets,
-        pullSecrets);
+        pullSecrets,
+        automount);
+  }
+
+  /** A setting that is given is always written: for a shared account, that has its own rule. */
+  private MergeResult<Map<String, Boolean>> automount(
+      @Nullable Boolean desired, @Nullable Boolean actual) {
+    boolean overwrites = desired != null && !desired.equals(actual);
+    return claims()
+        .merge(
+            Field.FIELDS,
+            desired == null ? Map.of() : Map.of(AUTOMOUNT, desired),
+            actual == null || overwrites ? Map.of() : Map.of(AUTOMOUNT, actual));
   }
 
   private MergeResult<Metadata> metadata(RbacObject desired, Metadata actual) {

@@ -1,13 +1,21 @@
 package io.github.rbacapply.internal.merge;
 
+import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.catalog.OwnerKinds;
+import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.record.OwnershipRecord;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.OwnerReference;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -16,48 +24,109 @@ final class ForeignOwnership {
   private static final String BUILT_IN = "kubernetes.io/bootstrapping";
   private static final String HELM_RELEASE = "meta.helm.sh/release-name";
 
+  /** The labels, annotations and field managers by which GitOps tools are known. */
+  private static final Map<String, String> GITOPS_TOOLS =
+      Map.of(
+          "kustomize.toolkit.fluxcd.io/name", "Flux",
+          "kustomize-controller", "Flux",
+          "argocd.argoproj.io/tracking-id", "Argo CD",
+          "argocd.argoproj.io/instance", "Argo CD",
+          "argocd-controller", "Argo CD");
+
+  /** It writes only the rules of an aggregated role, which we leave to it. */
+  private static final String AGGREGATION_CONTROLLER = "clusterrole-aggregation-controller";
+
   private ForeignOwnership() {}
 
-  /** Returns why the object must be left alone, as the rest of a sentence about it. */
-  static Optional<String> protection(Metadata actual, Optional<OwnershipRecord> record) {
-    // Add-ons copy this label into their manifests. What this library made with it is no built-in.
-    if (actual.labels().containsKey(BUILT_IN)
-        && record
-            .filter(OwnershipRecord::created)
+  /** Returns why the object must be left alone, as the rest of a sentence about it (2.9). */
+  static Optional<String> protection(
+      RbacObject actual, Metadata desired, Optional<OwnershipRecord> record) {
+    // Add-ons copy this label into their manifests, for names that Kubernetes does not ship.
+    boolean claimed =
+        record
             .filter(ours -> Claim.anyOf(ours.claims(), Claim.Field.LABELS).test(BUILT_IN))
-            .isEmpty()) {
+            .isPresent();
+    if (actual.metadata().labels().containsKey(BUILT_IN)
+        && !(claimed && record.get().created())
+        && (!(claimed || desired.labels().containsKey(BUILT_IN))
+            || BootstrapPolicy.hasNameOf(actual.key()))) {
       return Optional.of("is labelled as built into Kubernetes");
     }
-    if ("false".equals(actual.annotations().get("rbac.authorization.kubernetes.io/autoupdate"))) {
+    if ("false"
+        .equals(
+            actual.metadata().annotations().get("rbac.authorization.kubernetes.io/autoupdate"))) {
       return Optional.of("has rbac.authorization.kubernetes.io/autoupdate: \"false\"");
     }
     return Optional.empty();
   }
 
-  /**
-   * Returns the Helm release or controller that holds the object, unless we name or named it
-   * ourselves.
-   */
+  /** Returns whether this is a namespace's default account, which is never ours to delete (8.4). */
+  static boolean isDefaultAccount(ObjectKey key) {
+    return key.kind() == Kind.SERVICE_ACCOUNT && key.name().equals("default");
+  }
+
+  /** Names the Helm release or controller that holds the object (4.3). */
   static Optional<String> holder(
       Metadata actual, Metadata desired, List<Claim> claims, Policy policy) {
-    String release = actual.annotations().get(HELM_RELEASE);
-    if (release != null
+    return helmRelease(actual, desired, claims, policy)
+        .map(release -> "Helm release " + Text.quoted(release))
+        .or(
+            () ->
+                controller(actual, desired, claims, policy)
+                    .map(
+                        other ->
+                            "its controller " + other.kind() + " " + Text.quoted(other.name())));
+  }
+
+  /** Returns the release that the object names, unless we set that annotation ourselves. */
+  static Optional<String> helmRelease(
+      Metadata actual, Metadata desired, List<Claim> claims, Policy policy) {
+    return Optional.ofNullable(actual.annotations().get(HELM_RELEASE))
         // Without a record, the input is all that can say that the annotation is our own.
-        && !(policy.owner().isEmpty() && release.equals(desired.annotations().get(HELM_RELEASE)))
-        && !Claim.anyOf(claims, Claim.Field.ANNOTATIONS).test(HELM_RELEASE)) {
-      return Optional.of("Helm release " + Text.quoted(release));
-    }
+        .filter(
+            release ->
+                policy.owner().isPresent()
+                    || !release.equals(desired.annotations().get(HELM_RELEASE)))
+        .filter(release -> !Claim.anyOf(claims, Claim.Field.ANNOTATIONS).test(HELM_RELEASE));
+  }
+
+  /** Returns the object's controller, unless we name or named it ourselves. */
+  static Optional<OwnerReference> controller(
+      Metadata actual, Metadata desired, List<Claim> claims, Policy policy) {
     return actual.ownerReferences().stream()
         .filter(OwnerReference::controller)
+        .filter(other -> !Claim.anyOf(claims, Claim.Field.OWNER_REFERENCES).test(other.uid()))
         .filter(
-            controller -> !Claim.anyOf(claims, Claim.Field.OWNER_REFERENCES).test(controller.uid()))
-        .filter(
-            controller ->
+            other ->
                 Stream.concat(desired.ownerReferences().stream(), policy.ownerReference().stream())
-                    .noneMatch(ours -> OwnerKinds.haveSameName(ours, controller)))
+                    .noneMatch(ours -> OwnerKinds.haveSameName(ours, other)))
+        .findFirst();
+  }
+
+  /** Names the GitOps tool whose marks the object has, unless we set them ourselves (8.5). */
+  static Optional<String> gitOpsTool(Stored actual, Metadata desired, List<Claim> claims) {
+    Metadata found = actual.object().metadata();
+    return GITOPS_TOOLS.entrySet().stream()
+        .filter(
+            tool -> {
+              String mark = tool.getKey();
+              return StoredObject.appliersOf(actual).contains(mark)
+                  || (found.labels().containsKey(mark)
+                      && !desired.labels().containsKey(mark)
+                      && !Claim.anyOf(claims, Claim.Field.LABELS).test(mark))
+                  || (found.annotations().containsKey(mark)
+                      && !desired.annotations().containsKey(mark)
+                      && !Claim.anyOf(claims, Claim.Field.ANNOTATIONS).test(mark));
+            })
+        .map(Map.Entry::getValue)
+        .min(Comparator.naturalOrder());
+  }
+
+  /** Names a field manager that has written the object by server-side apply (8.5). */
+  static Optional<String> serverSideApplier(Stored actual) {
+    return StoredObject.appliersOf(actual).stream()
+        .filter(manager -> !manager.equals(AGGREGATION_CONTROLLER))
         .findFirst()
-        .map(
-            controller ->
-                "its controller " + controller.kind() + " " + Text.quoted(controller.name()));
+        .map(manager -> "the server-side applier " + Text.quoted(manager));
   }
 }

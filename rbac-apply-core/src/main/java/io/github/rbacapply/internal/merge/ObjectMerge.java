@@ -1,5 +1,6 @@
 package io.github.rbacapply.internal.merge;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.record.Claim;
@@ -22,6 +23,7 @@ import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -49,9 +51,17 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
     // Creating an object is merging into an empty one (2.1).
     RbacObject actual = stored == null ? blank(desired) : stored.object();
     Ownership ownership =
-        stored == null ? Ownership.OF_NEW_OBJECT : Ownership.of(desired, actual, policy);
+        stored == null ? Ownership.ofNewObject(key) : Ownership.of(desired, stored, policy);
+    if (stored != null && policy.createOnly().contains(key)) {
+      return leaveAsCreated(stored, ownership);
+    }
     var content = new ContentMerge(policy, ownership, extent);
-    MergeResult<RbacObject> merged = content.merge(desired, actual);
+    MergeResult<RbacObject> merged =
+        content.merge(
+            desired,
+            ownership.takesOver() && !ownership.isShared()
+                ? TakeOver.fromItsHolders(actual, desired.metadata(), ownership.ours(), policy)
+                : actual);
 
     // What is not ours to write is refused, unless there is nothing to write (2.9, 4.2 to 4.5).
     if (ownership.refusal().isPresent()) {
@@ -68,32 +78,26 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
         .or(() -> changeToWhatIsShared(merged.value(), actual, ownership))
         .or(() -> oversize(result))
         .map(refusal -> ObjectChange.refuse(key, stored, refusal))
-        .orElseGet(
-            () ->
-                new ObjectChange(
-                    key,
-                    action(stored, result),
-                    stored,
-                    result,
-                    ownership.adopts(),
-                    null,
-                    merged.notes()));
+        .orElseGet(() -> change(desired, stored, result, ownership, merged.notes()));
   }
 
   /** Returns the subjects that a merge takes from a binding; none if it is not ours to write. */
-  public Set<Subject> subjectsToRemove(Binding desired, Binding actual) {
-    Ownership ownership = Ownership.of(desired, actual, policy);
+  public Set<Subject> subjectsToRemove(Binding desired, Stored stored) {
+    Binding actual = (Binding) stored.object();
+    Ownership ownership = Ownership.of(desired, stored, policy);
     Binding merged =
         (Binding) new ContentMerge(policy, ownership, Extent.WHOLE).merge(desired, actual).value();
-    return ownership.refusal().isPresent()
+    return ownership.refusal().isPresent() || policy.createOnly().contains(stored.key())
         ? Set.of()
         : Sets.difference(actual.subjects(), merged.subjects());
   }
 
   /** Returns whether {@code actual} is ours to write, and nobody else has a say in it. */
   public boolean isOursAlone(RbacObject desired, RbacObject actual) {
-    Ownership ownership = Ownership.of(desired, actual, policy);
-    return ownership.refusal().isEmpty() && !ownership.isShared();
+    Ownership ownership = Ownership.of(desired, Stored.of(actual), policy);
+    return ownership.refusal().isEmpty()
+        && !ownership.isShared()
+        && !policy.createOnly().contains(actual.key());
   }
 
   /** Returns whether turning aggregation on or off would take the place of rules that it has. */
@@ -101,6 +105,68 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
     return desired.isAggregated()
         ? !actual.isAggregated() && !actual.rules().isEmpty()
         : actual.isAggregated();
+  }
+
+  private ObjectChange change(
+      RbacObject desired,
+      @Nullable Stored stored,
+      RbacObject result,
+      Ownership ownership,
+      List<String> notes) {
+    if (stored == null) {
+      return new ObjectChange(result.key(), Action.CREATE, null, result, false, null, notes);
+    }
+    Action action = action(stored, result);
+    boolean adopts =
+        labels != null
+            && ownership
+                .record()
+                .filter(found -> found.created() || !ownership.created())
+                .filter(
+                    found ->
+                        Iterables.any(
+                            found.claims(), claim -> claim.owner().equals(labels.owner())))
+                .isEmpty();
+    var change = new ObjectChange(result.key(), action, stored, result, adopts, null, notes);
+
+    // Another writer of the same object is warned of (8.5). The trace of server-side apply stays
+    // for
+    // good, so on what is ours it counts only when there is something to put right.
+    return ownership
+        .foreignOwner()
+        .or(() -> ForeignOwnership.gitOpsTool(stored, desired.metadata(), ownership.ours()))
+        .or(
+            () ->
+                ForeignOwnership.serverSideApplier(stored)
+                    .filter(
+                        applier ->
+                            !ownership.created()
+                                || (action != Action.NONE && !ownership.takesOver())))
+        .map(
+            other ->
+                change.noting(
+                    "It is also managed by %s, which may undo this change or fail on it. Leave it to one of the two."
+                        .formatted(other)))
+        .orElse(change);
+  }
+
+  /**
+   * A create-only object that exists is left alone, but follows an owner that changes name (8.7).
+   */
+  private ObjectChange leaveAsCreated(Stored stored, Ownership ownership) {
+    RbacObject result = stored.object();
+    if (labels != null && !ownership.ours().isEmpty()) {
+      Claim old = ownership.ours().get(0);
+      var claims = new ArrayList<>(ownership.theirs());
+      claims.add(
+          new Claim(
+              labels.owner(), old.shared(), old.entries(), old.preexisting(), old.allSubjects()));
+      result =
+          new OwnershipRecord(ownership.created(), claims)
+              .stamp(result, ownership.record(), labels);
+    }
+    Action action = result.equals(stored.object()) ? Action.NONE : Action.UPDATE;
+    return new ObjectChange(stored.key(), action, stored, result, false, null, List.of());
   }
 
   /** An owner records what it claims, beside the claims of the other owners (4.1). */
@@ -116,6 +182,7 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
             labels.owner(),
             policy.subjectMode() == SubjectMode.SHARED,
             merged.claimed(),
+            merged.preexisting(),
             desired instanceof Binding binding && content.claimsAllSubjects(binding.subjects())));
     return new OwnershipRecord(ownership.created(), claims)
         .stamp(merged.value(), ownership.record(), labels);
@@ -163,8 +230,10 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
       return !binding.roleRef().equals(((Binding) merged).roleRef());
     }
     if (actual instanceof Account account) {
+      Boolean next = ((Account) merged).automountToken();
       return account.automountToken() != null
-          && !account.automountToken().equals(((Account) merged).automountToken());
+          && next != null
+          && !next.equals(account.automountToken());
     }
     return !merged.withMetadata(actual.metadata()).equals(actual);
   }
@@ -180,10 +249,7 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
                     .formatted(result.key(), Validation.ANNOTATION_LIMIT)));
   }
 
-  private static Action action(@Nullable Stored stored, RbacObject result) {
-    if (stored == null) {
-      return Action.CREATE;
-    }
+  private static Action action(Stored stored, RbacObject result) {
     if (stored.object() instanceof Binding old
         && !old.roleRef().equals(((Binding) result).roleRef())) {
       return Action.REPLACE; // Kubernetes cannot update a roleRef (3.1).

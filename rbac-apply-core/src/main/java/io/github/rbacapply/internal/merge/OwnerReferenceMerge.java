@@ -1,86 +1,140 @@
 package io.github.rbacapply.internal.merge;
 
+import com.google.common.collect.Lists;
 import io.github.rbacapply.internal.catalog.OwnerKinds;
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.SubjectMode;
+import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Decides which of the wanted owner references an object gets. A wrong one has the garbage
+ * Decides which of the wanted owner references an object gets (4.12). A wrong one has the garbage
  * collector delete the object.
  *
  * @param granted the references to set
- * @param kept the object's references, without those to an earlier namesake of a granted owner
+ * @param kept the object's references, with an earlier namesake's exchanged for the granted one
  * @param notes why each of the others was withheld
  */
 record OwnerReferenceMerge(
     Set<OwnerReference> granted, Set<OwnerReference> kept, List<String> notes) {
+
   static OwnerReferenceMerge of(
       RbacObject desired, Set<OwnerReference> actual, Ownership ownership, Policy policy) {
-    var wanted = new LinkedHashSet<>(desired.metadata().ownerReferences());
-    var notes = new ArrayList<String>();
-    policy
-        .ownerReference()
-        .ifPresent(
-            reference -> {
-              String home = policy.ownerReferenceNamespace();
-              if (home.isEmpty() || home.equals(desired.key().namespace())) {
-                wanted.add(reference);
-              } else {
-                notes.add(
-                    withheld(
-                        reference,
-                        "Kubernetes honours one only within the owner's namespace, " + home));
-              }
-            });
+    // The policy's reference takes the place of one to the same owner on the desired object.
+    var wanted = new LinkedHashMap<String, OwnerReference>();
+    desired
+        .metadata()
+        .ownerReferences()
+        .forEach(reference -> wanted.put(reference.uid(), reference));
+    policy.ownerReference().ifPresent(reference -> wanted.put(reference.uid(), reference));
 
     var granted = new LinkedHashSet<OwnerReference>();
     var kept = new LinkedHashSet<>(actual);
+    var notes = new ArrayList<String>();
     Predicate<String> ours = Claim.anyOf(ownership.ours(), Claim.Field.OWNER_REFERENCES);
-    for (OwnerReference reference : wanted) {
-      boolean present =
-          actual.stream().anyMatch(found -> OwnerKinds.haveSameName(found, reference));
-      if (present && !(ownership.isShared() && ours.test(reference.uid()))) {
-        kept.removeIf(
-            found ->
-                OwnerKinds.haveSameName(found, reference) && !found.uid().equals(reference.uid()));
+    Predicate<String> put =
+        Claim.anyOf(
+            Lists.transform(ownership.ours(), Claim::withoutPreexisting),
+            Claim.Field.OWNER_REFERENCES);
+    for (OwnerReference reference : wanted.values()) {
+      // A reference that is there already puts the object in no new danger.
+      OwnerReference present =
+          actual.stream()
+              .filter(found -> OwnerKinds.haveSameName(found, reference))
+              .filter(
+                  found ->
+                      !(put.test(found.uid()) && mustOutliveItsOwner(desired.key(), ownership)))
+              .findFirst()
+              .orElse(null);
+      boolean secondController =
+          reference.controller()
+              && Stream.concat(
+                      granted.stream(), actual.stream().filter(found -> !ours.test(found.uid())))
+                  .anyMatch(
+                      other -> other.controller() && !OwnerKinds.haveSameName(other, reference));
+      Optional<String> obstacle =
+          otherNamespace(reference, desired.key(), policy)
+              .or(
+                  () ->
+                      present == null
+                          ? obstacle(reference, desired, ownership, policy)
+                          : Optional.empty())
+              .or(
+                  () ->
+                      Optional.of("the object has another controller")
+                          .filter(
+                              why ->
+                                  secondController
+                                      && (present == null
+                                          || !present.uid().equals(reference.uid()))));
+      if (obstacle.isPresent()) {
+        notes.add(
+            "No owner reference to %s %s is set: %s."
+                .formatted(reference.kind(), reference.name(), obstacle.get()));
+      } else if (present == null) {
         granted.add(reference);
-      } else if (policy.subjectMode() == SubjectMode.SHARED || ownership.isShared()) {
-        notes.add(
-            withheld(
-                reference, "the object is shared, and would be deleted with one of its owners"));
-      } else if (!desired.key().kind().isNamespaced()
-          && OwnerKinds.isBuiltInAndNamespaced(reference)) {
-        notes.add(
-            withheld(
-                reference, "Kubernetes does not let a namespaced object own a cluster-scoped one"));
-      } else if (!ownership.created()
-          && (policy.owner().isPresent()
-              || !desired.metadata().ownerReferences().contains(reference))) {
-        notes.add(
-            withheld(reference, "the object was adopted, and would be deleted with the owner"));
-      } else if (reference.controller()
-          && Stream.concat(
-                  granted.stream(), actual.stream().filter(found -> !ours.test(found.uid())))
-              .anyMatch(OwnerReference::controller)) {
-        notes.add(withheld(reference, "the object has another controller"));
       } else {
-        granted.add(reference);
+        // A reference that was there before us stays as it is spelled, and outlasts a release.
+        boolean foundThere =
+            !ownership.created() && policy.owner().isPresent() && !put.test(present.uid());
+        boolean sameOwner = present.uid().equals(reference.uid());
+        OwnerReference next = sameOwner && (foundThere || secondController) ? present : reference;
+        if (!sameOwner) {
+          kept.remove(present);
+          if (foundThere) {
+            kept.add(next);
+          }
+        }
+        granted.add(next);
       }
     }
     return new OwnerReferenceMerge(granted, kept, notes);
   }
 
-  private static String withheld(OwnerReference reference, String why) {
-    return "No owner reference to %s %s is set: %s."
-        .formatted(reference.kind(), reference.name(), why);
+  /** The policy says where its owner lives, which holds wherever else that owner is named. */
+  private static Optional<String> otherNamespace(
+      OwnerReference reference, ObjectKey key, Policy policy) {
+    String home = policy.ownerReferenceNamespace();
+    return policy
+        .ownerReference()
+        .filter(
+            given ->
+                given.uid().equals(reference.uid())
+                    && !home.isEmpty()
+                    && !home.equals(key.namespace()))
+        .map(given -> "Kubernetes honours one only within the owner's namespace, " + home);
+  }
+
+  private static Optional<String> obstacle(
+      OwnerReference reference, RbacObject desired, Ownership ownership, Policy policy) {
+    if (policy.subjectMode() == SubjectMode.SHARED || ownership.isShared()) {
+      return Optional.of("the object is shared, and would be deleted with one of its owners");
+    }
+    if (ForeignOwnership.isDefaultAccount(desired.key())) {
+      return Optional.of("a namespace's default account must not be deleted with the owner");
+    }
+    if (!desired.key().kind().isNamespaced() && OwnerKinds.isBuiltInAndNamespaced(reference)) {
+      return Optional.of("Kubernetes does not let a namespaced object own a cluster-scoped one");
+    }
+    if (!ownership.created()
+        && (policy.owner().isPresent()
+            || !desired.metadata().ownerReferences().contains(reference))) {
+      return Optional.of("the object was adopted, and would be deleted with the owner");
+    }
+    return Optional.empty();
+  }
+
+  private static boolean mustOutliveItsOwner(ObjectKey key, Ownership ownership) {
+    return ownership.isShared() || ForeignOwnership.isDefaultAccount(key);
   }
 }

@@ -2,7 +2,6 @@ package io.github.rbacapply.internal.merge;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.record.OwnershipRecord;
 import io.github.rbacapply.internal.record.ParsedRecord;
@@ -14,9 +13,11 @@ import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,11 +28,11 @@ import java.util.stream.Stream;
  * Who owns one object, as a call sees it.
  *
  * @param record the sound record that the object has
- * @param created whether this library created the object
+ * @param created whether this library created the object, or has taken it over
  * @param ours the claims that are ours to change: our own and those taken over
  * @param theirs the claims of the owners that stay
  * @param foreignOwner the Helm release or controller that we share it with
- * @param adopts whether we are taking it on now
+ * @param takesOver whether the caller says that what it declares there is its own work
  * @param refusal why we may not write to it
  */
 public record Ownership(
@@ -40,11 +41,8 @@ public record Ownership(
     List<Claim> ours,
     List<Claim> theirs,
     Optional<String> foreignOwner,
-    boolean adopts,
+    boolean takesOver,
     Optional<Failure> refusal) {
-  static final Ownership OF_NEW_OBJECT =
-      new Ownership(
-          Optional.empty(), true, List.of(), List.of(), Optional.empty(), false, Optional.empty());
 
   public Ownership {
     // "Every subject is ours" stops being true once someone else writes, and nothing says which
@@ -55,35 +53,39 @@ public record Ownership(
             : ours;
   }
 
-  static Ownership of(RbacObject desired, RbacObject actual, Policy policy) {
+  static Ownership ofNewObject(ObjectKey key) {
+    return unclaimed(!ForeignOwnership.isDefaultAccount(key), Optional.empty());
+  }
+
+  /** Returns who owns an object that is desired (4.2 to 4.5). */
+  static Ownership of(RbacObject desired, Stored stored, Policy policy) {
+    RbacObject actual = stored.object();
     ObjectKey key = actual.key();
     ParsedRecord<OwnershipRecord> parsed = OwnershipRecord.read(actual);
-    Optional<String> protection = ForeignOwnership.protection(actual.metadata(), parsed.value());
+    Optional<String> protection =
+        ForeignOwnership.protection(actual, desired.metadata(), parsed.value());
+    boolean force = policy.adoption() == Adoption.FORCE;
     if (protection.isPresent()) {
       return refused(
-          Failures.of(
-              Reason.PROTECTED,
-              key
-                  + " "
-                  + protection.get()
-                  + " and was left alone. Use another name, or take it out of the bundle."));
+          key,
+          Reason.PROTECTED,
+          protection.get()
+              + " and was left alone. Use another name, or take it out of the bundle.");
+    } else if (parsed.state() == ParsedRecord.State.NEWER) {
+      return refused(
+          key,
+          Reason.UNREADABLE_RECORD,
+          "was left alone: a later release of rbac-apply wrote its record. Upgrade this program.");
+    } else if (parsed.state() == ParsedRecord.State.DAMAGED && !force) {
+      return refused(
+          key,
+          Reason.UNREADABLE_RECORD,
+          "was left alone: its annotation %s is damaged. Restore it, adopt the object by force, or delete the object by hand."
+              .formatted(ReservedKeys.OWNERSHIP));
     }
 
-    boolean force = policy.adoption() == Adoption.FORCE;
-
-    if (parsed.state() == ParsedRecord.State.NEWER
-        || (parsed.state() == ParsedRecord.State.DAMAGED && !force)) {
-      return refused(unreadable(key, parsed.state()));
-    }
-
-    boolean shared = policy.subjectMode() == SubjectMode.SHARED;
-    boolean evicts = force && !shared;
+    boolean evicts = force && policy.subjectMode() != SubjectMode.SHARED;
     List<Claim> claims = parsed.value().map(OwnershipRecord::claims).orElse(List.of());
-    boolean adopts =
-        policy
-            .owner()
-            .filter(us -> !Iterables.any(claims, claim -> claim.owner().equals(us)))
-            .isPresent();
     var ours = new ArrayList<Claim>();
     var theirs = new ArrayList<Claim>();
     for (Claim claim : claims) {
@@ -93,56 +95,46 @@ public record Ownership(
         theirs.add(actual instanceof Binding binding ? claim.listing(binding.subjects()) : claim);
       }
     }
-    Optional<String> foreignOwner =
-        evicts
-            ? Optional.empty()
-            : ForeignOwnership.holder(actual.metadata(), desired.metadata(), claims, policy);
-    boolean created = parsed.value().map(OwnershipRecord::created).orElse(false);
+    boolean takesOver = TakeOver.isAskedFor(actual, policy);
+    boolean takesWhole = takesOver && theirs.isEmpty();
     var ownership =
         new Ownership(
-            parsed.value(), created, ours, theirs, foreignOwner, adopts, Optional.empty());
-
-    if (!shared && (foreignOwner.isPresent() || (ours.isEmpty() && !theirs.isEmpty()))) {
-      return refused(
-          Failures.of(
-              Reason.CONFLICT,
-              key
-                  + " is held by "
-                  + ownership.others()
-                  + (foreignOwner.isPresent()
-                      ? ". Use another name, apply in shared mode, or adopt it by force. If a controller named here is yours, give its owner reference to the policy."
-                      : ". Use another name, apply in shared mode, say which instances still exist, or adopt it by force.")));
-    }
-    if (policy.adoption() == Adoption.NEVER && ours.isEmpty() && !(shared && !theirs.isEmpty())) {
-      return refused(
-          Failures.of(
-              Reason.CONFLICT,
-              key + " exists already and is not ours. Use another name, or allow adoption."));
-    }
-    return ownership;
+            parsed.value(),
+            countsAsCreated(key, parsed.value(), takesWhole),
+            ours,
+            theirs,
+            evicts || takesWhole
+                ? Optional.empty()
+                : ForeignOwnership.holder(actual.metadata(), desired.metadata(), claims, policy),
+            takesOver,
+            Optional.empty());
+    return ownership
+        .conflict(desired, stored, policy)
+        .map(why -> refused(key, Reason.CONFLICT, why))
+        .orElse(ownership);
   }
 
-  boolean isShared() {
-    return !theirs.isEmpty() || foreignOwner.isPresent();
-  }
-
-  /** Names the other parties. */
-  String others() {
-    return Text.shortened(
-        Stream.concat(foreignOwner.stream(), theirs.stream().map(claim -> "owner " + claim.owner()))
-            .collect(joining(" and ")),
-        500);
-  }
-
-  private static Ownership refused(Failure failure) {
+  /**
+   * Returns who owns an object that is left. What was there before an owner came is not its own.
+   */
+  static Ownership onLeaving(
+      RbacObject actual,
+      Optional<OwnershipRecord> record,
+      List<Claim> leaving,
+      List<Claim> staying,
+      boolean takenOver,
+      Policy policy) {
+    List<Claim> claims = record.map(OwnershipRecord::claims).orElse(List.of());
     return new Ownership(
-        Optional.empty(),
+        record,
+        countsAsCreated(actual.key(), record, takenOver),
+        leaving.stream().map(Claim::withoutPreexisting).toList(),
+        staying,
+        takenOver
+            ? Optional.empty()
+            : ForeignOwnership.holder(actual.metadata(), Metadata.NONE, claims, policy),
         false,
-        List.of(),
-        List.of(),
-        Optional.empty(),
-        false,
-        Optional.of(failure));
+        Optional.empty());
   }
 
   /** Returns whether {@code other} is an instance of our manager that the caller says is gone. */
@@ -157,18 +149,60 @@ public record Ownership(
 
   /** Returns whether what {@code other} holds is ours to change. */
   public static boolean isUsOrGone(Owner other, Policy policy) {
-    return policy.owner().filter(other::equals).isPresent() || isGone(other, policy);
+    return policy.owner().filter(other::equals).isPresent()
+        || policy.formerOwner().filter(other::equals).isPresent()
+        || isGone(other, policy);
   }
 
-  /** Returns the refusal for a record that is damaged or newer. */
-  static Failure unreadable(ObjectKey key, ParsedRecord.State state) {
-    return Failures.of(
-        Reason.UNREADABLE_RECORD,
-        key
-            + (state == ParsedRecord.State.NEWER
-                ? " was left alone: a later release of rbac-apply wrote its record. Upgrade this program."
-                : " was left alone: its annotation "
-                    + ReservedKeys.OWNERSHIP
-                    + " is damaged. Restore it, adopt the object by force, or delete the object by hand."));
+  boolean isShared() {
+    return !theirs.isEmpty() || foreignOwner.isPresent();
+  }
+
+  /** Names the other parties. */
+  String others() {
+    return Text.shortened(
+        Stream.concat(foreignOwner.stream(), theirs.stream().map(claim -> "owner " + claim.owner()))
+            .collect(joining(" and ")),
+        500);
+  }
+
+  private Optional<String> conflict(RbacObject desired, Stored stored, Policy policy) {
+    boolean joins = policy.subjectMode() == SubjectMode.SHARED;
+    if (!joins && foreignOwner.isPresent()) {
+      return Optional.of(
+          "is held by %s. Use another name or, if that is your own earlier installation, Adoption.TAKE_OVER. If a controller named here is yours, give its owner reference to the policy."
+              .formatted(others()));
+    }
+    if (!joins && ours.isEmpty() && !theirs.isEmpty()) {
+      return Optional.of(
+          "is held by %s. Use another name, apply in shared mode, say which instances still exist, or adopt it by force."
+              .formatted(others()));
+    }
+    if (policy.adoption() == Adoption.NEVER && ours.isEmpty() && theirs.isEmpty() && !takesOver) {
+      return Optional.of("exists already and is not ours. Use another name, or allow adoption.");
+    }
+    if (policy.adoption() == Adoption.UNMANAGED && !created) {
+      return ForeignOwnership.gitOpsTool(stored, desired.metadata(), ours)
+          .or(() -> ForeignOwnership.serverSideApplier(stored))
+          .map(
+              "is managed by %s. Use another name, or take it out of that tool's hands and use Adoption.TAKE_OVER."
+                  ::formatted);
+    }
+    return Optional.empty();
+  }
+
+  private static boolean countsAsCreated(
+      ObjectKey key, Optional<OwnershipRecord> record, boolean takenOver) {
+    return !ForeignOwnership.isDefaultAccount(key)
+        && (takenOver || record.filter(OwnershipRecord::created).isPresent());
+  }
+
+  private static Ownership refused(ObjectKey key, Reason reason, String causeAndFix) {
+    return unclaimed(false, Optional.of(Failures.of(reason, key + " " + causeAndFix)));
+  }
+
+  private static Ownership unclaimed(boolean created, Optional<Failure> refusal) {
+    return new Ownership(
+        Optional.empty(), created, List.of(), List.of(), Optional.empty(), false, refusal);
   }
 }

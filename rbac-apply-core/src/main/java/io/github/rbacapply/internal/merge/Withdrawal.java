@@ -8,6 +8,7 @@ import io.github.rbacapply.internal.record.ParsedRecord;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Removal;
+import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
@@ -19,89 +20,114 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what happens to an object that some of its owners no longer desire. */
 public final class Withdrawal {
   private Withdrawal() {}
 
   /**
-   * Returns what must happen to {@code stored}.
+   * What a call knows of an object that it does not desire.
    *
    * @param leaves whether an owner's claim is withdrawn
    * @param labelledOurs whether its labels, which prove nothing, say that it is ours to remove
+   * @param selected whether it has the labels of what the caller takes over
+   * @param named the object as the caller once made it, if the caller says to remove it
    */
-  public static ObjectChange decide(
-      Stored stored, Predicate<Owner> leaves, boolean labelledOurs, ObjectMerge merge) {
+  public record Grounds(
+      Predicate<Owner> leaves,
+      boolean labelledOurs,
+      boolean selected,
+      @Nullable RbacObject named) {}
+
+  /** Returns what must happen to {@code stored}. */
+  public static ObjectChange decide(Stored stored, Grounds grounds, ObjectMerge merge) {
     Policy policy = merge.policy();
     RbacObject actual = stored.object();
     ObjectKey key = actual.key();
     ParsedRecord<OwnershipRecord> parsed = OwnershipRecord.read(actual);
-    if (parsed.value().isEmpty()) {
-      return labelledOurs
-          ? withoutRecord(stored, parsed.state())
-          : ObjectChange.leave(Action.NONE, key, stored);
-    }
-
-    OwnershipRecord record = parsed.value().get();
     var leaving = new ArrayList<Claim>();
     var staying = new ArrayList<Claim>();
-    record.claims().forEach(claim -> (leaves.test(claim.owner()) ? leaving : staying).add(claim));
-    if (leaving.isEmpty()) {
-      return ObjectChange.leave(Action.NONE, key, stored);
+    for (Claim claim : parsed.value().map(OwnershipRecord::claims).orElse(List.of())) {
+      (grounds.leaves().test(claim.owner()) ? leaving : staying).add(claim);
     }
-    Optional<String> protection = ForeignOwnership.protection(actual.metadata(), parsed.value());
+
+    // What the caller names or selects counts as created by it, unless an owner holds it (8.2,
+    // 8.3).
+    boolean unrecorded = parsed.state() == ParsedRecord.State.ABSENT;
+    boolean takenOver =
+        (grounds.named() != null || grounds.selected())
+            && staying.isEmpty()
+            && (unrecorded || !leaving.isEmpty());
+    if (grounds.named() != null
+        && (takenOver || (!staying.isEmpty() && policy.subjectMode() == SubjectMode.SHARED))) {
+      leaving.add(TakeOver.claimOn(grounds.named(), policy));
+    } else if (leaving.isEmpty() && !takenOver) {
+      return notOurs(stored, parsed, grounds);
+    }
+
+    Metadata declared = grounds.named() == null ? Metadata.NONE : grounds.named().metadata();
+    Optional<String> protection = ForeignOwnership.protection(actual, declared, parsed.value());
     if (protection.isPresent()) {
       return ObjectChange.leave(
           Action.RETAIN, key, stored, "It " + protection.get() + ", so it is left alone.");
     }
 
-    Optional<String> foreignOwner =
-        ForeignOwnership.holder(actual.metadata(), Metadata.NONE, record.claims(), policy);
-    var ownership =
-        new Ownership(
-            parsed.value(),
-            record.created(),
-            leaving,
-            staying,
-            foreignOwner,
-            false,
-            Optional.empty());
+    Ownership ownership =
+        Ownership.onLeaving(actual, parsed.value(), leaving, staying, takenOver, policy);
     RbacObject rest = new ContentMerge(policy, ownership, Extent.WHOLE).withdrawFrom(actual);
-    String whyItStays;
-    if (ownership.isShared()) {
-      whyItStays = "It stays for " + ownership.others() + ".";
-    } else if (!record.created() && !policy.allows(Removal.OF_ADOPTED_OBJECTS)) {
-      whyItStays =
-          "It stays because it was adopted, not created."
-              + (actual instanceof Role ? " It keeps the rules that it was given." : "");
-    } else if (leaving.stream().anyMatch(Claim::shared)
-        && rest instanceof Binding binding
-        && !binding.subjects().isEmpty()) {
-      whyItStays = "It stays for the subjects that were added by hand.";
-    } else {
+    Optional<String> whyItStays = whyItStays(rest, ownership, policy);
+    if (whyItStays.isEmpty()) {
       return new ObjectChange(key, Action.DELETE, stored, null, false, null, List.of());
     }
     RbacObject released =
-        new OwnershipRecord(record.created(), staying)
-            .stamp(rest, Optional.empty(), requireNonNull(merge.labels()));
-    return new ObjectChange(
-        key, Action.RELEASE, stored, released, false, null, List.of(whyItStays));
+        new OwnershipRecord(ownership.created(), staying)
+            .stamp(rest, parsed.value(), requireNonNull(merge.labels()));
+    Action action = released.equals(actual) ? Action.RETAIN : Action.RELEASE;
+    return new ObjectChange(key, action, stored, released, false, null, List.of(whyItStays.get()));
+  }
+
+  private static Optional<String> whyItStays(RbacObject rest, Ownership ownership, Policy policy) {
+    if (ownership.isShared()) {
+      return Optional.of("It stays for " + ownership.others() + ".");
+    }
+    if (ForeignOwnership.isDefaultAccount(rest.key())) {
+      return Optional.of("It stays because it is its namespace's default account.");
+    }
+    if (!ownership.created() && !policy.allows(Removal.OF_ADOPTED_OBJECTS)) {
+      return Optional.of(
+          "It stays because it was adopted, not created."
+              + (rest instanceof Role ? " It keeps the rules that it was given." : ""));
+    }
+    return ownership.ours().stream().anyMatch(Claim::shared)
+            && rest instanceof Binding binding
+            && !binding.subjects().isEmpty()
+        ? Optional.of("It stays for the subjects that were added by hand.")
+        : Optional.empty();
   }
 
   /**
    * A label only finds an object. Anyone may set it, so it leads to no write and no failure (7.2).
    */
-  private static ObjectChange withoutRecord(Stored stored, ParsedRecord.State state) {
+  private static ObjectChange notOurs(
+      Stored stored, ParsedRecord<OwnershipRecord> parsed, Grounds grounds) {
+    boolean expected =
+        grounds.named() != null || (grounds.labelledOurs() && parsed.value().isEmpty());
+    if (!expected) {
+      return ObjectChange.leave(Action.NONE, stored.key(), stored);
+    }
     String why =
-        switch (state) {
+        switch (parsed.state()) {
+          case VALID -> "another owner holds it";
           case DAMAGED -> "its record is damaged";
           case NEWER -> "a later release of rbac-apply wrote its record";
-          default -> "no record of its own, so it may be a copy";
+          case ABSENT, COPIED -> "no record of its own, so it may be a copy";
         };
     return ObjectChange.leave(
         Action.RETAIN,
         stored.key(),
         stored,
-        "It has our label but " + why + ". Delete it by hand if it is not wanted.");
+        "It has our %s but %s. Delete it by hand if it is not wanted."
+            .formatted(grounds.named() == null ? "label" : "name", why));
   }
 }

@@ -4,7 +4,6 @@ import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.merge.ObjectChange;
-import io.github.rbacapply.internal.merge.Withdrawal;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
@@ -124,8 +123,7 @@ public record ObjectPlan(
     }
     return actual == null
         ? ObjectChange.leave(Action.NONE, live.key(), null)
-        : Withdrawal.decide(
-            actual, request::withdraws, request.isLabelledOurs(actual.object()), request.merge());
+        : request.withdrawFrom(actual);
   }
 
   /**

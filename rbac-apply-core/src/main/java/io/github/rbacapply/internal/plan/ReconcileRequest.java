@@ -6,10 +6,12 @@ import io.github.rbacapply.internal.merge.Extent;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.internal.merge.ObjectMerge;
 import io.github.rbacapply.internal.merge.Ownership;
+import io.github.rbacapply.internal.merge.Withdrawal;
 import io.github.rbacapply.internal.record.OwnerLabels;
 import io.github.rbacapply.internal.record.OwnershipRecord;
 import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.internal.record.TemporaryBinding;
+import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Removal;
 import io.github.rbacapply.merge.SubjectMode;
@@ -18,8 +20,10 @@ import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -31,9 +35,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param operation the call
  * @param desired the desired objects, which only an apply has
+ * @param named the objects that a deleteAll removes even if they have no record
  * @param merge the merge under the caller's policy
  */
-public record ReconcileRequest(Operation operation, Bundle desired, ObjectMerge merge) {
+public record ReconcileRequest(
+    Operation operation, Bundle desired, Bundle named, ObjectMerge merge) {
   /** The calls that change a cluster. */
   public enum Operation {
     APPLY,
@@ -53,32 +59,31 @@ public record ReconcileRequest(Operation operation, Bundle desired, ObjectMerge 
     if (policy.liveInstances().isPresent()) {
       requireOwner(policy, "Naming the live instances");
     }
-    List<String> reserved =
-        desired.objects().stream()
-            .map(RbacObject::key)
-            .filter(TemporaryBinding::isReservedName)
-            .map(
-                key ->
-                    "%s: names that start with %s are kept for temporary bindings. Use another name."
-                        .formatted(key, ReservedKeys.TEMPORARY_PREFIX))
-            .toList();
-    if (!reserved.isEmpty()) {
-      throw new InvalidInputException(reserved);
+    if (policy.adoption() == Adoption.TAKE_OVER
+        || policy.takeOverSelector().isPresent()
+        || policy.formerOwner().isPresent()) {
+      requireOwner(policy, "Taking over");
     }
     return new ReconcileRequest(
-        Operation.APPLY, desired.requireNamespaces(), ObjectMerge.under(policy));
+        Operation.APPLY, checked(desired), Bundle.of(), ObjectMerge.under(policy));
   }
 
   /** Returns the request to remove all that the owner has. */
   public static ReconcileRequest deleteAll(Policy policy) {
+    return deleteAll(policy, Bundle.of());
+  }
+
+  public static ReconcileRequest deleteAll(Policy policy, Bundle named) {
     requireOwner(policy, "deleteAll");
-    return new ReconcileRequest(Operation.DELETE_ALL, Bundle.of(), ObjectMerge.under(policy));
+    return new ReconcileRequest(
+        Operation.DELETE_ALL, Bundle.of(), checked(named), ObjectMerge.under(policy));
   }
 
   /** Returns the request to remove what the instances that are gone left behind. */
   public static ReconcileRequest sweep(Policy policy, String manager, Predicate<String> isLive) {
     Policy sweeping = policy.ownedBy(Owner.of(manager)).withLiveInstances(isLive);
-    return new ReconcileRequest(Operation.SWEEP, Bundle.of(), ObjectMerge.under(sweeping));
+    return new ReconcileRequest(
+        Operation.SWEEP, Bundle.of(), Bundle.of(), ObjectMerge.under(sweeping));
   }
 
   public Policy policy() {
@@ -88,7 +93,10 @@ public record ReconcileRequest(Operation operation, Bundle desired, ObjectMerge 
   /** Returns this request with another test for live instances. */
   public ReconcileRequest withLiveInstances(Predicate<String> isLive) {
     return new ReconcileRequest(
-        operation, desired, new ObjectMerge(policy().withLiveInstances(isLive), merge.labels()));
+        operation,
+        desired,
+        named,
+        new ObjectMerge(policy().withLiveInstances(isLive), merge.labels()));
   }
 
   /**
@@ -131,12 +139,39 @@ public record ReconcileRequest(Operation operation, Bundle desired, ObjectMerge 
     return policy().owner().isPresent() && !prunes();
   }
 
-  /** Returns the key of the label that finds every object that might be pruned. */
-  public Optional<String> searchLabel() {
-    return labelsToPrune()
-        .map(
-            labels ->
-                policy().liveInstances().isPresent() ? labels.managerKey() : labels.ownerKey());
+  /** Returns the objects to read by name: the desired ones, or those that a deleteAll names. */
+  public Bundle sought() {
+    return operation == Operation.APPLY ? desired : named;
+  }
+
+  /** Returns the keys of the labels that find the recorded objects that might be pruned. */
+  public List<String> searchLabels() {
+    return ourLabels(policy().liveInstances().isPresent());
+  }
+
+  /**
+   * Returns the selector of the unrecorded objects that are pruned. A sweep acts for no one owner.
+   */
+  public Optional<Selector> takeOverSelector() {
+    return policy().takeOverSelector().filter(selector -> prunes() && operation != Operation.SWEEP);
+  }
+
+  /** Returns the selectors that, between them, find every object that might be pruned. */
+  public List<Selector> searches() {
+    Stream<Selector> byLabel = searchLabels().stream().map(ReservedKeys::selectorFor);
+    return Stream.concat(byLabel, takeOverSelector().stream()).toList();
+  }
+
+  /** Returns what must happen to an object that is not desired. */
+  ObjectChange withdrawFrom(Stored stored) {
+    Map<String, String> labels = stored.object().metadata().labels();
+    var grounds =
+        new Withdrawal.Grounds(
+            this::withdraws,
+            ourLabels(operation == Operation.SWEEP).stream().anyMatch(labels::containsKey),
+            takeOverSelector().filter(selector -> selector.matches(labels)).isPresent(),
+            named.find(stored.key()).orElse(null));
+    return Withdrawal.decide(stored, grounds, merge);
   }
 
   /** Returns whether the caller's own access is kept even though it is not desired. */
@@ -149,14 +184,6 @@ public record ReconcileRequest(Operation operation, Bundle desired, ObjectMerge 
     return prunes() && actsFor(owner);
   }
 
-  /** Returns whether the labels, which prove nothing, say that this call should remove it. */
-  boolean isLabelledOurs(RbacObject object) {
-    return labelsToPrune()
-        .map(labels -> operation == Operation.SWEEP ? labels.managerKey() : labels.ownerKey())
-        .filter(object.metadata().labels()::containsKey)
-        .isPresent();
-  }
-
   /** Returns whether what {@code owner} holds is this call's to change. */
   boolean actsFor(Owner owner) {
     return operation == Operation.SWEEP
@@ -164,8 +191,33 @@ public record ReconcileRequest(Operation operation, Bundle desired, ObjectMerge 
         : Ownership.isUsOrGone(owner, policy());
   }
 
-  private Optional<OwnerLabels> labelsToPrune() {
-    return prunes() ? Optional.ofNullable(merge.labels()) : Optional.empty();
+  private List<String> ourLabels(boolean ofAllInstances) {
+    OwnerLabels labels = merge.labels();
+    if (labels == null || !prunes()) {
+      return List.of();
+    }
+    String own = ofAllInstances ? labels.managerKey() : labels.ownerKey();
+    return policy()
+        .formerOwner()
+        .filter(former -> operation != Operation.SWEEP)
+        .map(former -> List.of(own, ReservedKeys.ownerLabel(former)))
+        .orElse(List.of(own));
+  }
+
+  private static Bundle checked(Bundle bundle) {
+    List<String> reserved =
+        bundle.objects().stream()
+            .map(RbacObject::key)
+            .filter(TemporaryBinding::isReservedName)
+            .map(
+                key ->
+                    "%s: names that start with %s are kept for temporary bindings. Use another name."
+                        .formatted(key, ReservedKeys.TEMPORARY_PREFIX))
+            .toList();
+    if (!reserved.isEmpty()) {
+      throw new InvalidInputException(reserved);
+    }
+    return bundle.requireNamespaces();
   }
 
   private static void requireOwner(Policy policy, String what) {

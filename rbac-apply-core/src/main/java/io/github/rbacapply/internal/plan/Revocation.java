@@ -1,5 +1,7 @@
 package io.github.rbacapply.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Joiner;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
@@ -36,7 +38,7 @@ final class Revocation {
       return change;
     }
     return change.resultingIn(
-        without(found, undesiredIn(found, desired, request), desired, subject -> true));
+        without(found, undesiredIn(stored, desired, request), desired, subject -> true));
   }
 
   /** Returns the next write that revokes from the binding or from a temporary one. */
@@ -132,15 +134,16 @@ final class Revocation {
     }
     return desired == null
         ? plan.change().removedSubjects()
-        : undesiredIn(found, desired, plan.request());
+        : undesiredIn(requireNonNull(plan.live().stored()), desired, plan.request());
   }
 
   private static Set<Subject> undesiredIn(
-      Binding found, Binding desired, ReconcileRequest request) {
+      Stored stored, Binding desired, ReconcileRequest request) {
+    Binding found = (Binding) stored.object();
     boolean mustStayWhole =
         request.policy().roleRefChange() == RoleRefChange.REFUSE
             && !desired.roleRef().equals(found.roleRef());
-    return mustStayWhole ? Set.of() : request.merge().subjectsToRemove(desired, found);
+    return mustStayWhole ? Set.of() : request.merge().subjectsToRemove(desired, stored);
   }
 
   /** A subject stays if one that the binding should gain, a group perhaps, may stand for it. */

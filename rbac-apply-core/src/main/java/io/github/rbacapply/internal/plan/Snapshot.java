@@ -1,10 +1,12 @@
 package io.github.rbacapply.internal.plan;
 
+import com.google.common.collect.Iterables;
 import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -40,17 +42,18 @@ public record Snapshot(
     var byKey = new HashMap<ObjectKey, Stored>();
     var objects = new HashMap<ObjectKey, LiveObject>();
     var temporaries = new ArrayList<Stored>();
-    String label = request.searchLabel().orElse("");
+    List<Selector> searches = request.searches();
     for (Stored stored : actual) {
       byKey.put(stored.key(), stored);
       if (TemporaryBinding.isReservedName(stored.key())) {
         temporaries.add(stored);
-      } else if (stored.object().metadata().labels().containsKey(label)
+      } else if (Iterables.any(
+              searches, search -> search.matches(stored.object().metadata().labels()))
           || unlabelled.contains(stored.key())) {
         objects.put(stored.key(), LiveObject.of(stored.key(), stored));
       }
     }
-    for (RbacObject desired : request.desired().objects()) {
+    for (RbacObject desired : request.sought().objects()) {
       objects.put(desired.key(), LiveObject.of(desired.key(), byKey.get(desired.key())));
     }
     Recovery.targetsOf(temporaries, objects.keySet(), request)

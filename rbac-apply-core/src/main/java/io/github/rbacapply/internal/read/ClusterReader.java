@@ -21,8 +21,11 @@ import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -59,8 +62,9 @@ public final class ClusterReader {
     var temporaries = new TemporaryBindingSearch(scope, pager, found);
     Consumer<Parallel> readObjects =
         readers -> {
-          request.searchLabel().ifPresent(label -> findLabelled(label, wholeLists, found, readers));
-          new DesiredObjectSearch(scope, server, pager, wholeLists, found).run(desired, readers);
+          request.searches().forEach(search -> findLabelled(search, wholeLists, found, readers));
+          new DesiredObjectSearch(scope, server, pager, wholeLists, found)
+              .run(request.sought(), readers);
           findUnlabelled(unlabelled, found, readers);
         };
 
@@ -118,7 +122,10 @@ public final class ClusterReader {
     parallel.forEach(
         homes.contains("")
             ? ListScope.in(scope, Kind::isBinding)
-            : homes.stream().map(home -> new ListScope(Kind.ROLE_BINDING, home)).toList(),
+            : homes.stream()
+                .filter(home -> scope.kinds().contains(Kind.ROLE_BINDING))
+                .map(home -> new ListScope(Kind.ROLE_BINDING, home))
+                .toList(),
         where -> {
           try {
             pager.list(where, "").stream()
@@ -142,14 +149,14 @@ public final class ClusterReader {
   }
 
   private void findLabelled(
-      String label, WholeListCache wholeLists, SnapshotBuilder found, Parallel readers) {
+      Selector search, WholeListCache wholeLists, SnapshotBuilder found, Parallel readers) {
     readers.forEach(
         ListScope.in(scope, kind -> true),
         where -> {
           try {
             wholeLists
-                .labelled(where, label)
-                .orElseGet(() -> pager.list(where, label))
+                .matching(where, search)
+                .orElseGet(() -> pager.list(where, textOf(search)))
                 .forEach(found::addCandidate);
           } catch (RequestFailed failed) {
             found.searchFailures.add(failed.failure());
@@ -198,5 +205,25 @@ public final class ClusterReader {
       }
       throw failed;
     }
+  }
+
+  /** Returns a selector as a list request spells it. */
+  private static String textOf(Selector selector) {
+    var terms = new ArrayList<String>();
+    selector.matchLabels().forEach((key, value) -> terms.add(key + "=" + value));
+    for (Selector.Requirement term : selector.matchExpressions()) {
+      terms.add(
+          switch (term.operator()) {
+            case "Exists" -> term.key();
+            case "DoesNotExist" -> "!" + term.key();
+            default ->
+                "%s %s (%s)"
+                    .formatted(
+                        term.key(),
+                        term.operator().toLowerCase(Locale.ROOT),
+                        String.join(",", term.values()));
+          });
+    }
+    return String.join(",", terms);
   }
 }

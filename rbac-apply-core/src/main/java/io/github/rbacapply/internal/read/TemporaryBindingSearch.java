@@ -25,7 +25,7 @@ record TemporaryBindingSearch(Scope scope, Pager pager, SnapshotBuilder found) {
         .allMatch(
             where ->
                 wholeLists
-                    .labelled(where, ReservedKeys.TEMPORARY)
+                    .matching(where, ReservedKeys.selectorFor(ReservedKeys.TEMPORARY))
                     .map(List::isEmpty)
                     .orElseGet(() -> listsNone(where)));
   }

@@ -8,6 +8,7 @@ import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import java.util.HashMap;
 import java.util.List;
@@ -47,13 +48,13 @@ final class WholeListCache {
         .flatMap(Supplier::get);
   }
 
-  /** Returns what has {@code label} in one part of the scope, if that could be read whole. */
-  Optional<List<Stored>> labelled(ListScope where, String label) {
+  /** Returns what matches in one part of the scope, if that could be read whole. */
+  Optional<List<Stored>> matching(ListScope where, Selector selector) {
     return objects(where)
         .map(
             all ->
                 all.values().stream()
-                    .filter(stored -> stored.object().metadata().labels().containsKey(label))
+                    .filter(stored -> selector.matches(stored.object().metadata().labels()))
                     .toList());
   }
 

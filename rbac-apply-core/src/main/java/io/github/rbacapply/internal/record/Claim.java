@@ -3,6 +3,7 @@ package io.github.rbacapply.internal.record;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.text.Digest;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Subject;
@@ -16,15 +17,22 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * What one owner put on an object, and so may take away again.
+ * What one owner declares on an object, and so may take away again.
  *
  * @param owner the owner
  * @param shared whether it applied in shared mode
  * @param entries the keys that it set, by field
+ * @param preexisting the keys that it declares but found there. They go if it stops declaring them,
+ *     and stay if it leaves the object.
  * @param allSubjects whether every subject is its own, which spares listing them
  */
 public record Claim(
-    Owner owner, boolean shared, Map<Field, Set<String>> entries, boolean allSubjects) {
+    Owner owner,
+    boolean shared,
+    Map<Field, Set<String>> entries,
+    Map<Field, Set<String>> preexisting,
+    boolean allSubjects) {
+
   /** A part of an object that several writers can add entries to. */
   public enum Field {
     LABELS("labels"),
@@ -32,7 +40,9 @@ public record Claim(
     OWNER_REFERENCES("ownerReferences"),
     SECRETS("secrets"),
     PULL_SECRETS("imagePullSecrets"),
-    SUBJECTS("subjects");
+    SUBJECTS("subjects"),
+    /** The top-level fields that may be left unset. */
+    FIELDS("fields");
 
     final String spelling;
 
@@ -41,16 +51,10 @@ public record Claim(
     }
   }
 
-  /** Creates the claim, without the fields that have no entry. */
+  /** Creates the claim, with each key once and without the fields that have none. */
   public Claim {
-    var filled = new EnumMap<Field, Set<String>>(Field.class);
-    entries.forEach(
-        (field, keys) -> {
-          if (!keys.isEmpty()) {
-            filled.put(field, ImmutableSortedSet.copyOf(keys));
-          }
-        });
-    entries = Collections.unmodifiableMap(filled);
+    preexisting = sorted(preexisting, entries);
+    entries = sorted(entries, Map.of());
   }
 
   /** Returns the key under which a subject is claimed: a hash, so that long names fit. */
@@ -66,6 +70,7 @@ public record Claim(
         return key -> true;
       }
       keys.addAll(claim.entries.getOrDefault(field, Set.of()));
+      keys.addAll(claim.preexisting.getOrDefault(field, Set.of()));
     }
     return keys::contains;
   }
@@ -79,6 +84,26 @@ public record Claim(
     }
     var listed = new HashMap<>(entries);
     listed.put(Field.SUBJECTS, subjects.stream().map(Claim::keyOf).collect(toSet()));
-    return new Claim(owner, shared, listed, false);
+    return new Claim(owner, shared, listed, preexisting, false);
+  }
+
+  public Claim withoutPreexisting() {
+    return new Claim(owner, shared, entries, Map.of(), allSubjects);
+  }
+
+  private static Map<Field, Set<String>> sorted(
+      Map<Field, Set<String>> keys, Map<Field, Set<String>> except) {
+    var filled = new EnumMap<Field, Set<String>>(Field.class);
+    keys.forEach(
+        (field, all) -> {
+          if (!all.isEmpty()) {
+            filled.put(
+                field,
+                ImmutableSortedSet.copyOf(
+                    Sets.difference(all, except.getOrDefault(field, Set.of()))));
+          }
+        });
+    filled.values().removeIf(Set::isEmpty);
+    return Collections.unmodifiableMap(filled);
   }
 }

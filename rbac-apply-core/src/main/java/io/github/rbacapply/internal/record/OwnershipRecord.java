@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -104,17 +105,22 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
   }
 
   private static Claim claimFrom(JsonObject json) {
-    var entries = new EnumMap<Claim.Field, Set<String>>(Claim.Field.class);
-    for (Claim.Field field : Claim.Field.values()) {
-      if (json.has(field.spelling)) {
-        entries.put(field, Json.strings(json, field.spelling));
-      }
-    }
     return new Claim(
         ParsedRecord.ownerFrom(json),
         Json.flag(json, "shared"),
-        entries,
+        keysFrom(json),
+        keysFrom(Json.object(json, "preexisting")),
         Json.flag(json, "allSubjects"));
+  }
+
+  private static Map<Claim.Field, Set<String>> keysFrom(JsonObject json) {
+    var keys = new EnumMap<Claim.Field, Set<String>>(Claim.Field.class);
+    for (Claim.Field field : Claim.Field.values()) {
+      if (json.has(field.spelling)) {
+        keys.put(field, Json.strings(json, field.spelling));
+      }
+    }
+    return keys;
   }
 
   private static JsonObject toJson(Claim claim) {
@@ -122,6 +128,13 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
     Json.putFlag(json, "shared", claim.shared());
     Json.putFlag(json, "allSubjects", claim.allSubjects());
     claim.entries().forEach((field, keys) -> Json.putStrings(json, field.spelling, keys));
+    if (!claim.preexisting().isEmpty()) {
+      var preexisting = new JsonObject();
+      claim
+          .preexisting()
+          .forEach((field, keys) -> Json.putStrings(preexisting, field.spelling, keys));
+      json.add("preexisting", preexisting);
+    }
     return json;
   }
 }

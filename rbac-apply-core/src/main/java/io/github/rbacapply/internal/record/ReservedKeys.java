@@ -6,7 +6,10 @@ import io.github.rbacapply.internal.text.Digest;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.Selector;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The label keys, annotation keys and object names that this library reserves. */
 public final class ReservedKeys {
@@ -44,6 +47,11 @@ public final class ReservedKeys {
     // Without the namespace, so that a role made for namespaces yet unknown can name them.
     String stem = TEMPORARY_PREFIX + Digest.of(target.kind().toString(), target.name());
     return List.of(stem + "-bridge", stem + "-bridge2", stem + "-keeper");
+  }
+
+  /** Returns the selector of the objects that have a label, whatever its value. */
+  public static Selector selectorFor(String label) {
+    return new Selector(Map.of(), Set.of(new Selector.Requirement(label, "Exists", Set.of())));
   }
 
   /** Returns {@code metadata} without any key of ours. */

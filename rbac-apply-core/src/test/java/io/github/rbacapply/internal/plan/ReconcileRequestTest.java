@@ -40,7 +40,7 @@ class ReconcileRequestTest {
 
   @Test
   void emptyBundle_searchesForNothingToPrune() {
-    assertThat(ReconcileRequest.apply(Bundle.of(), OWNED).searchLabel()).isEmpty();
+    assertThat(ReconcileRequest.apply(Bundle.of(), OWNED).searches()).isEmpty();
   }
 
   @Test

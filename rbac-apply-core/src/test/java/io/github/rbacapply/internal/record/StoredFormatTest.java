@@ -155,7 +155,8 @@ class StoredFormatTest {
                 replacement.key(),
                 Owner.of("op", "one"),
                 1,
-                new StoredObject(replacement, "", "", List.of(), false, 0, "{\"future\":1}")));
+                new StoredObject(
+                    replacement, "", "", List.of(), false, 0, "{\"future\":1}", List.of())));
   }
 
   @Test

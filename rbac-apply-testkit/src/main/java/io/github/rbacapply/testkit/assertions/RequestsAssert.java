@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.testkit.RecordedRequest;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Predicate;
 import org.assertj.core.api.AbstractAssert;
@@ -38,6 +40,14 @@ public final class RequestsAssert extends AbstractAssert<RequestsAssert, List<Re
   }
 
   private static boolean isWithin(Scope scope, RecordedRequest request) {
+    if (EnumSet.allOf(Kind.class).stream()
+        .anyMatch(
+            kind ->
+                !scope.kinds().contains(kind)
+                    && kind.apiGroup().equals(request.apiGroup())
+                    && kind.resource().equals(request.resource()))) {
+      return false;
+    }
     if (request.resource().isEmpty()
         || request.resource().startsWith("selfsubject")
         || scope.namespaces().isEmpty()) {

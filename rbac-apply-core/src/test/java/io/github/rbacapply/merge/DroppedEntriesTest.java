@@ -1,0 +1,124 @@
+package io.github.rbacapply.merge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.rbacapply.internal.record.ReservedKeys;
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.OwnerReference;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What an owner declares and then drops is withdrawn, though it was there before the owner. */
+class DroppedEntriesTest {
+  private static final Policy ONE = Policy.defaults().ownedBy(Owner.of("op", "one"));
+  private static final Account BARE = Account.of("ns", "app");
+  private static final OwnerReference PLAIN =
+      new OwnerReference("x.io/v1", "App", "one", "u1", false, false);
+
+  private static RbacObject applied(RbacObject desired, RbacObject actual, Policy policy) {
+    return Merge.object(desired, actual == null ? null : Stored.of(actual), policy)
+        .after()
+        .orElseThrow();
+  }
+
+  private static RbacObject released(RbacObject actual, Policy policy) {
+    return Merge.bundle(
+            Bundle.of(), List.of(Stored.of(actual)), policy.allowing(Removal.BY_EMPTY_BUNDLE))
+        .after()
+        .get(0);
+  }
+
+  private static RbacObject unmarked(RbacObject object) {
+    return object.withMetadata(ReservedKeys.strip(object.metadata()));
+  }
+
+  static Stream<Account> everyField() {
+    return Stream.of(
+        BARE.withMetadata(Metadata.NONE.withLabel("k", "v")),
+        BARE.withMetadata(Metadata.NONE.withAnnotation("eks.amazonaws.com/role-arn", "admin")),
+        BARE.withMetadata(new Metadata(Map.of(), Map.of(), Set.of(PLAIN))),
+        BARE.withImagePullSecrets(List.of("old-registry")),
+        new Account(BARE.key(), Metadata.NONE, null, Set.of("token"), Set.of()),
+        BARE.withAutomountToken(true));
+  }
+
+  @ParameterizedTest
+  @MethodSource("everyField")
+  void declaredThenDropped_goes_adoptedOrCreated(Account declared) {
+    for (RbacObject found : Arrays.asList(declared, null)) {
+      RbacObject ours = applied(declared, found, ONE);
+      assertThat(applied(declared, ours, ONE)).isEqualTo(ours);
+      assertThat(unmarked(applied(BARE, ours, ONE))).isEqualTo(BARE);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("everyField")
+  void onRelease_whatWasThereStays_andWhatWasAddedGoes(Account declared) {
+    assertThat(released(applied(declared, declared, ONE), ONE)).isEqualTo(declared);
+    assertThat(released(applied(declared, BARE, ONE), ONE)).isEqualTo(BARE);
+  }
+
+  @ParameterizedTest
+  @MethodSource("everyField")
+  void neverDeclared_stays(Account foreign) {
+    assertThat(unmarked(applied(BARE, applied(BARE, foreign, ONE), ONE))).isEqualTo(foreign);
+  }
+
+  @Test
+  void twoOwnersDeclareIt_itGoesWithTheSecondDrop_andOutlivesBothReleases() {
+    Account declared = BARE.withImagePullSecrets(List.of("registry"));
+    Policy one = ONE.with(SubjectMode.SHARED);
+    Policy two = one.ownedBy(Owner.of("op", "two"));
+    RbacObject both = applied(declared, applied(declared, declared, one), two);
+
+    assertThat(unmarked(applied(BARE, both, one))).isEqualTo(declared);
+    assertThat(unmarked(applied(BARE, applied(BARE, both, one), two))).isEqualTo(BARE);
+    assertThat(released(released(both, one), two)).isEqualTo(declared);
+  }
+
+  @Test
+  void plainReferenceToTheSameOwner_isLeftAsItIs_alsoOnRelease() {
+    Account found = BARE.withMetadata(new Metadata(Map.of(), Map.of(), Set.of(PLAIN)));
+    Policy policy =
+        ONE.withOwnerReference(OwnerReference.toController("x.io/v1", "App", "one", "u1"), "ns");
+    assertThat(released(applied(BARE, found, policy), policy)).isEqualTo(found);
+  }
+
+  @Test
+  void referenceOnTheModelAndInThePolicy_isNotSetInAnotherNamespace() {
+    Account far =
+        Account.of("far", "app").withMetadata(new Metadata(Map.of(), Map.of(), Set.of(PLAIN)));
+    Change change = Merge.object(far, null, ONE.withOwnerReference(PLAIN, "ns"));
+    assertThat(change.after().orElseThrow().metadata().ownerReferences()).isEmpty();
+    assertThat(change.notes()).singleElement().asString().startsWith("No owner reference");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "networking.k8s.io/v1,Ingress",
+    "networking.k8s.io/v1,NetworkPolicy",
+    "v1,Endpoints",
+    "storage.k8s.io/v1,CSIStorageCapacity"
+  })
+  void namespacedKindWithAnOddPlural_isNoClusterScopedOwner(String apiVersion, String kind) {
+    assertThatThrownBy(
+            () ->
+                ONE.withClusterScopedOwnerReference(
+                    OwnerReference.toController(apiVersion, kind, "x", "u")))
+        .hasMessageContaining("is namespaced");
+  }
+}
