@@ -1,6 +1,7 @@
 package io.github.rbacapply.apply;
 
 import io.github.rbacapply.internal.http.ApiServer;
+import io.github.rbacapply.internal.http.Parallel;
 import io.github.rbacapply.internal.http.RequestFailed;
 import io.github.rbacapply.internal.http.RequestSender;
 import io.github.rbacapply.internal.http.Retries;
@@ -27,13 +28,15 @@ import java.util.Set;
 final class ApplierCall {
   private final ApplierSettings settings;
   private final Scope scope;
+  private final Parallel parallel;
   private final LivenessCheck liveness = new LivenessCheck();
   private final ReconcileRequest request;
   private final RequestSender sender;
   private final ApiServer server;
   private final ClusterReader reader;
 
-  ApplierCall(ApplierSettings settings, Scope scope, ReconcileRequest request) {
+  ApplierCall(ApplierSettings settings, Scope scope, ReconcileRequest request, Parallel parallel) {
+    this.parallel = parallel;
     this.settings = settings;
     this.scope = scope;
     this.request = liveness.guard(request);
@@ -41,7 +44,7 @@ final class ApplierCall {
         new RequestSender(
             new ClusterTransport(settings.cluster(), settings.listener()), settings.limits());
     this.server = new ApiServer(sender, scope, settings.fieldManager());
-    this.reader = new ClusterReader(scope, sender, server, settings.parallel());
+    this.reader = new ClusterReader(scope, sender, server, parallel);
   }
 
   /** Carries the request out. */
@@ -57,7 +60,7 @@ final class ApplierCall {
     listener.planned(state.plan());
     state.outcomes().forEach(known -> listener.objectFinished(Outcome.of(known)));
     for (var wave = state.wave(); !wave.isEmpty(); wave = state.wave()) {
-      state = state.next(settings.parallel().map(wave, this::takeSteps));
+      state = state.next(parallel.map(wave, this::takeSteps));
     }
 
     Report report = Report.from(state, server.warnings(), sender.unheededRetryAfter());
@@ -68,7 +71,7 @@ final class ApplierCall {
   /** Returns what {@link #run} would do, and writes nothing. */
   Plan dryRun() {
     BundlePlan plan = liveness.reportIn(readAndPlan());
-    // An apply's questions decide only the order of its writes, which a plan does not show.
+    // A cleanup's questions decide what it retains. An apply's plan is made from reads alone.
     if (request.operation() != ReconcileRequest.Operation.APPLY) {
       plan = answerQuestions(Reconciliation.of(plan)).plan();
     }

@@ -1,7 +1,7 @@
 package io.github.rbacapply.apply;
 
 import io.github.rbacapply.internal.http.CallLimits;
-import io.github.rbacapply.internal.http.Parallel;
+import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /** What the builder chose for an applier, apart from its scope. */
@@ -9,6 +9,7 @@ record ApplierSettings(
     Cluster cluster,
     String fieldManager,
     CallLimits limits,
-    Parallel parallel,
+    int concurrency,
+    @Nullable ExecutorService executor,
     Listener listener,
     @Nullable RbacCache cache) {}

@@ -3,6 +3,7 @@ package io.github.rbacapply.apply;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.plan.BundlePlan;
 import io.github.rbacapply.internal.plan.ReconcileRequest;
+import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import java.util.HashMap;
@@ -44,8 +45,8 @@ final class LivenessCheck {
       failure =
           Failures.of(
               Reason.UNAVAILABLE,
-              "The test for live instances threw %s, so what other instances hold was left alone. Fix it, or try again."
-                  .formatted(e.getClass().getName()));
+              "The test for live instances threw %s for %s, so what that instance holds was left alone. Fix it, or try again."
+                  .formatted(e.getClass().getName(), Text.quoted(instance)));
       return true;
     }
   }

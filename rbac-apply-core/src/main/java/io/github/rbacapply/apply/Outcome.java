@@ -53,8 +53,7 @@ public final class Outcome {
           Reason.UNREADABLE_RECORD,
           Reason.ROLE_REF_IMMUTABLE,
           Reason.ROLE_MISSING,
-          Reason.TOO_LARGE,
-          Reason.CONTENDED);
+          Reason.TOO_LARGE);
 
   private final ObjectChange change;
   private final Status status;
@@ -68,7 +67,7 @@ public final class Outcome {
 
   /**
    * Returns the outcome of an object that did not fail, for a test's {@link Report#of}. Its change
-   * shows no content.
+   * shows no content, so it equals no outcome of a real call.
    *
    * @throws IllegalArgumentException if the status stands for a failure; use {@link #failed}
    */

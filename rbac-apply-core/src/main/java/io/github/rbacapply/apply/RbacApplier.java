@@ -18,6 +18,7 @@ import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +98,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if a namespace is missing, or the policy needs an owner
    */
   public Plan plan(Bundle desired) {
-    return call(ReconcileRequest.apply(desired, policy)).dryRun();
+    return call(ReconcileRequest.apply(desired, policy), ApplierCall::dryRun);
   }
 
   /**
@@ -106,7 +107,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if there is no owner
    */
   public Plan planDeleteAll() {
-    return call(ReconcileRequest.deleteAll(policy)).dryRun();
+    return call(ReconcileRequest.deleteAll(policy), ApplierCall::dryRun);
   }
 
   /**
@@ -115,7 +116,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if there is no owner, or a namespace is missing
    */
   public Plan planDeleteAllIncluding(Bundle unrecorded) {
-    return call(ReconcileRequest.deleteAll(policy, unrecorded)).dryRun();
+    return call(ReconcileRequest.deleteAll(policy, unrecorded), ApplierCall::dryRun);
   }
 
   /**
@@ -124,7 +125,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if the manager is blank
    */
   public Plan planSweepAllExcept(String manager, Predicate<String> isLive) {
-    return call(ReconcileRequest.sweep(policy, manager, isLive)).dryRun();
+    return call(ReconcileRequest.sweep(policy, manager, isLive), ApplierCall::dryRun);
   }
 
   /**
@@ -136,7 +137,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if a namespace is missing, or the policy needs an owner
    */
   public Report apply(Bundle desired) {
-    return call(ReconcileRequest.apply(desired, policy)).run();
+    return call(ReconcileRequest.apply(desired, policy), ApplierCall::run);
   }
 
   /**
@@ -146,7 +147,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if there is no owner
    */
   public Report deleteAll() {
-    return call(ReconcileRequest.deleteAll(policy)).run();
+    return call(ReconcileRequest.deleteAll(policy), ApplierCall::run);
   }
 
   /**
@@ -157,7 +158,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if there is no owner, or a namespace is missing
    */
   public Report deleteAllIncluding(Bundle unrecorded) {
-    return call(ReconcileRequest.deleteAll(policy, unrecorded)).run();
+    return call(ReconcileRequest.deleteAll(policy, unrecorded), ApplierCall::run);
   }
 
   /**
@@ -169,11 +170,21 @@ public final class RbacApplier {
    * @throws InvalidInputException if the manager is blank
    */
   public Report sweepAllExcept(String manager, Predicate<String> isLive) {
-    return call(ReconcileRequest.sweep(policy, manager, isLive)).run();
+    return call(ReconcileRequest.sweep(policy, manager, isLive), ApplierCall::run);
   }
 
-  private ApplierCall call(ReconcileRequest request) {
-    return new ApplierCall(settings, scope, request);
+  private <T> T call(ReconcileRequest request, Function<ApplierCall, T> action) {
+    ExecutorService given = settings.executor();
+    // Threads that outlived a call would pass its inheritable thread locals on to the next.
+    ExecutorService threads = given != null ? given : DaemonThreads.pool("rbac-apply-%d");
+    try {
+      var parallel = new Parallel(threads, settings.concurrency(), given != null);
+      return action.apply(new ApplierCall(settings, scope, request, parallel));
+    } finally {
+      if (given == null) {
+        threads.shutdown();
+      }
+    }
   }
 
   /** In an empty scope every cleanup would succeed, having looked nowhere. */
@@ -265,8 +276,8 @@ public final class RbacApplier {
 
     /**
      * Sets where a call's parallel work runs. The calling thread then takes a share, so a call
-     * never waits for a free thread. The executor is not shut down. By default an applier has
-     * daemon threads of its own, which end when they are idle.
+     * never waits for a free thread. The executor is not shut down. By default a call starts
+     * threads of its own, which end with it.
      */
     @CanIgnoreReturnValue
     public Builder executor(ExecutorService executor) {
@@ -309,14 +320,17 @@ public final class RbacApplier {
 
     /** Returns the applier. It sends no request until it is used. */
     public RbacApplier build() {
-      Parallel parallel =
-          executor == null
-              ? new Parallel(DaemonThreads.pool("rbac-apply-%d"), concurrency, false)
-              : new Parallel(executor, concurrency, true);
+
       var limits = new CallLimits(requestTimeout, deadline, attempts);
       return new RbacApplier(
           new ApplierSettings(
-              cluster, fieldManager, limits, parallel, new LoggingListener(listener), cache),
+              cluster,
+              fieldManager,
+              limits,
+              concurrency,
+              executor,
+              new LoggingListener(listener),
+              cache),
           scope,
           Policy.defaults());
     }

@@ -149,7 +149,8 @@ public final class RbacCache {
   private void tell(Owner owner) {
     try {
       onChange.accept(owner);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) { // Either would end the informer that calls this.
+
       LoggerFactory.getLogger(RbacCache.class).warn("The callback for owner {} failed", owner, e);
     }
   }

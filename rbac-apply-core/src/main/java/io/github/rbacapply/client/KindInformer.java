@@ -2,6 +2,7 @@ package io.github.rbacapply.client;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import com.google.common.net.UrlEscapers;
 import com.google.gson.JsonObject;
 import io.github.rbacapply.apply.RbacCache;
@@ -31,7 +32,8 @@ final class KindInformer {
   private static final Duration LIST_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration WATCH_TIME = Duration.ofMinutes(5);
   private static final Duration WATCH_GRACE = Duration.ofSeconds(30);
-  private static final Duration PAUSE = Duration.ofSeconds(1);
+  private static final Duration SHORTEST_PAUSE = Duration.ofMillis(500);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
   private final OkHttpCluster cluster;
   private final ListScope where;
@@ -68,16 +70,21 @@ final class KindInformer {
 
   private void run() {
     String version = "";
+    Duration pause = SHORTEST_PAUSE;
     while (!stopped) {
       long started = System.nanoTime();
       try {
         version = watch(version.isEmpty() ? list() : version);
+        pause = SHORTEST_PAUSE;
       } catch (IOException | ApiException | RuntimeException failure) {
         version = "";
+        pause = Comparators.min(pause.multipliedBy(2), LONGEST_PAUSE);
         log(failure);
       }
+      // Time spent watching counts, so a watch that has lasted is taken up again at once.
+      Duration spent = Duration.ofNanos(System.nanoTime() - started);
       try {
-        TimeUnit.NANOSECONDS.sleep(PAUSE.toNanos() - (System.nanoTime() - started));
+        TimeUnit.MILLISECONDS.sleep(pause.minus(spent).toMillis());
       } catch (InterruptedException e) {
         return;
       }

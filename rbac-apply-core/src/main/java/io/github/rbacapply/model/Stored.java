@@ -3,8 +3,8 @@ package io.github.rbacapply.model;
 import java.util.List;
 
 /**
- * An object as a cluster holds it: the actual state. Only this library implements it, and later
- * releases may add methods.
+ * An object as a cluster holds it: the actual state. A test may implement it; later releases add
+ * only default methods.
  */
 public interface Stored {
   /** Returns {@code object} as a cluster would hold it, for a merge with no cluster. */

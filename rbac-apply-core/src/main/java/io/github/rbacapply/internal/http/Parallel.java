@@ -1,24 +1,23 @@
 package io.github.rbacapply.internal.http;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Throwables;
-import com.google.common.collect.Iterables;
-import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs independent work on an executor, a bounded amount at a time.
@@ -52,61 +51,77 @@ public record Parallel(ExecutorService executor, int concurrency, boolean caller
     if (workers <= 1 || Thread.currentThread().isInterrupted()) {
       return items.stream().map(work).toList();
     }
-    List<FutureTask<R>> tasks =
-        items.stream().map(item -> new FutureTask<>(() -> work.apply(item))).toList();
-    Queue<FutureTask<R>> queue = new ConcurrentLinkedQueue<>(tasks);
-
-    var helpers = new ArrayList<Future<?>>();
+    var batch = new Batch<>(List.copyOf(items), work);
+    // Tasks of our own, since those of a ForkJoinPool cannot be interrupted.
+    var helpers = new ArrayList<FutureTask<?>>();
     try {
       while (helpers.size() < (callerHelps ? workers - 1 : workers)) {
-        helpers.add(executor.submit(() -> drain(queue)));
+        var helper = new FutureTask<>(() -> batch.runWhile(this::helperGoesOn), true);
+        helpers.add(helper);
+        executor.execute(helper);
       }
+      batch.runWhile(() -> callerHelps);
     } catch (RejectedExecutionException e) {
-      drain(queue);
+      batch.runWhile(() -> true);
     }
-    if (callerHelps) {
-      drain(queue);
-    }
-    var results = new ArrayList<R>();
-    Throwable thrown = null;
-    for (FutureTask<R> task : tasks) {
-      try {
-        results.add(await(task, helpers, queue));
-      } catch (CancellationException e) {
-        // Another task has thrown, and says why.
-      } catch (ExecutionException e) {
-        thrown = thrown == null ? e.getCause() : thrown;
-      }
-    }
-    if (thrown != null) {
-      Throwables.throwIfUnchecked(thrown);
-      throw new IllegalStateException(thrown);
-    }
-    return results;
-  }
-
-  private static <R> R await(
-      FutureTask<R> task, List<Future<?>> helpers, Queue<FutureTask<R>> queue)
-      throws ExecutionException {
     try {
-      return task.get();
+      batch.unfinished.await();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       helpers.forEach(helper -> helper.cancel(true));
-      drain(queue); // What is left now fails at once, and says that it was interrupted.
-      return requireNonNull(Uninterruptibles.getUninterruptibly(task));
+      batch.runWhile(() -> true); // What is left now fails at once, and says why.
+      Uninterruptibles.awaitUninterruptibly(batch.unfinished);
     }
+    if (executor instanceof ThreadPoolExecutor pool) {
+      helpers.forEach(pool::remove); // Those that never began would crowd a busy pool's queue.
+    }
+    return batch.results();
   }
 
-  /** After a task has thrown, the rest are cancelled. */
-  private static <R> void drain(Queue<FutureTask<R>> queue) {
-    for (FutureTask<R> task = queue.poll(); task != null; task = queue.poll()) {
-      task.run();
-      try {
-        var unused = Futures.getDone(task);
-      } catch (ExecutionException e) {
-        Iterables.consumingIterable(queue).forEach(waiting -> waiting.cancel(false));
+  /** A user's executor that is shut down interrupts our helpers. The caller then does the rest. */
+  private boolean helperGoesOn() {
+    return !callerHelps || !Thread.currentThread().isInterrupted();
+  }
+
+  /** Items that several threads take one at a time. Once one has thrown, the rest are skipped. */
+  private static final class Batch<T, R> {
+    final CountDownLatch unfinished;
+    private final List<T> items;
+    private final Function<T, R> work;
+    private final AtomicInteger taken = new AtomicInteger();
+    private final Map<Integer, R> results = new ConcurrentSkipListMap<>();
+    private final AtomicReference<@Nullable Throwable> thrown = new AtomicReference<>();
+
+    Batch(List<T> items, Function<T, R> work) {
+      this.items = items;
+      this.work = work;
+      this.unfinished = new CountDownLatch(items.size());
+    }
+
+    void runWhile(BooleanSupplier goOn) {
+      while (goOn.getAsBoolean()) {
+        int index = taken.getAndIncrement();
+        if (index >= items.size()) {
+          return;
+        }
+        try {
+          if (thrown.get() == null) {
+            results.put(index, work.apply(items.get(index)));
+          }
+        } catch (RuntimeException | Error e) {
+          thrown.compareAndSet(null, e);
+        } finally {
+          unfinished.countDown();
+        }
       }
+    }
+
+    List<R> results() {
+      Throwable first = thrown.get();
+      if (first != null) {
+        Throwables.throwIfUnchecked(first);
+      }
+      return List.copyOf(results.values());
     }
   }
 }

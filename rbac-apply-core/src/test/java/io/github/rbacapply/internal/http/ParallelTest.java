@@ -11,9 +11,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,12 +70,12 @@ class ParallelTest {
     assertThat(new Parallel(pool, 4, true).map(ITEMS, i -> i)).isEqualTo(ITEMS);
   }
 
-  @Test
+  @RepeatedTest(50)
   void whatTheWorkThrows_reachesTheCaller() {
     var thrown = new IllegalStateException();
     assertThatThrownBy(
             () ->
-                new Parallel(pool, 4, false)
+                new Parallel(pool, 4, true)
                     .forEach(
                         ITEMS,
                         item -> {
@@ -86,7 +90,7 @@ class ParallelTest {
     Thread caller = Thread.currentThread();
     var started = new AtomicInteger();
     List<Boolean> interrupted =
-        new Parallel(pool, 4, callerHelps)
+        new Parallel(callerHelps ? Executors.newWorkStealingPool(4) : pool, 4, callerHelps)
             .map(
                 ITEMS,
                 item -> {
@@ -98,5 +102,33 @@ class ParallelTest {
                 });
     assertThat(Thread.interrupted()).isTrue();
     assertThat(interrupted).hasSize(100).containsOnly(true);
+  }
+
+  @Test
+  void executorShutDownInMidCall_interruptsOnlyTheWorkInFlight() {
+    List<Boolean> interrupted =
+        new Parallel(pool, 4, true)
+            .map(
+                ITEMS,
+                item -> {
+                  if (item == 10) {
+                    pool.shutdownNow();
+                  }
+                  Retries.sleep(Duration.ofMillis(2));
+                  return Thread.currentThread().isInterrupted();
+                });
+    assertThat(interrupted).filteredOn(was -> was).hasSizeLessThan(4);
+  }
+
+  @Test
+  void busyExecutor_isLeftWithNoTaskOfOurs() {
+    var busy = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
+    try {
+      busy.execute(() -> Retries.sleep(Duration.ofHours(1)));
+      assertThat(new Parallel(busy, 4, true).map(ITEMS, i -> i)).isEqualTo(ITEMS);
+      assertThat(busy.getQueue()).isEmpty();
+    } finally {
+      busy.shutdownNow();
+    }
   }
 }
