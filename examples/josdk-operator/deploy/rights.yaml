@@ -48,7 +48,7 @@ rules:
       - rbac-apply-tmp-4u7mgcx22ss2l2ep4pzz4qx6-bridge
       - rbac-apply-tmp-4u7mgcx22ss2l2ep4pzz4qx6-bridge2
       - rbac-apply-tmp-4u7mgcx22ss2l2ep4pzz4qx6-keeper
-    verbs: [get, delete]
+    verbs: [get, patch, delete]
   # The two roles above, and no other.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]

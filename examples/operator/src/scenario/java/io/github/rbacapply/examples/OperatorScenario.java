@@ -220,10 +220,11 @@ public abstract class OperatorScenario {
 
   private void deleteDespiteAnOutage(String namespace) {
     await("the status", () -> isReady(namespace));
+    // A call gives up on this fault at once, and asks to be repeated in a few seconds.
     faults
         .on(request -> request.verb().equals("delete"))
         .always()
-        .inject(Fault.tooManyRequests(Duration.ofHours(1)));
+        .inject(Fault.expiredContinueToken());
     send("DELETE", agent(namespace), null);
     await(
         "a second attempt at cleaning up",
