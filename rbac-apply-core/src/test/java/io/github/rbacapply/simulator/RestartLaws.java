@@ -1,6 +1,7 @@
 package io.github.rbacapply.simulator;
 
 import io.github.rbacapply.internal.json.StoredObject;
+import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Role;
 import java.util.List;
@@ -37,12 +38,23 @@ record RestartLaws(World stopped, CallSpec call) {
   }
 
   private void sendsNoWrite(Requests requests) {
-    int writes = run(requests, stopped, "again", call).writes();
+    Requests.Result again = run(requests, stopped, "again", call);
+    if (holdsAnOwnerlessBinding() && again.world().store().equals(stopped.store())) {
+      return; // One that the server will not let go fails nothing (7.2), so each call tries again.
+    }
+    int writes = again.writes();
     Law.IDEMPOTENT.require(writes == 0, "writes sent again:", writes);
     if (!call.bundle().objects(Role.class).isEmpty()) {
       writes = run(requests, stopped, "respelled", call.respelled()).writes();
       Law.SPELLING_BLIND.require(writes == 0, "writes sent:", writes);
     }
+  }
+
+  private boolean holdsAnOwnerlessBinding() {
+    return stopped.store().all().stream()
+        .flatMap(stored -> TemporaryBinding.read(stored).value().stream())
+        .anyMatch(
+            temporary -> temporary.owner() == null && call.desired(temporary.target()) != null);
   }
 
   private void changesNothing(Requests requests) {

@@ -12,8 +12,10 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Subject;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Revoking: what is no longer desired goes, unless one of the law's own reasons keeps it. */
@@ -89,12 +91,15 @@ record RevokingLaw(OutcomeLaws end) {
         || (call().policy().roleRefChange() == RoleRefChange.REFUSE
             && call().desired(binding.key()) instanceof Binding desired
             && !desired.roleRef().equals(binding.roleRef()))
-        || missingGrantMayMakeUpFor(binding, subject);
+        || missingGrantMayMakeUpFor(binding, subject, call().bundle().objects());
   }
 
   /** Only trouble with the binding itself, its new role or a new grantee may stop a replace. */
   private boolean mayKeepOldRole(StoredObject stored, Binding desired) {
     Binding old = (Binding) stored.object();
+    // A replace is no excuse for itself.
+    List<RbacObject> others =
+        call().bundle().objects().stream().filter(object -> !object.equals(desired)).toList();
     return end.standsInTheWay(stored)
         || (end.witness().found().get(old.key()) != null
             && end.standsInTheWay(end.witness().found().get(old.key())))
@@ -107,7 +112,7 @@ record RevokingLaw(OutcomeLaws end) {
         || Sets.difference(desired.subjects(), old.subjects()).stream()
             .anyMatch(subject -> end.failed(ObjectKey.account(subject.namespace(), subject.name())))
         || Access.grants(end.witness().found().object(old.key())).stream()
-            .anyMatch(grant -> missingGrantMayMakeUpFor(old, grant.subject()));
+            .anyMatch(grant -> missingGrantMayMakeUpFor(old, grant.subject(), others));
   }
 
   /**
@@ -115,8 +120,9 @@ record RevokingLaw(OutcomeLaws end) {
    * role through others' bindings, nor the rules of a role outside its bundle. Within one binding
    * it does not compare rules.
    */
-  private boolean missingGrantMayMakeUpFor(Binding binding, Subject subject) {
-    for (RbacObject desired : call().bundle().objects()) {
+  private boolean missingGrantMayMakeUpFor(
+      Binding binding, Subject subject, Collection<RbacObject> grants) {
+    for (RbacObject desired : grants) {
       // After a write with no reply, the call cannot know more than what it found.
       Store known =
           end.witness().unwritable().contains(desired.key()) ? end.witness().found() : end.store();

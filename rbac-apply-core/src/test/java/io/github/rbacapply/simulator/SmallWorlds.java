@@ -30,7 +30,8 @@ final class SmallWorlds {
     var worlds =
         new ArrayList<>(
             List.of(
-                new SmallWorld("empty binding, tenant", 1, 0, "call A apply owner=a app>vault"),
+                new SmallWorld(
+                    "empty binding, tenant", 1, 0, "call A apply owner=a ADDITIVE app>vault"),
                 new SmallWorld(
                     "downgrade, tenant",
                     1,

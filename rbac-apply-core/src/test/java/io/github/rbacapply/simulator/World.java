@@ -76,7 +76,13 @@ record World(
     var owed = new HashMap<>(debts);
     ObjectKey target = Notation.target(key);
     Debt debt = owed.get(target);
+    // No precondition spans two objects, so a call that saw the binding may undo a bridge just
+    // after
+    // another desired state has deleted that binding.
+    boolean raced =
+        writer != null && witnesses.get(writer.name()).found() == null && !key.equals(target);
     if (writer == null
+        || raced
         || writer.spec().desired(target) == null
         || after.get(target) != null
         || (debt != null && !debt.bindsCall(writer))) {
