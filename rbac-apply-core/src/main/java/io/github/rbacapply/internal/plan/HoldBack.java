@@ -22,16 +22,19 @@ import java.util.Set;
 final class HoldBack {
   private final Map<ObjectKey, ObjectPlan> planned;
   private final AccessDeltas deltas;
-  private final Map<ObjectKey, Failure> failures;
+  private final Map<ObjectKey, Failed> failures;
   private final AccessDeltaIndex failedGains;
   private final Map<ObjectKey, ObjectKey> stuckBindingByRole = new HashMap<>();
 
+  /** A failure, with the object as it left it: what was written before is not missing. */
+  record Failed(ObjectPlan object, Failure cause) {}
+
   private HoldBack(
-      Map<ObjectKey, ObjectPlan> planned, AccessDeltas deltas, Map<ObjectKey, Failure> failures) {
+      Map<ObjectKey, ObjectPlan> planned, AccessDeltas deltas, Map<ObjectKey, Failed> failures) {
     this.planned = planned;
     this.deltas = deltas;
     this.failures = failures;
-    List<ObjectPlan> failed = failures.keySet().stream().map(this::planned).toList();
+    List<ObjectPlan> failed = failures.values().stream().map(Failed::object).toList();
     this.failedGains = deltas.gainsOf(failed);
     for (ObjectPlan object : failed) {
       if (object.change().found() instanceof Binding found
@@ -43,15 +46,18 @@ final class HoldBack {
 
   /** Returns what is held back from the start, by the plan's own refusals. */
   static HoldBack byRefusals(BundlePlan plan, AccessDeltas deltas) {
-    var refusals = new HashMap<ObjectKey, Failure>();
+    var refusals = new HashMap<ObjectKey, Failed>();
     for (ObjectPlan object : plan.objects()) {
-      object.change().refusal().ifPresent(refusal -> refusals.put(object.key(), refusal));
+      object
+          .change()
+          .refusal()
+          .ifPresent(refusal -> refusals.put(object.key(), new Failed(object, refusal)));
     }
     return new HoldBack(Maps.uniqueIndex(plan.objects(), ObjectPlan::key), deltas, refusals);
   }
 
   /** Returns what is held back once these objects' additions have failed too. */
-  HoldBack after(Map<ObjectKey, Failure> more) {
+  HoldBack after(Map<ObjectKey, Failed> more) {
     if (more.isEmpty()) {
       return this;
     }
@@ -136,17 +142,18 @@ final class HoldBack {
   }
 
   private Optional<Failure> because(ObjectKey failed, String message) {
-    return Optional.of(Failures.heldBackBy(requireNonNull(failures.get(failed)), message));
+    return Optional.of(Failures.heldBackBy(requireNonNull(failures.get(failed)).cause, message));
   }
 
-  /** Returns whether the object opted out of updates, or is as admission wants it. */
+  /** Returns whether a failed object opted out of updates, or is as admission wants it. */
   private boolean isMeantToDiffer(ObjectKey key) {
-    return failedFor(key, Reason.PROTECTED) || Admission.rewriteOf(key).equals(failures.get(key));
+    return failedFor(key, Reason.PROTECTED)
+        || Admission.rewriteOf(key).equals(requireNonNull(failures.get(key)).cause);
   }
 
   private boolean failedFor(ObjectKey key, Reason reason) {
-    Failure failure = failures.get(key);
-    return failure != null && failure.reason() == reason;
+    Failed failed = failures.get(key);
+    return failed != null && failed.cause.reason() == reason;
   }
 
   private ObjectPlan planned(ObjectKey key) {

@@ -1,6 +1,7 @@
 package io.github.rbacapply.internal.plan;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.merge.ObjectChange;
@@ -12,6 +13,7 @@ import io.github.rbacapply.model.Role;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,11 @@ public final class ObjectReconciliation {
 
   private @Nullable Failure blockedBy;
   private @Nullable Failure revocationFailure;
+
+  /** The binding or temporary ones that a revocation failed on. The others are still tried. */
+  private Set<ObjectKey> unrevoked = Set.of();
+
+  private boolean mayRevoke = true;
   private boolean rewritten;
   private boolean hadSecondPass;
   private boolean mustReadAgain;
@@ -123,6 +130,8 @@ public final class ObjectReconciliation {
     next.hadSecondPass = true;
     next.blockedBy = isHeldBack() ? null : blockedBy;
     next.revocationFailure = null;
+    next.unrevoked = Set.of();
+    next.mayRevoke = true;
     return next;
   }
 
@@ -131,18 +140,20 @@ public final class ObjectReconciliation {
   }
 
   /** Returns why what this object should have granted is not granted. */
-  Optional<Failure> failureToGrant() {
+  Optional<HoldBack.Failed> failureToGrant() {
     boolean onlyRemoves = stage != Stage.GRANT && plan.desired() == null;
     return onlyRemoves
         ? Optional.empty()
-        : Optional.ofNullable(blockedBy).or(plan.change()::refusal);
+        : Optional.ofNullable(blockedBy)
+            .or(plan.change()::refusal)
+            .map(cause -> new HoldBack.Failed(plan, cause));
   }
 
   private ObjectReconciliation decide() {
     if (blockedBy == null) {
       decideChange();
     }
-    if (blockedBy != null && stage == Stage.TIDY && revocationFailure == null) {
+    if (blockedBy != null && stage == Stage.TIDY && mayRevoke) {
       decideRevocation();
     }
     return this;
@@ -172,7 +183,12 @@ public final class ObjectReconciliation {
     // No later call would get further with a write that is rewritten, so its bridges go.
     Optional<Step.Write> write =
         (rewritten ? NextWrite.removingLeftover(plan, stage) : Optional.<Step.Write>empty())
-            .or(() -> Revocation.nextWrite(plan, holdBack, caller));
+            .filter(removal -> !unrevoked.contains(removal.key()))
+            .or(
+                () ->
+                    Revocation.writes(plan, holdBack, caller)
+                        .filter(patch -> !unrevoked.contains(patch.key()))
+                        .findFirst());
     if (write.isPresent() && mustReadAgain) {
       pending = List.of(new Step.Read(key()));
     } else {
@@ -259,13 +275,21 @@ public final class ObjectReconciliation {
         cause.message().startsWith(key() + " ")
             ? cause
             : Failures.of(cause.reason(), key() + " is not as desired. " + cause.message());
-    pending = List.of();
-    writes = List.of();
     if (blockedBy == null) {
       blockedBy = named;
     } else {
       revocationFailure = named;
+      mayRevoke = !writes.isEmpty() && !cause.isRetryable();
+      if (mayRevoke) {
+        unrevoked =
+            ImmutableSet.<ObjectKey>builder()
+                .addAll(unrevoked)
+                .add(writes.get(writes.size() - 1).key())
+                .build();
+      }
     }
+    pending = List.of();
+    writes = List.of();
   }
 
   /**
@@ -293,6 +317,8 @@ public final class ObjectReconciliation {
     copy.begun = begun;
     copy.blockedBy = blockedBy;
     copy.revocationFailure = revocationFailure;
+    copy.unrevoked = unrevoked;
+    copy.mayRevoke = mayRevoke;
     copy.rewritten = rewritten;
     copy.hadSecondPass = hadSecondPass;
     copy.mustReadAgain = mustReadAgain;

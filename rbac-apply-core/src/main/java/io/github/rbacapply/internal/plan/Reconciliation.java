@@ -2,7 +2,6 @@ package io.github.rbacapply.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import java.util.ArrayList;
@@ -89,7 +88,7 @@ public final class Reconciliation {
   public Reconciliation next(List<ObjectReconciliation> wave) {
     Progress before = requireNonNull(progress);
     var objects = new HashMap<>(before.objects);
-    var failedGrants = new HashMap<ObjectKey, Failure>();
+    var failedGrants = new HashMap<ObjectKey, HoldBack.Failed>();
     for (ObjectReconciliation object : wave) {
       objects.put(object.key(), object);
       object.failureToGrant().ifPresent(failure -> failedGrants.put(object.key(), failure));
@@ -109,7 +108,7 @@ public final class Reconciliation {
     }
     var objects = new HashMap<>(first.objects);
     var waiting = new ArrayList<ObjectPlan>();
-    var failedGrants = new HashMap<ObjectKey, Failure>();
+    var failedGrants = new HashMap<ObjectKey, HoldBack.Failed>();
     for (ObjectPlan planned : plan.work()) {
       ObjectReconciliation object = requireNonNull(objects.get(planned.key()));
       if (object.awaitsSecondPass()) {

@@ -13,10 +13,10 @@ import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,23 +41,24 @@ final class Revocation {
         without(found, undesiredIn(stored, desired, request), desired, subject -> true));
   }
 
-  /** Returns the next write that revokes from the binding or from a temporary one. */
-  static Optional<Step.Write> nextWrite(ObjectPlan plan, HoldBack holdBack, Caller caller) {
-    return firstWrite(plan, caller, holdBack::allowsRevoking);
+  /** Returns the writes that revoke from the binding and from its temporary ones. */
+  static Stream<Step.Write> writes(ObjectPlan plan, HoldBack holdBack, Caller caller) {
+    return patches(plan, caller, holdBack::allowsRevoking);
   }
 
   /** Returns whether some subject stays only because another object's grant has failed. */
   static boolean isHeldBack(ObjectPlan plan, HoldBack holdBack, Caller caller) {
-    return firstWrite(
-            plan, caller, (binding, subject) -> !holdBack.allowsRevoking(binding, subject))
+    return patches(plan, caller, (binding, subject) -> !holdBack.allowsRevoking(binding, subject))
+        .findAny()
         .isPresent();
   }
 
-  private static Optional<Step.Write> firstWrite(
+  private static Stream<Step.Write> patches(
       ObjectPlan plan, Caller caller, BiPredicate<Binding, Subject> mayGo) {
     if (!plan.key().kind().isBinding()) {
-      return Optional.empty();
+      return Stream.empty();
     }
+    Stream.Builder<Step.Write> patches = Stream.builder();
     Binding missing = stillToGrant(plan);
     for (Stored stored : plan.live().all().toList()) {
       Binding found = (Binding) stored.object();
@@ -72,10 +73,10 @@ final class Revocation {
                   !(isKeeper && caller.mayBe(subject))
                       && mayGo.test(found.withKey(plan.key()), subject));
       if (!rest.equals(found)) {
-        return Optional.of(new Step.Patch(stored, rest));
+        patches.add(new Step.Patch(stored, rest));
       }
     }
-    return Optional.empty();
+    return patches.build();
   }
 
   /**
