@@ -30,7 +30,9 @@ final class RandomWorlds {
       lines.add("given apply " + policy + bundle() + " stop=" + (1 + random.nextInt(4)));
     }
     if (random.nextBoolean()) {
-      lines.add("admission " + Webhook.values()[random.nextInt(Webhook.values().length)]);
+      lines.add(
+          "admission "
+              + one(Stream.of(Webhook.values()).map(Webhook::name).toArray(String[]::new)));
     }
     String first = "apply " + policy + one("", "", "", "", " as=limited", " as=insider") + bundle();
     lines.add("call A " + first);

@@ -30,7 +30,12 @@ record RevokingLaw(OutcomeLaws end) {
                 : undesiredIn(binding, call(), end.witness().found())) {
           String who = subject.name() + " in " + Notation.name(binding.key());
           Law.REVOKING.require(mayKeep(binding, subject), "nothing excuses keeping", who);
-          Law.REVOKING.require(isReported(binding, subject), "the report does not name", who);
+          // With no reply, a call cannot know whom admission has added.
+          boolean unknown =
+              end.webhook().decidesFor(subject.name())
+                  && end.witness().unwritable().contains(Notation.target(binding.key()));
+          Law.REVOKING.require(
+              unknown || isReported(binding, subject), "the report does not name", who);
         }
         if (call().desired(binding.key()) instanceof Binding desired
             && !desired.roleRef().equals(binding.roleRef())
@@ -111,8 +116,13 @@ record RevokingLaw(OutcomeLaws end) {
         || end.failed(desired.roleKey())
         || Sets.difference(desired.subjects(), old.subjects()).stream()
             .anyMatch(subject -> end.failed(ObjectKey.account(subject.namespace(), subject.name())))
-        || Access.grants(end.witness().found().object(old.key())).stream()
-            .anyMatch(grant -> missingGrantMayMakeUpFor(old, grant.subject(), others));
+        || end.witness().found().objects().stream()
+            .filter(found -> Notation.target(found.key()).equals(old.key()))
+            .map(Binding.class::cast)
+            .anyMatch(
+                found ->
+                    found.subjects().stream()
+                        .anyMatch(subject -> missingGrantMayMakeUpFor(found, subject, others)));
   }
 
   /**

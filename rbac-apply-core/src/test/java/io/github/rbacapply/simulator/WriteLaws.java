@@ -124,7 +124,13 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
     StoredObject binding = before.store().get(target);
     return Notation.isTemporary(write.key())
         && binding != null
-        && new Obstacles(spec(), witness.found()).standsInTheWay(binding);
+        && (new Obstacles(spec(), witness.found()).standsInTheWay(binding)
+            || admissionDropsASubjectOf(spec().desired(target)));
+  }
+
+  private boolean admissionDropsASubjectOf(RbacObject desired) {
+    return desired != null
+        && !DesiredState.hasAllOf(desired, before.webhook().rewrite(desired, null));
   }
 
   private void noExcess() {
