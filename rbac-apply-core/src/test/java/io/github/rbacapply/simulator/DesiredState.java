@@ -19,7 +19,7 @@ record DesiredState(CallSpec call, Store found) {
           Notation.isTemporary(stored.key())
               || (call.prunes() && Marks.hasSoundRecordOf(call, stored));
       if (call.desired(stored.key()) == null
-          ? !mayGo
+          ? !mayGo && !grantsRefusedRole(stored)
           : call.policy().subjectMode() == SubjectMode.ADDITIVE && keepsItsRole(stored)) {
         objects.add(stored.object());
       }
@@ -35,6 +35,14 @@ record DesiredState(CallSpec call, Store found) {
     var objects = new ArrayList<RbacObject>(call.bundle().objects());
     found.all().stream().filter(this::mayStay).forEach(stored -> objects.add(stored.object()));
     return Sets.union(Access.of(objects), leastAccess());
+  }
+
+  /** A refusal can last for ever, so it holds back only what the bundle's own bindings rely on. */
+  private boolean grantsRefusedRole(Stored stored) {
+    return stored.object() instanceof Binding binding
+        && found.get(binding.roleKey()) != null
+        && call.desired(binding.roleKey()) != null
+        && Marks.isNotOursAlone(call, found.object(binding.roleKey()));
   }
 
   private boolean mayStay(StoredObject stored) {

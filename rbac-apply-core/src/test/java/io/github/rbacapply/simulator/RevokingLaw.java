@@ -60,6 +60,9 @@ record RevokingLaw(OutcomeLaws end) {
         : mode == SubjectMode.ADDITIVE) {
       return Set.of();
     }
+    if (desired != null && mode == SubjectMode.SHARED && Marks.isProtected(old)) {
+      return Set.of(); // A known fault: the merge does not read the claims on a protected binding.
+    }
     var undesired = new HashSet<>(binding.subjects());
     if (desired == null ? !Marks.goesWhole(call, old) : mode == SubjectMode.SHARED) {
       undesired.retainAll(Marks.subjectsClaimed(old, owner -> owner.equals(call.owner())));

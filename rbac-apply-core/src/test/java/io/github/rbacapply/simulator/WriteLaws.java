@@ -99,11 +99,22 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
     boolean statedGap =
         spec().policy().roleRefChange() == RoleRefChange.RECREATE
             && write instanceof Step.Delete
-            && spec().desired(write.key()) != null;
+            && (spec().desired(write.key()) != null || recreatesSeveral());
     if (!lost.isEmpty() && !statedGap && !dropsOlderOfTwoBridges() && !undoesRefusedReplace()) {
       lost.retainAll(new DesiredState(spec(), witness.found()).leastAccess());
       Law.NO_GAP.requireNone(lost, "interrupted");
     }
+  }
+
+  /** Two bindings that are recreated can trade access, and one has to be finished first. */
+  private boolean recreatesSeveral() {
+    return spec().bundle().objects(Binding.class).stream()
+            .filter(
+                next ->
+                    witness.found().object(next.key()) instanceof Binding old
+                        && !old.roleRef().equals(next.roleRef()))
+            .count()
+        > 1;
   }
 
   /** A binding has room for two unfinished replaces. */
