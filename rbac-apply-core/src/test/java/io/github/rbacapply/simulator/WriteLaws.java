@@ -136,12 +136,14 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
     return Notation.isTemporary(write.key())
         && binding != null
         && (new Obstacles(spec(), witness.found()).standsInTheWay(binding)
-            || admissionDropsASubjectOf(spec().desired(target)));
+            || admissionDefeats(spec().desired(target)));
   }
 
-  private boolean admissionDropsASubjectOf(RbacObject desired) {
-    return desired != null
-        && !DesiredState.hasAllOf(desired, before.webhook().rewrite(desired, null));
+  private boolean admissionDefeats(RbacObject desired) {
+    RbacObject stored = desired == null ? null : before.webhook().rewrite(desired, null);
+    return stored != null
+        && !(Access.grants(stored).equals(Access.grants(desired))
+            && stored.metadata().labels().equals(desired.metadata().labels()));
   }
 
   private void noExcess() {

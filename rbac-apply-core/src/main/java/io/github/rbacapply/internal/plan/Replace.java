@@ -160,7 +160,13 @@ public final class Replace {
             new Step.Create(bridge(key, plan.change(), plan.request(), sequence), ""));
       }
     }
-    return Optional.of(new Step.Delete(bridges.get(0).stored()));
+    // Deleting one that finalizers hold would make no room.
+    return bridges.stream()
+        .map(TemporaryBinding::stored)
+        .filter(bridge -> bridge.finalizers().isEmpty())
+        .findFirst()
+        .or(() -> Optional.of(bridges.get(0).stored()))
+        .map(Step.Delete::new);
   }
 
   private static Binding bridge(
