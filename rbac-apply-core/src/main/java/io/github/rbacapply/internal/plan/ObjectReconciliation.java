@@ -197,6 +197,11 @@ public final class ObjectReconciliation {
   }
 
   private void propose(Step.Write write) {
+    if (write instanceof Step.Delete delete && delete.actual().isTerminating()) {
+      // A replace needs its name, and deleting it again would not free that.
+      block(plan.remainingFailure().orElseThrow());
+      return;
+    }
     if (writes.size() == MOST_WRITES || Admission.showsRewrite(writes, write, key())) {
       blockAsRewritten();
       return;
