@@ -26,6 +26,7 @@ jobs:
           distribution: temurin
           java-version: "17"
           cache: maven
+      - uses: mamba-org/setup-micromamba@v2 # For helm and kubectl.
       - run: mvn -B verify -Drbacapply.cluster=k3s -Drbacapply.kubernetes.version=${{ matrix.kubernetes }}
 
   # Restarts and the comparison with the in-memory cluster need a bare API server.
