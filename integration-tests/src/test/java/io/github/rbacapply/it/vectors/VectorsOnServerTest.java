@@ -39,6 +39,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -76,14 +77,17 @@ class VectorsOnServerTest {
               .withPolicy(defaults -> vector.isMerge() ? Runner.policy(vector) : defaults);
       Bundle desired = vector.isMerge() ? Runner.desired(vector) : Runner.rewrite(vector).bundle();
 
-      Report report = applier.apply(desired);
+      Function<Bundle, Report> call =
+          Json.flag(vector.options(), "deleteAll") ? applier::deleteAllIncluding : applier::apply;
+
+      Report report = call.apply(desired);
 
       assertReport(vector, report);
       assertWrites(vector, recorder);
       paths.addAll(written(recorder));
       States.assertEqual(read(paths), vector.expectedState());
       recorder.clear();
-      applier.apply(desired);
+      var unused = call.apply(desired);
       assertThat(recorder.writes()).as("the second apply").isEmpty();
     } finally {
       paths.addAll(written(recorder));

@@ -18,11 +18,13 @@ import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -155,15 +157,21 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
    */
   private ObjectChange leaveAsCreated(Stored stored, Ownership ownership) {
     RbacObject result = stored.object();
-    if (labels != null && !ownership.ours().isEmpty()) {
-      Claim old = ownership.ours().get(0);
-      var claims = new ArrayList<>(ownership.theirs());
-      claims.add(
-          new Claim(
-              labels.owner(), old.shared(), old.entries(), old.preexisting(), old.allSubjects()));
-      result =
-          new OwnershipRecord(ownership.created(), claims)
-              .stamp(result, ownership.record(), labels);
+    if (labels != null && ownership.record().isPresent()) {
+      // From the record, since neither force nor taking over applies to such an object.
+      OwnershipRecord found = ownership.record().get();
+      var claims = new HashMap<Owner, Claim>();
+      for (Claim old : found.claims()) {
+        Owner next = Ownership.isUsOrGone(old.owner(), policy) ? labels.owner() : old.owner();
+        claims.putIfAbsent(
+            next,
+            new Claim(next, old.shared(), old.entries(), old.preexisting(), old.allSubjects()));
+      }
+      if (claims.containsKey(labels.owner())) {
+        result =
+            new OwnershipRecord(found.created(), List.copyOf(claims.values()))
+                .stamp(result, ownership.record(), labels);
+      }
     }
     Action action = result.equals(stored.object()) ? Action.NONE : Action.UPDATE;
     return new ObjectChange(stored.key(), action, stored, result, false, null, List.of());

@@ -47,9 +47,13 @@ record OwnerReferenceMerge(
             Lists.transform(ownership.ours(), Claim::withoutPreexisting),
             Claim.Field.OWNER_REFERENCES);
     for (OwnerReference reference : wanted.values()) {
+      // What is taken over is ours at once, so a reference that we would withdraw goes now.
+      if (ownership.takesOver() && mustOutliveItsOwner(desired.key(), ownership)) {
+        kept.removeIf(found -> OwnerKinds.haveSameName(found, reference));
+      }
       // A reference that is there already puts the object in no new danger.
       OwnerReference present =
-          actual.stream()
+          kept.stream()
               .filter(found -> OwnerKinds.haveSameName(found, reference))
               .filter(
                   found ->
