@@ -3,13 +3,19 @@ package io.github.rbacapply.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.rbacapply.apply.Condition;
+import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Merged;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.OwnerReference;
+import io.github.rbacapply.model.ResourceKey;
 import io.kubernetes.client.openapi.models.RbacV1Subject;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import io.kubernetes.client.openapi.models.V1ObjectReference;
+import io.kubernetes.client.openapi.models.V1OwnerReference;
 import io.kubernetes.client.openapi.models.V1Pod;
 import io.kubernetes.client.openapi.models.V1RoleBinding;
 import io.kubernetes.client.openapi.models.V1RoleRef;
@@ -99,5 +105,70 @@ class OfficialModelsTest {
         .hasMessageContaining("roleRef.kind");
     assertThatThrownBy(() -> OfficialModels.merge(new V1Pod(), null))
         .hasMessageContaining("V1Pod is not a role");
+  }
+
+  private static V1Pod resource(String apiVersion, String namespace) {
+    return new V1Pod()
+        .apiVersion(apiVersion)
+        .kind("Agent")
+        .metadata(new V1ObjectMeta().namespace(namespace).name("main").uid("u").generation(3L));
+  }
+
+  @Test
+  void toOwner_includesTheKindButNotTheVersion_andLeadsBack() {
+    Owner owner = OfficialModels.toOwner("op", resource("example.com/v1", "a"));
+
+    assertThat(owner).isEqualTo(Owner.of("op", "Agent.example.com/a/main"));
+    assertThat(OfficialModels.toOwner("op", resource("example.com/v2", "a"))).isEqualTo(owner);
+    assertThat(owner.resource()).contains(new ResourceKey("example.com", "Agent", "a", "main"));
+    assertThat(OfficialModels.toOwner("op", resource("v1", null)).resource())
+        .contains(new ResourceKey("", "Agent", "", "main"));
+    assertThatThrownBy(() -> OfficialModels.toOwner("op", resource(null, "a")))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("has no apiVersion");
+  }
+
+  @Test
+  void toControllerReference_needsAStoredResource() {
+    var resource = resource("example.com/v1", "a");
+    assertThat(OfficialModels.toControllerReference(resource))
+        .isEqualTo(OwnerReference.toController("example.com/v1", "Agent", "main", "u"));
+
+    resource.getMetadata().setUid(null);
+    assertThatThrownBy(() -> OfficialModels.toControllerReference(resource))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("has no uid");
+  }
+
+  @Test
+  void toOwnerReference_keepsEachFlag_andReadsAnAbsentOneAsFalse() {
+    var model = new V1OwnerReference().apiVersion("v1").kind("Pod").name("p").uid("u");
+    model.setBlockOwnerDeletion(true);
+    assertThat(OfficialModels.toOwnerReference(model))
+        .isEqualTo(new OwnerReference("v1", "Pod", "p", "u", false, true));
+
+    model.setBlockOwnerDeletion(null);
+    model.setController(true);
+    assertThat(OfficialModels.toOwnerReference(model))
+        .isEqualTo(new OwnerReference("v1", "Pod", "p", "u", true, false));
+  }
+
+  @Test
+  void toCondition_keepsTheTimeOfTransition_whileTheStatusStays() {
+    var resource = resource("v1", "a");
+    Condition invalid = Condition.ofInvalidInput(new InvalidInputException("Name a subject."));
+    var longAgo = OffsetDateTime.parse("2020-01-01T00:00:00Z");
+
+    var first = OfficialModels.toCondition(invalid, "Ready", resource, null);
+    assertThat(List.of(first.getType(), first.getStatus(), first.getReason(), first.getMessage()))
+        .containsExactly("Ready", "False", "InvalidInput", "Name a subject.");
+    assertThat(first.getObservedGeneration()).isEqualTo(3);
+    assertThat(first.getLastTransitionTime().getNano()).isZero();
+
+    first.setLastTransitionTime(longAgo);
+    assertThat(OfficialModels.toCondition(invalid, "Ready", resource, first)).isEqualTo(first);
+    var converged = OfficialModels.toCondition(Report.of().condition(), "Ready", resource, first);
+    assertThat(converged.getStatus()).isEqualTo("True");
+    assertThat(converged.getLastTransitionTime()).isNotNull().isNotEqualTo(longAgo);
   }
 }

@@ -4,15 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResourceBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.github.rbacapply.apply.Condition;
+import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Merged;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.OwnerReference;
+import io.github.rbacapply.model.ResourceKey;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,5 +130,82 @@ class Fabric8ModelsTest {
     assertThatThrownBy(() -> Fabric8Models.toStored(new ConfigMap()))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("ConfigMap");
+  }
+
+  private static HasMetadata resource(String apiVersion, String namespace) {
+    return new GenericKubernetesResourceBuilder()
+        .withApiVersion(apiVersion)
+        .withKind("Agent")
+        .withNewMetadata()
+        .withNamespace(namespace)
+        .withName("main")
+        .withUid("u")
+        .withGeneration(3L)
+        .endMetadata()
+        .build();
+  }
+
+  @Test
+  void toOwner_includesTheKindButNotTheVersion_andLeadsBack() {
+    Owner owner = Fabric8Models.toOwner("op", resource("example.com/v1", "a"));
+
+    assertThat(owner).isEqualTo(Owner.of("op", "Agent.example.com/a/main"));
+    assertThat(Fabric8Models.toOwner("op", resource("example.com/v2", "a"))).isEqualTo(owner);
+    assertThat(owner.resource()).contains(new ResourceKey("example.com", "Agent", "a", "main"));
+    assertThat(Fabric8Models.toOwner("op", resource("v1", null)).resource())
+        .contains(new ResourceKey("", "Agent", "", "main"));
+    assertThatThrownBy(() -> Fabric8Models.toOwner("op", resource(null, "a")))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("has no apiVersion");
+  }
+
+  @Test
+  void toControllerReference_needsAStoredResource() {
+    var resource = resource("example.com/v1", "a");
+    assertThat(Fabric8Models.toControllerReference(resource))
+        .isEqualTo(OwnerReference.toController("example.com/v1", "Agent", "main", "u"));
+
+    resource.getMetadata().setUid(null);
+    assertThatThrownBy(() -> Fabric8Models.toControllerReference(resource))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("has no uid");
+  }
+
+  @Test
+  void toOwnerReference_keepsEachFlag_andReadsAnAbsentOneAsFalse() {
+    var model =
+        new OwnerReferenceBuilder()
+            .withApiVersion("v1")
+            .withKind("Pod")
+            .withName("p")
+            .withUid("u")
+            .build();
+    model.setBlockOwnerDeletion(true);
+    assertThat(Fabric8Models.toOwnerReference(model))
+        .isEqualTo(new OwnerReference("v1", "Pod", "p", "u", false, true));
+
+    model.setBlockOwnerDeletion(null);
+    model.setController(true);
+    assertThat(Fabric8Models.toOwnerReference(model))
+        .isEqualTo(new OwnerReference("v1", "Pod", "p", "u", true, false));
+  }
+
+  @Test
+  void toCondition_keepsTheTimeOfTransition_whileTheStatusStays() {
+    var resource = resource("v1", "a");
+    Condition invalid = Condition.ofInvalidInput(new InvalidInputException("Name a subject."));
+    var longAgo = "2020-01-01T00:00:00Z";
+
+    var first = Fabric8Models.toCondition(invalid, "Ready", resource, null);
+    assertThat(List.of(first.getType(), first.getStatus(), first.getReason(), first.getMessage()))
+        .containsExactly("Ready", "False", "InvalidInput", "Name a subject.");
+    assertThat(first.getObservedGeneration()).isEqualTo(3);
+    assertThat(Instant.parse(first.getLastTransitionTime()).getNano()).isZero();
+
+    first.setLastTransitionTime(longAgo);
+    assertThat(Fabric8Models.toCondition(invalid, "Ready", resource, first)).isEqualTo(first);
+    var converged = Fabric8Models.toCondition(Report.of().condition(), "Ready", resource, first);
+    assertThat(converged.getStatus()).isEqualTo("True");
+    assertThat(converged.getLastTransitionTime()).isNotNull().isNotEqualTo(longAgo);
   }
 }

@@ -73,7 +73,7 @@ record Release(String commit, String version) {
                     jar.toString()));
         command.addAll(arguments);
         command.addAll(List.of("--kubeconfig", config.toString()));
-        return execute(command, input, kill);
+        return execute(new ProcessBuilder(command), input, kill);
       } finally {
         config.toFile().delete();
       }
@@ -94,18 +94,18 @@ record Release(String commit, String version) {
         if (repository != null) {
           command.add("-Dmaven.repo.local=" + repository);
         }
-        execute(command, "", () -> false).assertSuccess();
+        execute(new ProcessBuilder(command), "", () -> false).assertSuccess();
       }
     }
     return folder;
   }
 
-  private static Exit execute(List<String> command, String input, BooleanSupplier kill) {
+  static Exit execute(ProcessBuilder builder, String input, BooleanSupplier kill) {
     Path in = temporaryFile(input);
     Path out = temporaryFile("");
     try {
       Process process =
-          new ProcessBuilder(command)
+          builder
               .redirectInput(in.toFile())
               .redirectOutput(out.toFile())
               .redirectErrorStream(true)
@@ -113,7 +113,7 @@ record Release(String commit, String version) {
       try {
         Instant deadline = Instant.now().plus(PATIENCE);
         while (!process.waitFor(10, TimeUnit.MILLISECONDS) && !kill.getAsBoolean()) {
-          assertThat(Instant.now()).as("waiting for %s", command).isBefore(deadline);
+          assertThat(Instant.now()).as("waiting for %s", builder.command()).isBefore(deadline);
         }
       } finally {
         process.destroyForcibly();
