@@ -92,6 +92,58 @@ class ClusterCommandsTest {
     assertThat(run(wide, "apply --owner NS --narrow NSs=NS").err()).doesNotContain("still grants");
   }
 
+  @Test
+  void takeOver_whatExists_isDeletedWithTheOwner() throws ApiException {
+    run(ROLE + binding("ann"), "apply").exited(0);
+    run(ROLE + binding("ann"), "apply --owner NS --take-over").exited(0);
+    run(ROLE + binding("ann"), "apply --owner NS").exited(0);
+    assertThat(recorder.writes()).isEmpty();
+
+    assertThat(run("", "delete --owner NS").exited(0).out()).endsWith("Done: 2 deleted.\n");
+    assertThat(holders()).isEmpty();
+  }
+
+  @Test
+  void takeOverLabels_prunesWhatTheServerSelects() throws ApiException {
+    for (String user : List.of("ann", "bo", "cy")) {
+      String labelled = "name: %s, labels: {app: NS, who: %s}".formatted(user, user);
+      run(binding(user).replace("name: readers", labelled.replace("NS", namespace)), "apply")
+          .exited(0);
+    }
+
+    run(ROLE, "apply --owner NS --take-over-labels app=NS,who!=bo,who!=cy,!gone").exited(0);
+    assertThat(holders()).containsExactly("bo", "cy");
+
+    run("", "delete --owner NS --take-over-labels app==NS,who=bo").exited(0);
+    assertThat(holders()).containsExactly("cy");
+  }
+
+  @Test
+  void deleteTakeOver_removesWhatWasNeverApplied() throws ApiException {
+    run(ROLE + binding("ann"), "apply").exited(0);
+    run("", "delete --owner NS").exited(0);
+    assertThat(holders()).containsExactly("ann");
+
+    assertThat(
+            run(ROLE + binding("ann"), "delete --owner NS --take-over -f - -n NS").exited(0).out())
+        .endsWith("Done: 2 deleted.\n");
+  }
+
+  @Test
+  void kinds_confineEveryRequest_andAreAdvisedWhenAListIsDenied() throws IOException {
+    run(ROLE, "apply --owner NS --kinds role,rolebindings").exited(0);
+    assertThat(recorder.requests())
+        .extracting(request -> request.resource())
+        .containsOnly("roles", "rolebindings");
+
+    Run outside = run(binding("ann"), "apply --kinds Role").exited(1);
+    assertThat(outside.out() + outside.err()).contains("--kinds");
+
+    actAs(cluster.asUser("nobody"));
+    Run denied = run("", "delete --owner NS").exited(1);
+    assertThat(denied.out() + denied.err()).contains("fewer kinds", "--kinds");
+  }
+
   /** Runs a command in which {@code NS} stands for this test's namespace. */
   private Run run(String input, String command) {
     recorder.clear();
@@ -272,6 +324,16 @@ class ClusterCommandsTest {
       apply --owner /a        | manager is blank
       apply --adopt always    | --adopt
       delete                  | --owner
+      apply --take-over       | owner
+      apply --kinds Pod       | --kinds has "Pod"
+      apply --kinds=          | --kinds has ""
+      apply --within a --kinds ClusterRole      | The scope is empty
+      apply --owner a --take-over --adopt force | Give one
+      apply --owner a --take-over-labels=       | is empty
+      apply --owner a --take-over-labels a!=b   | only excludes labels
+      apply --owner a --take-over-labels a=b/c  | b/c
+      delete --owner a --take-over              | Give both
+      delete --owner a -f -                     | Give both
       """)
   void run_badUsage_sendsNoRequest(String command, String message) {
     assertThat(run(ROLE, command).exited(2).err()).contains(message);
