@@ -3,6 +3,7 @@ package io.github.rbacapply.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
@@ -22,6 +23,7 @@ import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
@@ -62,6 +64,7 @@ import org.yaml.snakeyaml.Yaml;
 public abstract class OperatorScenario {
   private static final String OPERATOR = "agent-operator";
   private static final String AGENT = "example-agent";
+  private static final String LATER_LEVEL = "Events";
   private static final String RBAC = "/apis/rbac.authorization.k8s.io/v1";
 
   private final Class<?> main;
@@ -111,12 +114,20 @@ public abstract class OperatorScenario {
     create(shipped("watched-namespace.yaml").withDefaultNamespace(to));
     assertThat(createAgent(from, "cluster-admin").code()).isEqualTo(422);
     createAgent(unwatched, "Pods").orThrow("create an Agent");
+    Map<String, JsonElement> uids = installAsTheEarlierRelease(from);
     start(from + ", " + to);
 
-    grant(from);
+    await("the new owner", () -> isReady(from));
+    uids.forEach(
+        (path, uid) -> {
+          JsonObject metadata = Json.object(send("GET", path, null), "metadata");
+          assertThat(metadata.get("uid")).isEqualTo(uid);
+          assertThat(metadata.toString()).contains("Agent.example.com/" + from + "/default");
+        });
     heal(from);
     swap(from);
     idle(from);
+    refuseALevelOfALaterRelease(from);
 
     stop();
     send("DELETE", agent(from), null);
@@ -174,6 +185,29 @@ public abstract class OperatorScenario {
     createAgent(namespace, "Pods").orThrow("create an Agent");
     await("access", () -> reads(namespace, "pods") && isReady(namespace));
     assertThat(reads(namespace, "pods/log")).isFalse();
+  }
+
+  /** Leaves an Agent whose objects have the owner without a kind, and returns their UIDs. */
+  private Map<String, JsonElement> installAsTheEarlierRelease(String namespace) {
+    createAgent(namespace, "Pods").orThrow("create an Agent");
+    RbacApplier.on(OfficialClient.cluster(cluster.admin()))
+        .build()
+        .ownedBy(Owner.of(OPERATOR, namespace))
+        .apply(desired.apply(namespace, "Pods"))
+        .orThrow();
+    return Maps.toMap(
+        List.of(
+            binding(namespace), "/api/v1/namespaces/" + namespace + "/serviceaccounts/" + AGENT),
+        path -> Json.object(send("GET", path, null), "metadata").get("uid"));
+  }
+
+  private void refuseALevelOfALaterRelease(String namespace) {
+    editSpec(namespace, "access", LATER_LEVEL);
+    await(
+        "the condition for invalid input",
+        () ->
+            send("GET", agent(namespace), null).get("status").toString().contains("InvalidInput"));
+    assertThat(isReady(namespace)).isFalse();
   }
 
   private void heal(String namespace) {
@@ -266,7 +300,12 @@ public abstract class OperatorScenario {
     }
     cluster.createNamespace(OPERATOR);
     create(shipped("rights.yaml"));
-    Object crd = new Yaml().load(Files.readString(Path.of("deploy", "crd.yaml")));
+    // As after a rollback of the operator, which leaves the later CRD in place.
+    Object crd =
+        new Yaml()
+            .load(
+                Files.readString(Path.of("deploy", "crd.yaml"))
+                    .replace("enum: [", "enum: [" + LATER_LEVEL + ", "));
     send(
         "POST",
         "/apis/apiextensions.k8s.io/v1/customresourcedefinitions",

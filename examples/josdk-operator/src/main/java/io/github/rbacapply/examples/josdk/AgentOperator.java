@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.fabric8.Fabric8Client;
 import io.github.rbacapply.fabric8.Fabric8Informers;
+import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
@@ -26,11 +27,10 @@ public final class AgentOperator {
         Fabric8Informers.start(
             client,
             scope,
-            owner -> {
-              if (AgentRbac.isWatched(owner, scope)) {
-                drift.propagateEvent(new ResourceID(Agent.NAME, owner.instance()));
-              }
-            });
+            owner ->
+                AgentRbac.watchedNamespace(owner, scope)
+                    .ifPresent(
+                        namespace -> drift.propagateEvent(new ResourceID(Agent.NAME, namespace))));
     RbacApplier rbac =
         RbacApplier.on(Fabric8Client.cluster(client))
             .within(scope)
@@ -40,15 +40,12 @@ public final class AgentOperator {
     // An Agent whose finalizer was removed by hand gets no cleanup call. Failures are logged.
     rbac.sweepAllExcept(
         AgentRbac.MANAGER,
-        namespace ->
-            !AgentRbac.isWatched(AgentRbac.owner(namespace), scope)
+        instance ->
+            AgentRbac.watchedNamespace(Owner.of(AgentRbac.MANAGER, instance), scope)
                 // Not get(), which takes a proxy's 404 for "gone".
-                || !client
-                    .resources(Agent.class)
-                    .inNamespace(namespace)
-                    .list()
-                    .getItems()
-                    .isEmpty());
+                .map(namespace -> client.resources(Agent.class).inNamespace(namespace).list())
+                .map(agents -> !agents.getItems().isEmpty())
+                .orElse(true));
 
     var operator = new Operator(settings -> settings.withKubernetesClient(client));
     operator.register(

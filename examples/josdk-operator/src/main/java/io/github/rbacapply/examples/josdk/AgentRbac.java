@@ -3,10 +3,13 @@ package io.github.rbacapply.examples.josdk;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Scope;
+import java.util.Optional;
 
 /** What an Agent is given, and who owns it. */
 final class AgentRbac {
@@ -18,13 +21,17 @@ final class AgentRbac {
   /**
    * The author of an Agent picks a level and never names a role, a subject or a namespace: the
    * operator would lend them its rights.
+   *
+   * @throws InvalidInputException for a level that only the CRD of a later release has
    */
   static Bundle desired(String namespace, String access) {
     String role =
         switch (access) {
           case "Pods" -> "example-agent-pods";
           case "PodsAndLogs" -> "example-agent-pods-and-logs";
-          default -> throw new IllegalArgumentException("Unknown spec.access: " + access);
+          default ->
+              throw new InvalidInputException(
+                  "spec.access is " + access + ". Use Pods or PodsAndLogs.");
         };
     Account account = Account.of(namespace, NAME);
     return Bundle.of(
@@ -35,15 +42,31 @@ final class AgentRbac {
             account.asSubject()));
   }
 
-  /** A namespace has one Agent, so the namespace identifies it. */
-  static Owner owner(String namespace) {
+  /** Returns the owner that earlier releases of this operator applied as. */
+  static Owner formerOwner(String namespace) {
     return Owner.of(MANAGER, namespace);
   }
 
-  /** Returns whether an owner read from some object's record is an Agent that we watch. */
-  static boolean isWatched(Owner owner, Scope scope) {
-    return owner.manager().equals(MANAGER)
-        && owner.instance().matches("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
-        && scope.namespaces().map(watched -> watched.contains(owner.instance())).orElse(true);
+  /**
+   * Returns the namespace of the Agent that an owner stands for, now or formerly, if we watch it.
+   * The owner was read from some object's record, so it may be anything.
+   */
+  static Optional<String> watchedNamespace(Owner owner, Scope scope) {
+    return Optional.of(
+            owner
+                .resource()
+                .filter(key -> key.equals(agentIn(key.namespace())))
+                .map(ResourceKey::namespace)
+                .orElse(owner.instance()))
+        .filter(
+            namespace ->
+                owner.manager().equals(MANAGER)
+                    && namespace.matches("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
+                    && scope.namespaces().map(watched -> watched.contains(namespace)).orElse(true));
+  }
+
+  /** A namespace has one Agent. */
+  private static ResourceKey agentIn(String namespace) {
+    return new ResourceKey("example.com", "Agent", namespace, Agent.NAME);
   }
 }

@@ -1,10 +1,11 @@
 package io.github.rbacapply.examples.josdk;
 
-import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.github.rbacapply.apply.Condition;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.fabric8.Fabric8Models;
+import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Scope;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -13,8 +14,6 @@ import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,15 +40,20 @@ final class AgentReconciler implements Reconciler<Agent>, Cleaner<Agent> {
   @Override
   public UpdateControl<Agent> reconcile(Agent agent, Context<Agent> context) {
     String namespace = agent.getMetadata().getNamespace();
-    Report report =
-        applierFor(namespace).apply(AgentRbac.desired(namespace, agent.getSpec().access()));
-    UpdateControl<Agent> control = UpdateControl.patchStatus(statusOf(agent, report.condition()));
-    return report.requeueAfter().map(control::rescheduleAfter).orElse(control);
+    try {
+      Report report =
+          applierFor(agent).apply(AgentRbac.desired(namespace, agent.getSpec().access()));
+      UpdateControl<Agent> control = UpdateControl.patchStatus(statusOf(agent, report.condition()));
+      return report.requeueAfter().map(control::rescheduleAfter).orElse(control);
+    } catch (InvalidInputException e) {
+      // Only an edit can help, and that is an event.
+      return UpdateControl.patchStatus(statusOf(agent, Condition.ofInvalidInput(e)));
+    }
   }
 
   @Override
   public DeleteControl cleanup(Agent agent, Context<Agent> context) {
-    Report report = applierFor(agent.getMetadata().getNamespace()).deleteAll();
+    Report report = applierFor(agent).deleteAll();
     return report
         .requeueAfter()
         .map(delay -> DeleteControl.noFinalizerRemoval().rescheduleAfter(delay))
@@ -57,23 +61,23 @@ final class AgentReconciler implements Reconciler<Agent>, Cleaner<Agent> {
   }
 
   /** An Agent's objects all live beside it, so no other namespace need be reachable. */
-  private RbacApplier applierFor(String namespace) {
-    return rbac.within(Scope.of(namespace)).ownedBy(AgentRbac.owner(namespace));
+  private RbacApplier applierFor(Agent agent) {
+    String namespace = agent.getMetadata().getNamespace();
+    return rbac.within(Scope.of(namespace))
+        .ownedBy(Fabric8Models.toOwner(AgentRbac.MANAGER, agent))
+        .withPolicy(policy -> policy.formerlyOwnedBy(AgentRbac.formerOwner(namespace)));
   }
 
   /** Returns an Agent that holds only the status, for server-side apply. */
   private static Agent statusOf(Agent agent, Condition condition) {
-    String since =
+    var previous =
         Optional.ofNullable(agent.getStatus())
             .map(Agent.Status::conditions)
             .orElse(List.of())
             .stream()
-            .filter(
-                old ->
-                    old.getType().equals(CONDITION) && old.getStatus().equals(condition.status()))
-            .map(old -> old.getLastTransitionTime())
+            .filter(old -> old.getType().equals(CONDITION))
             .findFirst()
-            .orElse(Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+            .orElse(null);
     var patch = new Agent();
     patch.setMetadata(
         new ObjectMetaBuilder()
@@ -82,15 +86,7 @@ final class AgentReconciler implements Reconciler<Agent>, Cleaner<Agent> {
             .build());
     patch.setStatus(
         new Agent.Status(
-            List.of(
-                new ConditionBuilder()
-                    .withType(CONDITION)
-                    .withStatus(condition.status())
-                    .withReason(condition.reason())
-                    .withMessage(condition.message())
-                    .withObservedGeneration(agent.getMetadata().getGeneration())
-                    .withLastTransitionTime(since)
-                    .build())));
+            List.of(Fabric8Models.toCondition(condition, CONDITION, agent, previous))));
     return patch;
   }
 }

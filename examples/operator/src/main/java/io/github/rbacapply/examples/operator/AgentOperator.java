@@ -52,11 +52,9 @@ public final class AgentOperator {
     }
 
     Consumer<Owner> onDrift =
-        owner -> {
-          if (AgentRbac.isWatched(owner, scope)) {
-            queue.add(new Request(owner.instance(), Agent.NAME));
-          }
-        };
+        owner ->
+            AgentRbac.watchedNamespace(owner, scope)
+                .ifPresent(namespace -> queue.add(new Request(namespace, Agent.NAME)));
     try (var informers = OfficialInformers.start(client, scope, onDrift)) {
       RbacApplier rbac =
           RbacApplier.on(OfficialClient.cluster(client))

@@ -6,6 +6,9 @@ import com.google.gson.Gson;
 import io.github.rbacapply.apply.Condition;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.client.OfficialModels;
+import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
 import io.kubernetes.client.extended.controller.reconciler.Reconciler;
 import io.kubernetes.client.extended.controller.reconciler.Request;
@@ -15,11 +18,10 @@ import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.openapi.JSON;
 import io.kubernetes.client.openapi.apis.CustomObjectsApi;
 import io.kubernetes.client.openapi.models.V1Condition;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +44,6 @@ final class AgentReconciler implements Reconciler {
   public Result reconcile(Request request) {
     try {
       return reconcile(request.getNamespace())
-          .requeueAfter()
           .map(delay -> new Result(true, delay))
           .orElse(new Result(false));
     } catch (ApiException e) {
@@ -54,13 +55,17 @@ final class AgentReconciler implements Reconciler {
     }
   }
 
-  private Report reconcile(String namespace) throws ApiException {
+  /** Returns when to try again, if at all. */
+  private Optional<Duration> reconcile(String namespace) throws ApiException {
     // An Agent's objects all live beside it, so no other namespace need be reachable.
-    RbacApplier mine = rbac.within(Scope.of(namespace)).ownedBy(AgentRbac.owner(namespace));
+    RbacApplier mine =
+        rbac.within(Scope.of(namespace))
+            .ownedBy(Owner.forResource(AgentRbac.MANAGER, AgentRbac.agentIn(namespace)))
+            .withPolicy(policy -> policy.formerlyOwnedBy(AgentRbac.formerOwner(namespace)));
     Agent agent = read(namespace);
     if (agent == null) {
       // Someone may have removed the finalizer by hand.
-      return mine.deleteAll();
+      return mine.deleteAll().requeueAfter();
     }
     var finalizers = new ArrayList<>(requireNonNullElse(agent.metadata.getFinalizers(), List.of()));
     if (agent.metadata.getDeletionTimestamp() != null) {
@@ -70,16 +75,22 @@ final class AgentReconciler implements Reconciler {
       } else if (finalizers.remove(FINALIZER)) {
         writeFinalizers(agent, finalizers);
       }
-      return report;
+      return report.requeueAfter();
     }
     // The finalizer comes first, so that nothing is granted that a delete would leave behind.
     if (!finalizers.contains(FINALIZER)) {
       finalizers.add(FINALIZER);
       agent = writeFinalizers(agent, finalizers);
     }
-    Report report = mine.apply(AgentRbac.desired(namespace, agent.spec.access));
-    writeCondition(agent, report.condition());
-    return report;
+    try {
+      Report report = mine.apply(AgentRbac.desired(namespace, agent.spec.access));
+      writeCondition(agent, report.condition());
+      return report.requeueAfter();
+    } catch (InvalidInputException e) {
+      // Only an edit can help, and that is an event.
+      writeCondition(agent, Condition.ofInvalidInput(e));
+      return Optional.empty();
+    }
   }
 
   /** Asks the server: a cache's word that an Agent is gone is no ground for revoking its access. */
@@ -114,23 +125,12 @@ final class AgentReconciler implements Reconciler {
 
   private void writeCondition(Agent agent, Condition condition) throws ApiException {
     Agent.Status status = requireNonNullElse(agent.status, new Agent.Status());
-    OffsetDateTime since =
+    V1Condition previous =
         status.conditions.stream()
-            .filter(
-                old ->
-                    old.getType().equals(CONDITION) && old.getStatus().equals(condition.status()))
-            .map(V1Condition::getLastTransitionTime)
+            .filter(old -> old.getType().equals(CONDITION))
             .findFirst()
-            .orElse(OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.SECONDS));
-    var conditions =
-        List.of(
-            new V1Condition()
-                .type(CONDITION)
-                .status(condition.status())
-                .reason(condition.reason())
-                .message(condition.message())
-                .observedGeneration(agent.metadata.getGeneration())
-                .lastTransitionTime(since));
+            .orElse(null);
+    var conditions = List.of(OfficialModels.toCondition(condition, CONDITION, agent, previous));
     if (!conditions.equals(status.conditions)) {
       status.conditions = conditions;
       agent.status = status;
