@@ -270,6 +270,7 @@ class TakeOverTest extends MigrationTest {
     succeeds(mine.deleteAll());
 
     assertThatRequests(recorder).wereNeverForbidden().stayedWithin(scope);
+    assertThat(recorder.requests()).extracting(ApiRequest::resource).doesNotContain("roles");
   }
 
   @Test
