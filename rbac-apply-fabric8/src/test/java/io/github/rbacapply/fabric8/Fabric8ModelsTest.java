@@ -20,7 +20,6 @@ import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.ResourceKey;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -200,7 +199,7 @@ class Fabric8ModelsTest {
     assertThat(List.of(first.getType(), first.getStatus(), first.getReason(), first.getMessage()))
         .containsExactly("Ready", "False", "InvalidInput", "Name a subject.");
     assertThat(first.getObservedGeneration()).isEqualTo(3);
-    assertThat(Instant.parse(first.getLastTransitionTime()).getNano()).isZero();
+    assertThat(first.getLastTransitionTime()).matches("[0-9-]{10}T[0-9:]{8}Z");
 
     first.setLastTransitionTime(longAgo);
     assertThat(Fabric8Models.toCondition(invalid, "Ready", resource, first)).isEqualTo(first);
