@@ -62,7 +62,9 @@ final class Store {
     String version = String.valueOf(counted.merge(key, 1, Integer::sum));
     String uid = objects.containsKey(key) ? get(key).uid() : "uid" + version;
     var next = new TreeMap<>(objects);
-    next.put(key, new StoredObject(object, uid, version, finalizers, terminating, 0, unmodelled));
+    next.put(
+        key,
+        new StoredObject(object, uid, version, finalizers, terminating, 0, unmodelled, List.of()));
     return new Store(next, counted);
   }
 
@@ -84,7 +86,8 @@ final class Store {
                 old.finalizers(),
                 old.isTerminating(),
                 0,
-                old.unmodelled()));
+                old.unmodelled(),
+                List.of()));
     return new Store(next, Map.of());
   }
 

@@ -151,7 +151,7 @@ final class Tenant {
   }
 
   private static RbacObject claimed(RbacObject object, Owner owner) {
-    var claim = new Claim(owner, false, Map.of(), object instanceof Binding);
+    var claim = new Claim(owner, false, Map.of(), Map.of(), object instanceof Binding);
     return new OwnershipRecord(true, List.of(claim))
         .stamp(object, Optional.empty(), OwnerLabels.of(owner));
   }
