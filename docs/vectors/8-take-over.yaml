@@ -944,7 +944,7 @@
   expected:
     actions:
       ServiceAccount/vec-a/agent: update
-    warnings: {ServiceAccount/vec-a/agent: Flux}
+    otherWriters: {ServiceAccount/vec-a/agent: Flux}
     objects:
       - apiVersion: v1
         kind: ServiceAccount
@@ -978,7 +978,7 @@
   expected:
     actions:
       ServiceAccount/vec-a/agent: update
-    warnings: {ServiceAccount/vec-a/agent: Argo CD}
+    otherWriters: {ServiceAccount/vec-a/agent: Argo CD}
     objects:
       - apiVersion: v1
         kind: ServiceAccount
@@ -1012,7 +1012,7 @@
   expected:
     actions:
       ServiceAccount/vec-a/agent: update
-    warnings: {ServiceAccount/vec-a/agent: Helm}
+    otherWriters: {ServiceAccount/vec-a/agent: Helm}
     objects:
       - apiVersion: v1
         kind: ServiceAccount
@@ -1047,7 +1047,7 @@
   expected:
     actions:
       ServiceAccount/vec-a/agent: update
-    warnings: {ServiceAccount/vec-a/agent: terraform}
+    otherWriters: {ServiceAccount/vec-a/agent: terraform}
     objects:
       - apiVersion: v1
         kind: ServiceAccount
@@ -1081,7 +1081,7 @@
   expected:
     actions:
       ServiceAccount/vec-a/agent: update
-    warnings: {}
+    otherWriters: {}
     objects:
       - apiVersion: v1
         kind: ServiceAccount
@@ -1119,7 +1119,7 @@
   expected:
     actions:
       ServiceAccount/vec-a/agent: none
-    warnings: {}
+    otherWriters: {}
 
 - name: adoption unmanaged refuses it, unless it counts as created
   rule: '8.5'

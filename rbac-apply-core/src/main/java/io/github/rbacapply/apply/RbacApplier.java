@@ -152,8 +152,8 @@ public final class RbacApplier {
 
   /**
    * Does as {@link #deleteAll}, and also removes these objects as if the owner had {@linkplain
-   * Adoption#TAKE_OVER taken them over}. This is for a resource that was deleted before this
-   * library ever applied it. What another owner of this library holds stays.
+   * io.github.rbacapply.merge.Adoption#TAKE_OVER taken them over}. This is for a resource that was
+   * deleted before this library ever applied it. What another owner of this library holds stays.
    *
    * @throws InvalidInputException if there is no owner, or a namespace is missing
    */

@@ -34,8 +34,15 @@ record RevokingLaw(OutcomeLaws end) {
           boolean unknown =
               end.webhook().decidesFor(subject.name())
                   && end.witness().unwritable().contains(Notation.target(binding.key()));
+          // In shared mode, whom admission adds back once our claim has gone is not ours (4.9).
+          boolean foreign =
+              end.webhook().decidesFor(subject.name())
+                  && !temporary
+                  && call().policy().subjectMode() == SubjectMode.SHARED
+                  && !Marks.subjectsClaimed(binding, owner -> owner.equals(call().owner()))
+                      .contains(subject);
           Law.REVOKING.require(
-              unknown || isReported(binding, subject), "the report does not name", who);
+              unknown || foreign || isReported(binding, subject), "the report does not name", who);
         }
         if (call().desired(binding.key()) instanceof Binding desired
             && !desired.roleRef().equals(binding.roleRef())
@@ -59,9 +66,6 @@ record RevokingLaw(OutcomeLaws end) {
         ? before == null || !call.prunes() || !Marks.isFoundAsOwn(call, before)
         : mode == SubjectMode.ADDITIVE) {
       return Set.of();
-    }
-    if (desired != null && mode == SubjectMode.SHARED && Marks.isProtected(old)) {
-      return Set.of(); // A known fault: the merge does not read the claims on a protected binding.
     }
     var undesired = new HashSet<>(binding.subjects());
     if (desired == null ? !Marks.goesWhole(call, old) : mode == SubjectMode.SHARED) {

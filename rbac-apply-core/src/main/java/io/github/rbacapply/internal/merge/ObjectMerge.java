@@ -85,11 +85,18 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
 
   /** Returns the subjects that a merge takes from a binding; none if it is not ours to write. */
   public Set<Subject> subjectsToRemove(Binding desired, Stored stored) {
+    return Ownership.of(desired, stored, policy).refusal().isPresent()
+        ? Set.of()
+        : undesiredSubjects(desired, stored);
+  }
+
+  /** Returns the subjects that a merge would take from a binding, if it were ours to write. */
+  public Set<Subject> undesiredSubjects(Binding desired, Stored stored) {
     Binding actual = (Binding) stored.object();
     Ownership ownership = Ownership.of(desired, stored, policy);
     Binding merged =
         (Binding) new ContentMerge(policy, ownership, Extent.WHOLE).merge(desired, actual).value();
-    return ownership.refusal().isPresent() || policy.createOnly().contains(stored.key())
+    return policy.createOnly().contains(stored.key())
         ? Set.of()
         : Sets.difference(actual.subjects(), merged.subjects());
   }
@@ -132,8 +139,7 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
     var change = new ObjectChange(result.key(), action, stored, result, adopts, null, notes);
 
     // Another writer of the same object is warned of (8.5). The trace of server-side apply stays
-    // for
-    // good, so on what is ours it counts only when there is something to put right.
+    // for good, so on what is ours it counts only when there is something to put right.
     return ownership
         .foreignOwner()
         .or(() -> ForeignOwnership.gitOpsTool(stored, desired.metadata(), ownership.ours()))

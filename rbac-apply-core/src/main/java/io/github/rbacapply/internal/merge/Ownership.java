@@ -64,13 +64,27 @@ public record Ownership(
     ParsedRecord<OwnershipRecord> parsed = OwnershipRecord.read(actual);
     Optional<String> protection =
         ForeignOwnership.protection(actual, desired.metadata(), parsed.value());
+    List<Claim> claims = parsed.value().map(OwnershipRecord::claims).orElse(List.of());
     boolean force = policy.adoption() == Adoption.FORCE;
     if (protection.isPresent()) {
-      return refused(
-          key,
-          Reason.PROTECTED,
-          protection.get()
-              + " and was left alone. Use another name, or take it out of the bundle.");
+      // Our claims still say whether it is as desired.
+      return new Ownership(
+          Optional.empty(),
+          false,
+          claims.stream().filter(claim -> isUsOrGone(claim.owner(), policy)).toList(),
+          claims.stream()
+              .filter(
+                  claim ->
+                      !isUsOrGone(claim.owner(), policy)
+                          && policy.subjectMode() == SubjectMode.SHARED)
+              .toList(),
+          Optional.empty(),
+          false,
+          Optional.of(
+              Failures.of(
+                  Reason.PROTECTED,
+                  "%s %s and was left alone. Use another name, or take it out of the bundle."
+                      .formatted(key, protection.get()))));
     } else if (parsed.state() == ParsedRecord.State.NEWER) {
       return refused(
           key,
@@ -85,7 +99,6 @@ public record Ownership(
     }
 
     boolean evicts = force && policy.subjectMode() != SubjectMode.SHARED;
-    List<Claim> claims = parsed.value().map(OwnershipRecord::claims).orElse(List.of());
     var ours = new ArrayList<Claim>();
     var theirs = new ArrayList<Claim>();
     for (Claim claim : claims) {

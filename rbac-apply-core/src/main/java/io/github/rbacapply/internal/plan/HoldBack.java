@@ -58,7 +58,7 @@ final class HoldBack {
 
   /** Returns what is held back once these objects' additions have failed too. */
   HoldBack after(Map<ObjectKey, Failed> more) {
-    if (more.isEmpty()) {
+    if (failures.keySet().containsAll(more.keySet())) {
       return this;
     }
     var all = new HashMap<>(more);

@@ -74,6 +74,11 @@ public record ObjectPlan(
         || (!live.temporaries().isEmpty() && (retainedFor == null || live.stored() != null));
   }
 
+  /** Returns whether the change must not cost the caller its own access. */
+  boolean retainsOwnAccess() {
+    return request.retainsOwnAccessIn(live);
+  }
+
   /** Returns whether the object was read but turned out to be none of this call's business. */
   boolean isUnrelated() {
     return desired() == null && change.action() == Action.NONE && !hasWork();

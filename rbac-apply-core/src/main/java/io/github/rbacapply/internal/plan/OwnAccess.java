@@ -3,10 +3,12 @@ package io.github.rbacapply.internal.plan;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.merge.Action;
+import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
@@ -57,10 +59,26 @@ final class OwnAccess {
   /** Returns the roles to be deleted that could be what lets the caller delete anything. */
   static Set<ObjectKey> managingRolesToDelete(BundlePlan plan) {
     return plan.objects().stream()
-        .filter(object -> object.change().action() == Action.DELETE)
+        .filter(object -> object.change().action() == Action.DELETE && object.retainsOwnAccess())
         .filter(object -> object.change().found() instanceof Role role && managesRbac(role))
         .map(ObjectPlan::key)
         .collect(toSet());
+  }
+
+  /** Returns the plan once some bindings could not be listed: any may give the caller a role. */
+  static BundlePlan refuseManagingRoles(BundlePlan plan, List<Failure> listFailures) {
+    Set<ObjectKey> roles = listFailures.isEmpty() ? Set.of() : managingRolesToDelete(plan);
+    return plan.withSearchFailures(listFailures)
+        .withEach(
+            object ->
+                roles.contains(object.key())
+                    ? object.refuse(
+                        Failures.heldBackBy(
+                            listFailures.get(0),
+                            object.key()
+                                + " was left alone: the caller's own access may come from it. "
+                                + listFailures.get(0).message()))
+                    : object);
   }
 
   /**
@@ -70,10 +88,17 @@ final class OwnAccess {
   static BundlePlan retainIn(BundlePlan plan, Caller caller, List<Binding> otherBindings) {
     if (caller.identity().isEmpty()) {
       return plan.withEach(
-          object -> object.hasWork() ? object.refuse(caller.reasonToLeave(object.key())) : object);
+          object ->
+              object.hasWork() && object.retainsOwnAccess()
+                  ? object.refuse(caller.reasonToLeave(object.key()))
+                  : object);
     }
     var own = new OwnAccess(caller.identity().get(), plan.objects(), otherBindings);
-    return plan.withEach(object -> own.isNeeded(object) ? object.retainFor(own.caller) : object);
+    return plan.withEach(
+        object ->
+            object.retainsOwnAccess() && own.isNeeded(object)
+                ? object.retainFor(own.caller)
+                : object);
   }
 
   /** Returns whether the object's change may take rights from the caller. */

@@ -174,9 +174,18 @@ public record ReconcileRequest(
     return Withdrawal.decide(stored, grounds, merge);
   }
 
-  /** Returns whether the caller's own access is kept even though it is not desired. */
-  boolean retainsOwnAccess() {
-    return operation != Operation.APPLY && !policy().allows(Removal.OF_OWN_ACCESS);
+  /**
+   * Returns whether an object is kept if the caller's own access comes from it. An apply removes
+   * what a bundle has dropped, but a chart's labels also match objects that no bundle ever had.
+   */
+  boolean retainsOwnAccessIn(LiveObject live) {
+    Stored stored = live.stored();
+    return !policy().allows(Removal.OF_OWN_ACCESS)
+        && (operation != Operation.APPLY
+            || (takeOverSelector().isPresent()
+                && stored != null
+                && !desires(live.key())
+                && OwnershipRecord.read(stored.object()).value().isEmpty()));
   }
 
   /** Returns whether this call removes the claims of {@code owner} from what is not desired. */

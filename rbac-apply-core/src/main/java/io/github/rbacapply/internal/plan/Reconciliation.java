@@ -60,7 +60,9 @@ public final class Reconciliation {
   public Reconciliation next(StepResult answer) {
     return answer instanceof StepResult.Listed listed
         ? prepare(
-            plan.withSearchFailures(listed.failures()), caller, Optional.of(listed.bindings()))
+            OwnAccess.refuseManagingRoles(plan, listed.failures()),
+            caller,
+            Optional.of(listed.bindings()))
         : prepare(plan, (Caller) answer, otherBindings);
   }
 
@@ -149,7 +151,7 @@ public final class Reconciliation {
   private static Reconciliation prepare(
       BundlePlan given, Caller caller, Optional<List<Binding>> otherBindings) {
     BundlePlan plan = given;
-    if (plan.hasWork() && plan.request().retainsOwnAccess()) {
+    if (plan.hasWork() && plan.work().stream().anyMatch(ObjectPlan::retainsOwnAccess)) {
       // A cleanup must not remove what lets the caller finish it, whoever bound that to the caller.
       if (otherBindings.isEmpty()) {
         Step list = new Step.ListBindings(OwnAccess.managingRolesToDelete(plan));

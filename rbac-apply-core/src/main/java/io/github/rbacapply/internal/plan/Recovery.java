@@ -79,7 +79,7 @@ public final class Recovery {
     if (!request.desires(temporary.target())) {
       return owner != null && request.withdraws(owner);
     }
-    if (owner == null ? request.policy().owner().isEmpty() : request.actsFor(owner)) {
+    if (isInOwnName(temporary, request)) {
       return true;
     }
     // One that finalizers hold could not be got rid of.
@@ -93,7 +93,9 @@ public final class Recovery {
    * never a role or a subject that is not desired.
    */
   static @Nullable Stored standIn(Binding desired, LiveObject live, ReconcileRequest request) {
-    Stored predecessor = live.predecessor();
+    // Force makes a stranger's bridge ours to remove, but not a better witness than our own.
+    Stored own = live.keepingOnly(bridge -> isInOwnName(bridge, request)).predecessor();
+    Stored predecessor = own == null ? live.predecessor() : own;
     if (predecessor == null) {
       return null;
     }
@@ -124,6 +126,11 @@ public final class Recovery {
     return live.temporaries().isEmpty()
         ? resumed
         : resumed.noting("An unfinished replace was found.");
+  }
+
+  private static boolean isInOwnName(TemporaryBinding temporary, ReconcileRequest request) {
+    Owner owner = temporary.owner();
+    return owner == null ? request.policy().owner().isEmpty() : request.actsFor(owner);
   }
 
   private static Optional<TemporaryBinding> ours(Stored stored, ReconcileRequest request) {

@@ -64,14 +64,13 @@ final class Revocation {
       Binding found = (Binding) stored.object();
       // The caller may need its keeper to finish the replace later.
       boolean isKeeper = Replace.isKeeper(stored.key(), plan.key());
+      Binding underOwnName = found.withKey(plan.key());
       Binding rest =
           without(
               found,
               undesiredIn(found, plan),
               missing,
-              subject ->
-                  !(isKeeper && caller.mayBe(subject))
-                      && mayGo.test(found.withKey(plan.key()), subject));
+              subject -> !(isKeeper && caller.mayBe(subject)) && mayGo.test(underOwnName, subject));
       if (!rest.equals(found)) {
         patches.add(new Step.Patch(stored, rest));
       }
@@ -94,6 +93,8 @@ final class Revocation {
           staying = found.subjects();
         } else if (plan.request().policy().subjectMode() == SubjectMode.EXACT) {
           staying = Sets.difference(found.subjects(), desired.subjects());
+        } else {
+          staying = plan.request().merge().undesiredSubjects(desired, stored);
         }
       }
       if (!staying.isEmpty()) {

@@ -13,6 +13,7 @@ import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.Removal;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Account;
@@ -27,6 +28,7 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import java.util.List;
@@ -133,6 +135,35 @@ class TakeOverTest {
     assertThat(deleteAll(selecting))
         .extracting(left -> left.key().name())
         .containsExactly("default", "frozen", "other");
+  }
+
+  @Test
+  void byLabels_leavesTheCallersOwnAccess_unlessItsRemovalIsAllowed() {
+    install(
+        binding("ns", "own", "old", "operator").withMetadata(APP),
+        reader("ns", "old").withMetadata(APP),
+        reader("ns", "unused").withMetadata(APP));
+    Policy selecting = OWNED.takingOver(Selector.of("app", "one"));
+
+    assertThat(apply(selecting, B)).containsExactly("Create b", "Delete unused");
+    assertThat(apply(selecting.allowing(Removal.OF_OWN_ACCESS), B))
+        .containsExactlyInAnyOrder("Delete own", "Delete old");
+  }
+
+  @Test
+  void roleThatMayLetTheCallerCleanUp_staysIfItsBindingsCannotBeListed() {
+    Role managing =
+        Role.of(ObjectKey.role("ns", "managing"))
+            .withRules(List.of(Rule.onResource(Kind.RBAC_GROUP, "roles", "delete")));
+    apply(OWNED, managing, B);
+    cluster.interference =
+        step ->
+            step instanceof Step.ListBindings
+                ? new StepResult.Listed(
+                    List.of(), List.of(Simulation.failed(Reason.UNAVAILABLE, 503).failure()))
+                : null;
+
+    assertThat(deleteAll(OWNED)).extracting(RbacObject::key).containsExactly(managing.key());
   }
 
   @Test
