@@ -124,11 +124,11 @@
             </dependencies>
             <configuration>
               <targetClasses>${mutation.classes}</targetClasses>
-              <!-- The adapters' helper is not pure: it serves the client libraries. -->
-              <excludedClasses>io.github.rbacapply.internal.adapter.*</excludedClasses>
+              <!-- These serve I/O, and are tested against servers. -->
+              <excludedClasses>io.github.rbacapply.internal.adapter.*,io.github.rbacapply.internal.http.*,io.github.rbacapply.internal.read.*</excludedClasses>
               <targetTests>io.github.rbacapply.*</targetTests>
               <!-- Too slow to repeat for each mutant. Leaving a test out can only lower the score. -->
-              <excludedTestClasses>*.ArchitectureTest,*.CorpusTest,*.CoverageTest,*.FuzzTest,*.LawsTest,*.LimitsTest</excludedTestClasses>
+              <excludedTestClasses>*.ArchitectureTest,*.CorpusTest,*.CoverageTest,*.FuzzTest,*.LawsTest,*.LimitsTest,*.SimulatorTest</excludedTestClasses>
               <mutationThreshold>90</mutationThreshold>
               <outputFormats>HTML,XML</outputFormats>
               <timeoutConstant>2000</timeoutConstant>

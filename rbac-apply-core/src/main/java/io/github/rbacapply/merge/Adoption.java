@@ -23,7 +23,8 @@ public enum Adoption {
   /**
    * Any that no other owner of this library holds, as if this library had created them: they are
    * deleted once they are no longer desired. Helm or a controller ceases to hold them. This is for
-   * what your own earlier release made. It needs an owner, and is safe to leave on.
+   * what your own earlier release made. It needs an owner, and can stay on if the names are yours
+   * alone.
    */
   TAKE_OVER
 }

@@ -1,5 +1,6 @@
 package io.github.rbacapply.merge;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.rbacapply.internal.plan.Planner;
 import io.github.rbacapply.internal.plan.ReconcileRequest;
 import io.github.rbacapply.internal.plan.Snapshot;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what must change, with no cluster. */
+@CheckReturnValue
 public final class Merge {
   private Merge() {}
 

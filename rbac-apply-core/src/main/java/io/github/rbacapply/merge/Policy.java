@@ -8,6 +8,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.rbacapply.internal.catalog.OwnerKinds;
 import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.internal.text.Violations.Violation;
@@ -28,6 +29,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The immutable choices that steer a merge. Each method that makes a choice returns a copy. */
+@CheckReturnValue
 public final class Policy {
   /** A new choice needs a constant here, a method that makes it and one that returns it. */
   private enum Choice {

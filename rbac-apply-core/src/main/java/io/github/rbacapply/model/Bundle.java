@@ -3,6 +3,8 @@ package io.github.rbacapply.model;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.rbacapply.internal.text.Violations;
 import io.github.rbacapply.internal.text.Violations.Violation;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Namespaces may still be missing; {@link #withDefaultNamespace} fills them in.
  */
+@CheckReturnValue
 public final class Bundle {
   private final ImmutableMap<ObjectKey, RbacObject> objects;
 
@@ -103,6 +106,7 @@ public final class Bundle {
    *
    * @throws InvalidInputException naming each object and subject that lacks one
    */
+  @CanIgnoreReturnValue
   public Bundle requireNamespaces() {
     var problems = new ArrayList<String>();
     String fix =

@@ -1,6 +1,9 @@
 package io.github.rbacapply.model;
 
+import com.google.errorprone.annotations.CheckReturnValue;
+
 /** A role, a binding or an account. */
+@CheckReturnValue
 public sealed interface RbacObject permits Account, Binding, Role {
   /** Returns the object's identity. */
   ObjectKey key();
