@@ -104,7 +104,8 @@ class CleanupTest extends ServerTest {
 
   @Test
   void deleteAll_onRequest_removesTheCallersOwnRightsLast() {
-    selfManaged().withPolicy(policy -> policy.allowing(Removal.OF_OWN_ACCESS)).deleteAll();
+    var unused =
+        selfManaged().withPolicy(policy -> policy.allowing(Removal.OF_OWN_ACCESS)).deleteAll();
     assertThat(names(ns)).doesNotContain("app", "r", "z");
     assertThat(list(Kind.ROLE_BINDING, ns)).isEmpty();
   }

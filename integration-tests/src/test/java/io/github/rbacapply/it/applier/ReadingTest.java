@@ -108,7 +108,7 @@ class ReadingTest extends ServerTest {
         Bundle.of(
             IntStream.range(0, 20).mapToObj(i -> binding(ns, "few" + i, "r", "ann")).toList());
     recorder.clear();
-    confined(cluster.admin(), ns).plan(few);
+    var unused = confined(cluster.admin(), ns).plan(few);
     assertThat(recorder.requests())
         .filteredOn(
             request -> request.verb().equals("get") && request.resource().equals("rolebindings"))

@@ -54,7 +54,7 @@ class RbacAssertionsTest {
 
   @Test
   void access_explainsItselfWithAndWithoutACluster(TestCluster cluster) {
-    RbacApplier.on(OfficialClient.cluster(cluster.admin())).build().apply(BUNDLE);
+    RbacApplier.on(OfficialClient.cluster(cluster.admin())).build().apply(BUNDLE).orThrow();
     for (AccessAssert ann :
         List.of(assertThatAccess(cluster, ANN), assertThatAccess(BUNDLE, ANN))) {
       ann.can(SCALE)
@@ -137,7 +137,10 @@ class RbacAssertionsTest {
         () ->
             assertThatReconcile(
                     cluster.asUser("nobody"),
-                    client -> RbacApplier.on(OfficialClient.cluster(client)).build().apply(desired))
+                    client -> {
+                      var unused =
+                          RbacApplier.on(OfficialClient.cluster(client)).build().apply(desired);
+                    })
                 .isIdempotent(),
         "first run");
   }

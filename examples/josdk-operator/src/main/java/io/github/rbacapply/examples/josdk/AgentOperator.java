@@ -38,14 +38,15 @@ public final class AgentOperator {
             .build();
 
     // An Agent whose finalizer was removed by hand gets no cleanup call. Failures are logged.
-    rbac.sweepAllExcept(
-        AgentRbac.MANAGER,
-        instance ->
-            AgentRbac.watchedNamespace(Owner.of(AgentRbac.MANAGER, instance), scope)
-                // Not get(), which takes a proxy's 404 for "gone".
-                .map(namespace -> client.resources(Agent.class).inNamespace(namespace).list())
-                .map(agents -> !agents.getItems().isEmpty())
-                .orElse(true));
+    var unused =
+        rbac.sweepAllExcept(
+            AgentRbac.MANAGER,
+            instance ->
+                AgentRbac.watchedNamespace(Owner.of(AgentRbac.MANAGER, instance), scope)
+                    // Not get(), which takes a proxy's 404 for "gone".
+                    .map(namespace -> client.resources(Agent.class).inNamespace(namespace).list())
+                    .map(agents -> !agents.getItems().isEmpty())
+                    .orElse(true));
 
     var operator = new Operator(settings -> settings.withKubernetesClient(client));
     operator.register(
