@@ -65,7 +65,7 @@ public final class Report {
         Lists.transform(finished.outcomes(), Outcome::of),
         plan.searchFailures(),
         Stream.concat(plan.notes().stream(), serverWarnings.stream()).toList(),
-        plan.request().sparesAll() ? Condition.EMPTY_BUNDLE : Condition.CONVERGED,
+        plan.request().skipsPruningForEmptyBundle() ? Condition.EMPTY_BUNDLE : Condition.CONVERGED,
         retryAfter);
   }
 

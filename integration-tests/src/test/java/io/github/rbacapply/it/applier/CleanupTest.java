@@ -27,6 +27,7 @@ import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Controller;
@@ -72,6 +73,24 @@ class CleanupTest extends ServerTest {
         .objects()
         .forEach(object -> assertThat(status(report, object)).isEqualTo(Outcome.Status.RETAINED));
     assertThat(succeeds(mine.deleteAll()).written()).isEmpty();
+  }
+
+  @Test
+  void pruningByAChartsLabels_retainsTheCallersOwnRights() {
+    Metadata chart = Metadata.NONE.withLabel("chart", "one");
+    ownRights().objects().forEach(object -> create(object.withMetadata(chart)));
+    create(Account.of(ns, "old").withMetadata(chart));
+    settle();
+    RbacApplier mine =
+        confined(cluster.withToken(cluster.token(ns, "me")), ns)
+            .ownedBy(owner)
+            .withPolicy(policy -> policy.takingOver(Selector.of("chart", "one")));
+    Bundle desired = Bundle.of(Account.of(ns, "app"));
+
+    succeeds(mine.apply(desired));
+
+    assertThat(names(ns)).containsExactlyInAnyOrder("app", "me", "manage", "manage");
+    assertThat(succeeds(mine.apply(desired)).written()).isEmpty();
   }
 
   @Test

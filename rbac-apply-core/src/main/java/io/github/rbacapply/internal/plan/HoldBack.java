@@ -67,7 +67,7 @@ final class HoldBack {
   }
 
   /** Returns why an object must not be carried as far as {@code stage}. */
-  Optional<Failure> of(ObjectKey key, Stage stage) {
+  Optional<Failure> reasonToWait(ObjectKey key, Stage stage) {
     if (failures.isEmpty()) {
       return Optional.empty();
     }

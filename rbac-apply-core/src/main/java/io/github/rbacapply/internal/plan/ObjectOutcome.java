@@ -22,7 +22,7 @@ public record ObjectOutcome(ObjectChange change, Optional<Failure> failure) {
    * @param failures what went wrong, the cause first
    */
   static ObjectOutcome of(ObjectPlan plan, ObjectChange change, List<Failure> failures) {
-    // A failure that may pass comes first, so that the caller tries again soon.
+    // A retryable failure comes first, so that the caller tries again soon.
     Optional<Failure> failure =
         failures.stream()
             .min(Comparator.comparing(each -> !each.isRetryable()))

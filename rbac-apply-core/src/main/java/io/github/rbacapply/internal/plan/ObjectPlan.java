@@ -34,9 +34,9 @@ public record ObjectPlan(
     LiveObject live = seen.keepingOnly(temporary -> Recovery.isOurs(temporary, request));
     ObjectChange change = mergeOrWithdraw(request, live);
     change = keepingRulesUntilAggregated(change, request);
-    change = Replace.unlessImpossible(change, live, request);
+    change = Replace.refuseIfImpossible(change, live, request);
     change = Recovery.resuming(change, live, request);
-    change = Revocation.inRefusal(change, live, request);
+    change = Revocation.revokeIfRefused(change, live, request);
     return new ObjectPlan(request, live, change, null);
   }
 
@@ -57,7 +57,7 @@ public record ObjectPlan(
   }
 
   /** Returns the object decided afresh, for what the cluster holds now. */
-  ObjectPlan at(LiveObject now) {
+  ObjectPlan replannedFor(LiveObject now) {
     // With no bridge, only this call knows what metadata the binding had.
     boolean remembers = now.stored() == null && Replace.hasNoBridge(this);
     LiveObject known = now.withDeleted(remembers ? change.actual() : null);

@@ -105,8 +105,8 @@ public final class ObjectReconciliation {
     next.stage = target;
     next.holdBack = known;
     next.writes = List.of();
-    if (blockedBy == null || mayStillFinish(blockedBy)) {
-      next.blockedBy = plan.hasWork() ? known.of(key(), target).orElse(null) : null;
+    if (blockedBy == null || blocksOnlyAdditions(blockedBy)) {
+      next.blockedBy = plan.hasWork() ? known.reasonToWait(key(), target).orElse(null) : null;
     }
     next.mustReadAgain |= Replace.mustSeeBridgeAgain(plan, target);
     return next.decide();
@@ -219,11 +219,11 @@ public final class ObjectReconciliation {
     if (result instanceof Caller learned) {
       caller = learned;
     } else if (result instanceof StepResult.Observed observed) {
-      plan = plan.at(observed.live());
+      plan = plan.replannedFor(observed.live());
       mustReadAgain = false;
     } else if (result instanceof StepResult.Written written) {
       markBegun();
-      plan = plan.at(plan.live().with(((Step.Write) step).key(), written.stored()));
+      plan = plan.replannedFor(plan.live().with(((Step.Write) step).key(), written.stored()));
     } else if (result instanceof StepResult.Admitted admitted) {
       if (Admission.defeats(step, admitted.stored())) {
         blockAsRewritten();
@@ -301,7 +301,7 @@ public final class ObjectReconciliation {
    * Old and new rules together may be more than the caller holds, or than fits, where the new alone
    * are not. And the removals can be made whatever admission made of the additions.
    */
-  private boolean mayStillFinish(Failure cause) {
+  private boolean blocksOnlyAdditions(Failure cause) {
     return stage == Stage.GRANT
         && plan.change().action() == Action.UPDATE
         && (cause.reason() == Reason.ESCALATION || cause.reason() == Reason.TOO_LARGE || rewritten);

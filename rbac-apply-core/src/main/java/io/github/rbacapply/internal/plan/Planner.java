@@ -35,11 +35,11 @@ public final class Planner {
     objects.replaceAll(
         (key, object) ->
             replacesWithDeletedRole(object, objects)
-                ? object.at(object.live().with(LiveObject.RoleCheck.ABSENT))
+                ? object.replannedFor(object.live().with(LiveObject.RoleCheck.ABSENT))
                 : object);
 
     var notes = new ArrayList<>(snapshot.notes());
-    if (request.sparesAll()) {
+    if (request.skipsPruningForEmptyBundle()) {
       notes.add(
           "The bundle is empty, so nothing is pruned. Use deleteAll, or allow Removal.BY_EMPTY_BUNDLE.");
     }

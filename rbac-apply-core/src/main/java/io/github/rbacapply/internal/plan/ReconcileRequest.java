@@ -119,7 +119,7 @@ public record ReconcileRequest(
 
   /** Returns what must happen for {@code actual} to become as desired, on its own. */
   public ObjectChange merge(RbacObject object, @Nullable Stored actual) {
-    return Replace.unlessUnsafe(merge.decide(object, actual, Extent.WHOLE), object, policy());
+    return Replace.refuseIfUnsafe(merge.decide(object, actual, Extent.WHOLE), object, policy());
   }
 
   public boolean desires(ObjectKey key) {
@@ -135,7 +135,7 @@ public record ReconcileRequest(
   }
 
   /** Returns whether an owner's empty bundle leaves all that it has in place. */
-  public boolean sparesAll() {
+  public boolean skipsPruningForEmptyBundle() {
     return policy().owner().isPresent() && !prunes();
   }
 

@@ -35,7 +35,8 @@ import java.util.stream.Stream;
  * <p>After dry runs, a <i>bridge</i> is created: a temporary binding with the new role and
  * subjects. If the old binding applies to the caller, a <i>keeper</i> then gives the old role to
  * the caller alone. The old binding is deleted and the new one created. The bridge goes, and the
- * keeper last.
+ * keeper last. Once the old binding is gone, the new one is an ordinary create in {@link
+ * NextWrite}.
  */
 public final class Replace {
   /** With the applier's back-off, these add up to about a second. */
@@ -46,7 +47,8 @@ public final class Replace {
   // When a replace is refused (3.1, 3.4).
 
   /** Returns {@code change}, or its refusal if it is a replace that this binding does not allow. */
-  public static ObjectChange unlessUnsafe(ObjectChange change, RbacObject desired, Policy policy) {
+  public static ObjectChange refuseIfUnsafe(
+      ObjectChange change, RbacObject desired, Policy policy) {
     if (change.action() != Action.REPLACE) {
       return change;
     }
@@ -75,7 +77,7 @@ public final class Replace {
   }
 
   /** Returns {@code change}, or its refusal if it is a replace that the cluster has no room for. */
-  static ObjectChange unlessImpossible(
+  static ObjectChange refuseIfImpossible(
       ObjectChange change, LiveObject live, ReconcileRequest request) {
     if (change.action() != Action.REPLACE) {
       return change;

@@ -29,7 +29,8 @@ final class Revocation {
   private Revocation() {}
 
   /** Returns {@code change} or, if it refuses a binding, the refusal that still revokes. */
-  static ObjectChange inRefusal(ObjectChange change, LiveObject live, ReconcileRequest request) {
+  static ObjectChange revokeIfRefused(
+      ObjectChange change, LiveObject live, ReconcileRequest request) {
     Stored stored = live.stored();
     if (change.failure() == null
         || stored == null

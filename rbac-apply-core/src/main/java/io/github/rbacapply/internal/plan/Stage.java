@@ -6,6 +6,9 @@ enum Stage {
   GRANT,
   /** Make the object as desired and remove its bridges. */
   FINISH,
-  /** Remove the keeper, and with it whatever rights the caller had only from the old role. */
+  /**
+   * Remove the keeper, with the caller's rights from the old role. If the change was blocked,
+   * revoke undesired subjects instead.
+   */
   TIDY
 }

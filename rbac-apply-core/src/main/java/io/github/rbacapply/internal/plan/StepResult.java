@@ -16,7 +16,7 @@ public interface StepResult {
   /** A dry run would have stored this. */
   record Admitted(Stored stored) implements StepResult {}
 
-  /** A question has its answer. */
+  /** The step is allowed or not: a dry-run delete, an escalate, or another try after a back-off. */
   record Reviewed(boolean allowed) implements StepResult {}
 
   /** An object was read. */

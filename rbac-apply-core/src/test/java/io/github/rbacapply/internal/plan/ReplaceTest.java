@@ -224,7 +224,8 @@ class ReplaceTest {
   void roleThatCannotBeRead_isNotKnownToBeAbsent() {
     apply(OLD);
     ObjectPlan object = planned(wanting(NEW));
-    Change change = object.at(object.live().with(LiveObject.RoleCheck.UNREADABLE)).change();
+    Change change =
+        object.replannedFor(object.live().with(LiveObject.RoleCheck.UNREADABLE)).change();
     assertThat(change.action()).isEqualTo(Action.REPLACE);
     assertThat(change.notes()).singleElement().asString().contains("Role/ns/new could not be read");
   }
