@@ -548,8 +548,9 @@
                       <accessModifier>protected</accessModifier>
                       <excludes>
                         <exclude>*.internal</exclude>
-                        <!-- Public only as members of an interface, which is itself package-private. -->
+                        <!-- Public members of package-private types, which no user could reach. -->
                         <exclude>io.github.rbacapply.manifest.Node$*</exclude>
+                        <exclude>io.github.rbacapply.client.RawListerWatcher$*</exclude>
                       </excludes>
                       <onlyModified>true</onlyModified>
                       <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
