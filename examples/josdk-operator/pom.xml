@@ -53,10 +53,6 @@
       <artifactId>gson</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
@@ -108,7 +104,6 @@
             <!-- Only the tests name these, but test scope would take them from the library too. -->
             <ignore>com.google.guava:guava</ignore>
             <ignore>com.google.code.gson:gson</ignore>
-            <ignore>org.yaml:snakeyaml</ignore>
           </ignoredNonTestScopedDependencies>
         </configuration>
         <executions>

@@ -58,10 +58,6 @@
       <artifactId>guava</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
@@ -106,9 +102,8 @@
             <ignore>io.prometheus:simpleclient</ignore>
           </ignoredUnusedDeclaredDependencies>
           <ignoredNonTestScopedDependencies>
-            <!-- Only the tests name these, but test scope would take them from the library too. -->
+            <!-- Only the tests name this, but test scope would take it from the library too. -->
             <ignore>com.google.guava:guava</ignore>
-            <ignore>org.yaml:snakeyaml</ignore>
           </ignoredNonTestScopedDependencies>
         </configuration>
         <executions>

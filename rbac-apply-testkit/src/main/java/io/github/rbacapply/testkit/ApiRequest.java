@@ -15,6 +15,10 @@ public sealed class ApiRequest permits RecordedRequest {
     this.info = info;
   }
 
+  final RequestInfo info() {
+    return info;
+  }
+
   /** Returns the HTTP method, such as {@code POST}. */
   public final String method() {
     return info.http().method();

@@ -26,4 +26,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 public @interface RealCluster {
   /** Returns the controllers to run until the annotated test or class ends. */
   Controller[] controllers() default {};
+
+  /**
+   * Returns the manifests to {@linkplain TestCluster#install install} before each test, as in
+   * {@code @RealCluster(install = "deploy/crd.yaml")}: files, folders or resources.
+   */
+  String[] install() default {};
 }

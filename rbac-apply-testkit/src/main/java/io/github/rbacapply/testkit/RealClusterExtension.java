@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.rbacapply.internal.testkit.server.BackEnds;
 import io.github.rbacapply.internal.testkit.server.Server;
 import io.github.rbacapply.internal.testkit.server.Settings;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -35,12 +36,12 @@ final class RealClusterExtension
 
   @Override
   public void beforeAll(ExtensionContext context) {
-    startControllers(context);
+    prepare(context);
   }
 
   @Override
   public void beforeEach(ExtensionContext context) {
-    startControllers(context);
+    prepare(context);
   }
 
   @Override
@@ -58,10 +59,20 @@ final class RealClusterExtension
     return ExtensionContextScope.TEST_METHOD;
   }
 
-  private static void startControllers(ExtensionContext context) {
+  private static void prepare(ExtensionContext context) {
     TestCluster cluster = cluster(context);
-    AnnotationSupport.findAnnotation(context.getElement(), RealCluster.class)
-        .ifPresent(annotation -> cluster.startControllers(annotation.controllers()));
+    annotation(context).ifPresent(own -> cluster.startControllers(own.controllers()));
+    install(context, cluster);
+  }
+
+  /** A class's manifests are installed for each test too, since each has its own namespace. */
+  private static void install(ExtensionContext context, TestCluster cluster) {
+    context.getParent().ifPresent(parent -> install(parent, cluster));
+    annotation(context).ifPresent(each -> cluster.install(each.install()));
+  }
+
+  private static Optional<RealCluster> annotation(ExtensionContext context) {
+    return AnnotationSupport.findAnnotation(context.getElement(), RealCluster.class);
   }
 
   private static TestCluster cluster(ExtensionContext context) {

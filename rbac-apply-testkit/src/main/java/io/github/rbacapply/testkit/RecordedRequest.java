@@ -1,16 +1,34 @@
 package io.github.rbacapply.testkit;
 
 import io.github.rbacapply.internal.testkit.http.RequestInfo;
+import io.github.rbacapply.internal.testkit.rights.Demand;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** A request and how it ended. */
 public final class RecordedRequest extends ApiRequest {
   private final int status;
   private final long responseBytes;
+  private final String reply;
 
-  RecordedRequest(RequestInfo info, int status, long responseBytes) {
+  RecordedRequest(RequestInfo info, int status, long responseBytes, String reply) {
     super(info);
     this.status = status;
     this.responseBytes = responseBytes;
+    this.reply = reply;
+  }
+
+  Demand demand(Function<ObjectKey, Optional<RbacObject>> stored) {
+    return new Demand(toString(), info(), status, reply, stored);
+  }
+
+  /** Returns the role or binding that this request has stored. */
+  Optional<RbacObject> stored() {
+    return status / 100 == 2 && !isDryRun()
+        ? Demand.written(info(), status, reply, key -> Optional.empty())
+        : Optional.empty();
   }
 
   /** Returns the HTTP status, or 0 if no reply came. */

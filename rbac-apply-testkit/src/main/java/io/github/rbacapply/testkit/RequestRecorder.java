@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.rbacapply.internal.testkit.http.Clients;
 import io.github.rbacapply.internal.testkit.http.RequestInfo;
+import io.github.rbacapply.model.Kind;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -81,7 +82,7 @@ public final class RequestRecorder {
   private Response observe(Interceptor.Chain chain, RequestInfo info) throws IOException {
     Response response = null;
     try {
-      RecordedRequest request = new RecordedRequest(info, 0, 0);
+      RecordedRequest request = new RecordedRequest(info, 0, 0, "");
       try {
         response = chain.proceed(chain.request());
         boolean stream =
@@ -89,7 +90,11 @@ public final class RequestRecorder {
                 || (response.isSuccessful()
                     && (info.verb().equals("watch") || info.query("follow").equals("true")));
         long size = stream ? 0 : response.peekBody(Long.MAX_VALUE).contentLength();
-        request = new RecordedRequest(info, response.code(), size);
+        // Only these replies say something about rights. Others may be large, or secret.
+        boolean kept =
+            response.code() == 403 || (request.isWrite() && info.group().equals(Kind.RBAC_GROUP));
+        String reply = kept ? response.peekBody(Long.MAX_VALUE).string() : "";
+        request = new RecordedRequest(info, response.code(), size, reply);
       } finally {
         add(request);
       }

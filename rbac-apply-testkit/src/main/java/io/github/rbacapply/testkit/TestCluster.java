@@ -11,10 +11,14 @@ import io.github.rbacapply.internal.testkit.http.Clients;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.internal.testkit.http.Kubeconfigs;
 import io.github.rbacapply.internal.testkit.http.LoopbackProxy;
+import io.github.rbacapply.internal.testkit.install.Document;
+import io.github.rbacapply.internal.testkit.install.Installer;
+import io.github.rbacapply.internal.testkit.install.ManifestFile;
 import io.github.rbacapply.internal.testkit.memory.MemoryServer;
 import io.github.rbacapply.internal.testkit.server.BackEnds;
 import io.github.rbacapply.internal.testkit.server.Server;
 import io.github.rbacapply.internal.testkit.server.Settings;
+import io.github.rbacapply.model.InvalidInputException;
 import io.kubernetes.client.openapi.ApiClient;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -24,7 +28,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import okhttp3.Headers;
@@ -45,6 +51,7 @@ public final class TestCluster implements AutoCloseable {
   // Keyed by HTTP client, so that a client which a test has reconfigured is no longer found.
   private final Map<OkHttpClient, Supplier<Optional<String>>> directKubeconfigs =
       Collections.synchronizedMap(new WeakHashMap<>());
+  private final Set<String> madeUp = ConcurrentHashMap.newKeySet();
   private @Nullable String namespace;
 
   private TestCluster(Server server) {
@@ -105,7 +112,13 @@ public final class TestCluster implements AutoCloseable {
     String name =
         "test-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()).substring(4);
     createNamespace(name);
+    madeUp.add(name);
     return name;
+  }
+
+  /** Returns whether {@link #newNamespace} made up this name. */
+  boolean madeUp(String name) {
+    return madeUp.contains(name);
   }
 
   /** Creates a namespace unless it exists. On an existing cluster, closing deletes what it made. */
@@ -117,6 +130,36 @@ public final class TestCluster implements AutoCloseable {
         onClose(() -> Clients.send(server.admin(), "DELETE", NAMESPACES + "/" + name, null));
       }
     }
+  }
+
+  /**
+   * Creates or overwrites every object in these manifests, and waits until their CRDs are served.
+   *
+   * <pre>{@code
+   * cluster.install("deploy/crds", "META-INF/fabric8/widgets.example.com-v1.yml");
+   * }</pre>
+   *
+   * <p>An object that names no namespace goes in the test's own, and a missing namespace is
+   * created. To run an operator under its own rights, use {@link ShippedOperator}.
+   *
+   * @param sources each a YAML or JSON file, a folder of them, or else a resource on the class path
+   * @throws InvalidInputException if a source is missing, or is not a manifest
+   * @throws IllegalStateException if the server refuses an object
+   */
+  public void install(String... sources) {
+    install(
+        ManifestFile.read(List.of(sources)).stream()
+            .flatMap(file -> file.documents().stream())
+            .toList());
+  }
+
+  void install(List<Document> documents) {
+    new Installer(server.admin(), this::namespace, this::createNamespace).install(documents);
+  }
+
+  /** Returns this cluster's clients for fabric8, as in {@code cluster.fabric8().admin()}. */
+  public Fabric8Clients fabric8() {
+    return new Fabric8Clients(this);
   }
 
   /** Returns a client that may do anything, escalation included. */
@@ -247,7 +290,7 @@ public final class TestCluster implements AutoCloseable {
     }
   }
 
-  private synchronized void onClose(Runnable cleanup) {
+  synchronized void onClose(Runnable cleanup) {
     cleanups.push(cleanup);
   }
 

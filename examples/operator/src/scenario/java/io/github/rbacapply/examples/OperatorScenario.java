@@ -1,11 +1,11 @@
 package io.github.rbacapply.examples;
 
+import static io.github.rbacapply.testkit.assertions.RbacAssertions.assertThatRights;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.fail;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
-import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -15,6 +15,7 @@ import io.github.rbacapply.access.LeastRights;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.client.OfficialClient;
 import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.internal.testkit.http.Clients;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.merge.Action;
@@ -31,11 +32,13 @@ import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Fault;
 import io.github.rbacapply.testkit.FaultInjector;
+import io.github.rbacapply.testkit.Installation;
 import io.github.rbacapply.testkit.RealCluster;
 import io.github.rbacapply.testkit.RecordedRequest;
 import io.github.rbacapply.testkit.RequestRecorder;
+import io.github.rbacapply.testkit.ShippedOperator;
 import io.github.rbacapply.testkit.TestCluster;
-import io.kubernetes.client.openapi.ApiClient;
+import io.github.rbacapply.testkit.UsedRights;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,20 +55,28 @@ import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
-import org.yaml.snakeyaml.Yaml;
 
 /**
  * What both example operators must do, each as a process with its own account's token and only the
- * rights in its {@code deploy} folder.
+ * rights in its {@code deploy} folder. The tests of the rights come after those that use them.
  */
 @RealCluster
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 public abstract class OperatorScenario {
   private static final String OPERATOR = "agent-operator";
   private static final String AGENT = "example-agent";
   private static final String LATER_LEVEL = "Events";
   private static final String RBAC = "/apis/rbac.authorization.k8s.io/v1";
+  private static final String WATCHED_NAMESPACE = "deploy/watched-namespace.yaml";
+  private static final ShippedOperator CONFINED =
+      ShippedOperator.from("deploy/rights.yaml", WATCHED_NAMESPACE);
+  private static final ShippedOperator CLUSTER_WIDE =
+      ShippedOperator.from("deploy/rights.yaml", "deploy/all-namespaces.yaml");
 
   private final Class<?> main;
   private final BiFunction<String, String, Bundle> desired;
@@ -74,13 +85,25 @@ public abstract class OperatorScenario {
   private final FaultInjector faults = new FaultInjector();
   @TempDir Path folder;
   private TestCluster cluster;
-  private Process operator;
+  private Installation installation;
+  private OperatorProcess operator;
 
   protected OperatorScenario(
       Class<?> main, BiFunction<String, String, Bundle> desired, String writeVerb) {
     this.main = main;
     this.desired = desired;
     this.writeVerb = writeVerb;
+  }
+
+  /**
+   * Returns the edits after which the operator lists the cluster-scoped {@code
+   * clusteragents.example.com} as it starts, ignoring a failure, and cleans up in all namespaces.
+   */
+  protected abstract List<PlantedFault> kedaAndNifikopFaults();
+
+  /** Returns shipped rights that this operator alone needs, on a path that no test here takes. */
+  protected List<Rule> untestedRights() {
+    return List.of();
   }
 
   @Test
@@ -97,21 +120,19 @@ public abstract class OperatorScenario {
         .objects(Role.class)
         .forEach(role -> needed.addAll(role.rules()));
 
-    Role shipped =
-        (Role) shipped("rights.yaml").find(ObjectKey.clusterRole(OPERATOR)).orElseThrow();
+    Role shipped = shippedRole();
     assertThat(
             Merge.object(shipped.withRules(needed), Stored.of(shipped), Policy.defaults()).action())
         .isEqualTo(Action.NONE);
   }
 
   @Test
+  @Order(1)
   void inWatchedNamespaces_grantsHealsSwapsMovesAndCleansUp(TestCluster injected) throws Exception {
-    install(injected);
-    String from = cluster.namespace();
-    String to = cluster.newNamespace();
-    String unwatched = cluster.newNamespace();
-    create(shipped("watched-namespace.yaml").withDefaultNamespace(from));
-    create(shipped("watched-namespace.yaml").withDefaultNamespace(to));
+    String from = injected.newNamespace();
+    String to = injected.newNamespace();
+    String unwatched = injected.newNamespace();
+    install(injected, CONFINED, from, to);
     assertThat(createAgent(from, "cluster-admin").code()).isEqualTo(422);
     createAgent(unwatched, "Pods").orThrow("create an Agent");
     Map<String, JsonElement> uids = installAsTheEarlierRelease(from);
@@ -146,6 +167,7 @@ public abstract class OperatorScenario {
         .allMatch(request -> Set.of(from, to).contains(request.namespace()));
 
     // Losing its rights in one namespace must not block a finalizer in another.
+    installation.expectDenials(request -> request.namespace().equals(from));
     send("DELETE", RBAC + "/namespaces/" + from + "/rolebindings/" + OPERATOR, null);
     grant(to);
     send("DELETE", agent(to), null);
@@ -153,32 +175,109 @@ public abstract class OperatorScenario {
   }
 
   @Test
+  @Order(2)
   void inAllNamespaces_followsAMoveThatSkippedTheFinalizer(TestCluster injected) throws Exception {
-    install(injected);
-    String from = cluster.namespace();
+    install(injected, CLUSTER_WIDE);
+    String from = cluster.newNamespace();
     String to = cluster.newNamespace();
-    create(shipped("all-namespaces.yaml"));
-    try {
-      start("*");
-      grant(from);
-      idle(from);
+    start("*");
+    grant(from);
+    idle(from);
 
-      stop();
-      send("DELETE", agent(from), null);
-      JsonObject terminating = send("GET", agent(from), null);
-      terminating.getAsJsonObject("metadata").remove("finalizers");
-      send("PUT", agent(from), terminating);
-      createAgent(to, "Pods").orThrow("create an Agent");
-      start("*");
-      await("access in the new namespace", () -> reads(to, "pods"));
-      awaitNothingLeft(from);
+    stop();
+    deleteSkippingTheFinalizer(from);
+    createAgent(to, "Pods").orThrow("create an Agent");
+    start("*");
+    await("access in the new namespace", () -> reads(to, "pods"));
+    awaitNothingLeft(from);
 
-      send("DELETE", agent(to), null);
-      awaitNothingLeft(to);
-      assertThat(recorder.requests()).noneMatch(request -> request.status() == 403);
-    } finally {
-      send("DELETE", RBAC + "/clusterrolebindings/" + OPERATOR, null);
+    send("DELETE", agent(to), null);
+    awaitNothingLeft(to);
+    assertThat(recorder.requests()).noneMatch(request -> request.status() == 403);
+  }
+
+  @Test
+  void shippedRights_areWhatTheOperatorUsed() {
+    var excused = new ArrayList<>(untestedRights());
+    // To check the new role of a swap in all namespaces. The swap here is a confined one.
+    excused.add(Rule.onResource(Kind.RBAC_GROUP, "clusterroles", "get"));
+    // To empty a temporary binding that someone's finalizer holds.
+    excused.add(
+        Rule.onResource(Kind.RBAC_GROUP, "rolebindings", "patch")
+            .named(ReservedKeys.temporaryNames(ObjectKey.roleBinding("any", AGENT))));
+
+    assertThatRights(CONFINED).areSufficient();
+    assertThatRights(CONFINED.usedRights().plus(CLUSTER_WIDE.usedRights()), CLUSTER_WIDE.bundle())
+        .areSufficient()
+        .areAllUsed(excused.toArray(Rule[]::new));
+  }
+
+  @Test
+  void derivedRights_runTheOperatorAndHaveNoVerbToSpare(TestCluster injected) throws Exception {
+    for (UsedRights used : List.of(CONFINED.usedRights(), CLUSTER_WIDE.usedRights())) {
+      Bundle least = used.toBundle(OPERATOR);
+      assertThatRights(used, least).areSufficient().areAllUsed();
+      assertThat(Bundles.withOneVerbLess(least))
+          .hasSizeGreaterThan(10)
+          .allSatisfy(
+              less ->
+                  assertThatThrownBy(() -> assertThatRights(used, less).areSufficient())
+                      .hasMessageContaining("Add to "));
     }
+
+    Bundle derived =
+        Bundles.without(shipped("rights.yaml"), shippedRole().key())
+            .plus(CONFINED.usedRights().toBundle(OPERATOR));
+    String namespace = injected.newNamespace();
+    install(injected, ShippedOperator.from(write(derived)), namespace);
+    start(namespace);
+    grant(namespace);
+    heal(namespace);
+    swap(namespace);
+    send("DELETE", agent(namespace), null);
+    awaitNothingLeft(namespace);
+    assertThat(recorder.requests()).noneMatch(request -> request.status() == 403);
+  }
+
+  @Test
+  void plantedFaults_areEachNamed(TestCluster injected) throws Exception {
+    PlantedFault.compile(kedaAndNifikopFaults(), main, folder);
+    // As in KEDA, the role has the cluster-scoped resource, and only RoleBindings grant the role.
+    var rules = new ArrayList<>(shippedRole().rules());
+    rules.add(Rule.onResource("example.com", "clusteragents", "list"));
+    Bundle rights =
+        Bundles.without(shipped("rights.yaml"), shippedRole().key())
+            .plus(Bundle.of(shippedRole().withRules(rules)));
+    ShippedOperator faulty = ShippedOperator.from(write(rights), WATCHED_NAMESPACE);
+    String namespace = injected.newNamespace();
+    install(injected, faulty, namespace);
+    start(namespace);
+    grant(namespace);
+    send("DELETE", agent(namespace), null);
+    await(
+        "a denied cleanup",
+        () ->
+            recorder.requests().stream()
+                .anyMatch(sent -> sent.status() == 403 && sent.resource().equals("rolebindings")));
+    stop();
+
+    assertThatThrownBy(() -> assertThatRights(faulty).areSufficient())
+        .hasMessageContainingAll(
+            "list clusteragents -> 403",
+            "may not list clusteragents.example.com cluster-wide: RoleBinding/%s/%s has a matching rule, but a RoleBinding grants only inside its namespace"
+                .formatted(namespace, OPERATOR),
+            "- {apiGroups: [\"example.com\"], resources: [\"clusteragents\"], verbs: [\"list\"]}")
+        .hasMessageFindingMatch(
+            "list rolebindings .*-> 403\n.*cluster-wide.* The request spans all namespaces");
+    installation.expectDenials(request -> request.namespace().isEmpty());
+    deleteSkippingTheFinalizer(namespace);
+  }
+
+  private void deleteSkippingTheFinalizer(String namespace) {
+    send("DELETE", agent(namespace), null);
+    JsonObject terminating = send("GET", agent(namespace), null);
+    terminating.getAsJsonObject("metadata").remove("finalizers");
+    send("PUT", agent(namespace), terminating);
   }
 
   private void grant(String namespace) {
@@ -293,50 +392,26 @@ public abstract class OperatorScenario {
             !exists(agent(namespace)) && objects(namespace).isEmpty() && !reads(namespace, "pods"));
   }
 
-  private void install(TestCluster injected) throws IOException {
+  private void install(TestCluster injected, ShippedOperator shipped, String... watched)
+      throws IOException {
     cluster = injected;
-    if (exists(agents("default"))) {
-      return;
-    }
-    cluster.createNamespace(OPERATOR);
-    create(shipped("rights.yaml"));
     // As after a rollback of the operator, which leaves the later CRD in place.
-    Object crd =
-        new Yaml()
-            .load(
-                Files.readString(Path.of("deploy", "crd.yaml"))
-                    .replace("enum: [", "enum: [" + LATER_LEVEL + ", "));
-    send(
-        "POST",
-        "/apis/apiextensions.k8s.io/v1/customresourcedefinitions",
-        new Gson().toJsonTree(crd).getAsJsonObject());
-    await("the CRD", () -> exists(agents("default")));
+    String crd =
+        Files.readString(Path.of("deploy", "crd.yaml"))
+            .replace("enum: [", "enum: [" + LATER_LEVEL + ", ");
+    cluster.install(Files.writeString(folder.resolve("crd.yaml"), crd).toString());
+    installation = shipped.installIn(cluster, watched);
   }
 
   private void start(String watchNamespace) throws IOException {
-    ApiClient client =
-        recorder.wrap(faults.wrap(cluster.withToken(cluster.token(OPERATOR, OPERATOR))));
-    Path kubeconfig = Files.writeString(folder.resolve("kubeconfig"), cluster.kubeconfig(client));
-    var builder =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-cp",
-            System.getProperty("java.class.path"),
-            main.getName());
-    builder.environment().clear();
-    builder
-        .environment()
-        .putAll(Map.of("KUBECONFIG", kubeconfig.toString(), "WATCH_NAMESPACE", watchNamespace));
-    operator =
-        builder.redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
+    String kubeconfig = cluster.kubeconfig(recorder.wrap(faults.wrap(installation.client())));
+    operator = OperatorProcess.start(main, folder, kubeconfig, watchNamespace);
   }
 
   @AfterEach
   void stop() throws InterruptedException {
     if (operator != null) {
-      operator.destroyForcibly().waitFor();
+      operator.stop();
     }
   }
 
@@ -344,13 +419,12 @@ public abstract class OperatorScenario {
     return Manifests.read(Path.of("deploy", file)).bundle();
   }
 
-  private void create(Bundle bundle) {
-    assertThat(
-            RbacApplier.on(OfficialClient.cluster(cluster.admin()))
-                .build()
-                .apply(bundle)
-                .failures())
-        .isEmpty();
+  private static Role shippedRole() {
+    return (Role) CONFINED.bundle().find(ObjectKey.clusterRole(OPERATOR)).orElseThrow();
+  }
+
+  private String write(Bundle bundle) throws IOException {
+    return Files.writeString(folder.resolve("rights.yaml"), Manifests.toYaml(bundle)).toString();
   }
 
   private Clients.Reply createAgent(String namespace, String access) {
@@ -397,7 +471,7 @@ public abstract class OperatorScenario {
             path ->
                 Json.objects(send("GET", path.replace("%s", namespace), null), "items").stream())
         .map(item -> Json.string(Json.object(item, "metadata"), "name"))
-        .filter(name -> !Set.of(OPERATOR, "default").contains(name))
+        .filter(name -> !name.startsWith(OPERATOR) && !name.equals("default"))
         .toList();
   }
 
@@ -422,20 +496,6 @@ public abstract class OperatorScenario {
   }
 
   private void await(String what, BooleanSupplier condition) {
-    long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
-    while (!condition.getAsBoolean()) {
-      if (System.nanoTime() - deadline > 0 || (operator != null && !operator.isAlive())) {
-        fail("Gave up waiting for %s. The operator's log:%n%s", what, log());
-      }
-      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
-    }
-  }
-
-  private String log() {
-    try {
-      return Files.readString(folder.resolve("log"));
-    } catch (IOException e) {
-      return e.toString();
-    }
+    operator.await(what, condition);
   }
 }

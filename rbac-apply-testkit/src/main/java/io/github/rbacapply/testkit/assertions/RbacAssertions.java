@@ -4,7 +4,9 @@ import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.testkit.RequestRecorder;
+import io.github.rbacapply.testkit.ShippedOperator;
 import io.github.rbacapply.testkit.TestCluster;
+import io.github.rbacapply.testkit.UsedRights;
 import io.kubernetes.client.openapi.ApiClient;
 
 /** Entry points of the assertions. A failure says what happened instead, and why. */
@@ -36,6 +38,22 @@ public final class RbacAssertions {
   /** Asserts something about the requests that have been recorded. */
   public static RequestsAssert assertThatRequests(RequestRecorder recorder) {
     return new RequestsAssert(recorder.requests());
+  }
+
+  /**
+   * Asserts that an operator's manifests grant what it has used in this test class, and no more.
+   *
+   * <pre>{@code
+   * assertThatRights(shipped).areSufficient().areAllUsed(Rule.onResource("", "events", "patch"));
+   * }</pre>
+   */
+  public static RightsAssert assertThatRights(ShippedOperator shipped) {
+    return assertThatRights(shipped.usedRights(), shipped.bundle());
+  }
+
+  /** Asserts the same of any recorded requests and any bundle. */
+  public static RightsAssert assertThatRights(UsedRights used, Bundle shipped) {
+    return new RightsAssert(used, shipped);
   }
 
   /** Asserts what a plan would do. */

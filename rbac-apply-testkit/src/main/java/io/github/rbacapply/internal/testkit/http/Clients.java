@@ -1,6 +1,7 @@
 package io.github.rbacapply.internal.testkit.http;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
 import io.kubernetes.client.openapi.ApiClient;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Interceptor;
+import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies official clients and sends plain requests through them. */
 public final class Clients {
+  private static final MediaType MERGE_PATCH = MediaType.get("application/merge-patch+json");
+
   private Clients() {}
 
   /** Returns a copy whose requests pass {@code interceptor} before any of the original's. */
@@ -82,7 +86,10 @@ public final class Clients {
   public static Reply send(
       ApiClient client, String method, String path, @Nullable JsonObject body) {
     try {
-      RequestBody content = body == null ? null : RequestBody.create(body.toString(), Replies.JSON);
+      MediaType type = method.equals("PATCH") ? MERGE_PATCH : Replies.JSON;
+      // As bytes, since text would add a charset to the type, which the server refuses in a patch.
+      RequestBody content =
+          body == null ? null : RequestBody.create(body.toString().getBytes(UTF_8), type);
       var call =
           client.getHttpClient().newCall(request(client, path).method(method, content).build());
       call.timeout().timeout(1, TimeUnit.MINUTES);

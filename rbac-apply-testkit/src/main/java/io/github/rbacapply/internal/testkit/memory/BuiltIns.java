@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.RbacObject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The namespaces, and the roles meant for users, that Kubernetes 1.34 starts with. */
-final class BuiltIns {
+public final class BuiltIns {
   private static final String FILE = "built-ins.json";
 
   private BuiltIns() {}
@@ -24,13 +28,28 @@ final class BuiltIns {
           Writes.initialize(
               ResourceType.NAMESPACE, JsonTree.of("metadata", JsonTree.of("name", name))));
     }
-    try (InputStream file = requireNonNull(BuiltIns.class.getResourceAsStream(FILE), FILE)) {
-      JsonElement byPlural = JsonParser.parseString(new String(file.readAllBytes(), UTF_8));
-      for (ResourceType type : ResourceType.values()) {
-        for (JsonElement object : JsonTree.items(byPlural, type.plural)) {
-          store.put(type, Writes.initialize(type, JsonTree.object(object)));
-        }
+    JsonElement byPlural = read();
+    for (ResourceType type : ResourceType.values()) {
+      for (JsonElement object : JsonTree.items(byPlural, type.plural)) {
+        store.put(type, Writes.initialize(type, JsonTree.object(object)));
       }
+    }
+  }
+
+  /** Returns the roles and bindings. */
+  public static List<RbacObject> rbac() {
+    JsonElement byPlural = read();
+    return Stream.of(Kind.values())
+        .flatMap(
+            kind ->
+                JsonTree.items(byPlural, kind.resource()).stream()
+                    .map(object -> ObjectReader.read(kind, JsonTree.object(object)).object()))
+        .toList();
+  }
+
+  private static JsonElement read() {
+    try (InputStream file = requireNonNull(BuiltIns.class.getResourceAsStream(FILE), FILE)) {
+      return JsonParser.parseString(new String(file.readAllBytes(), UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

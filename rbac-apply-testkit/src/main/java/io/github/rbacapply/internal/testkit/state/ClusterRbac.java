@@ -1,7 +1,13 @@
 package io.github.rbacapply.internal.testkit.state;
 
+import com.google.common.net.UrlEscapers;
 import io.github.rbacapply.access.Authorizer;
 import io.github.rbacapply.client.OfficialModels;
+import io.github.rbacapply.internal.http.ListScope;
+import io.github.rbacapply.internal.json.ObjectReader;
+import io.github.rbacapply.internal.testkit.http.Clients;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import io.kubernetes.client.common.KubernetesListObject;
 import io.kubernetes.client.openapi.ApiClient;
@@ -9,6 +15,7 @@ import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.openapi.apis.CoreV1Api;
 import io.kubernetes.client.openapi.apis.RbacAuthorizationV1Api;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -47,6 +54,30 @@ public final class ClusterRbac {
     } catch (ApiException e) {
       throw unlisted(e);
     }
+  }
+
+  /** Returns one object, if it exists. */
+  public static Optional<RbacObject> find(ApiClient admin, ObjectKey key) {
+    if (key.name().isEmpty()) {
+      return Optional.empty();
+    }
+    Clients.Reply reply = Clients.send(admin, "GET", path(key), null);
+    // No object can have a name that the server refuses in a path.
+    return reply.code() == 404 || reply.code() == 400
+        ? Optional.empty()
+        : Optional.of(ObjectReader.read(key.kind(), reply.orThrow("read " + key)).object());
+  }
+
+  /** Deletes one object, if it exists. */
+  public static void delete(ApiClient admin, ObjectKey key) {
+    Clients.Reply reply = Clients.send(admin, "DELETE", path(key), null);
+    if (reply.code() != 404) {
+      reply.orThrow("delete " + key);
+    }
+  }
+
+  private static String path(ObjectKey key) {
+    return ListScope.of(key).path() + "/" + UrlEscapers.urlPathSegmentEscaper().escape(key.name());
   }
 
   /** Returns an authorizer over what the cluster holds now. */

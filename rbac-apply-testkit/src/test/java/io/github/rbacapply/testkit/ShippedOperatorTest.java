@@ -1,0 +1,158 @@
+package io.github.rbacapply.testkit;
+
+import static io.github.rbacapply.testkit.assertions.RbacAssertions.assertThatRights;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.rbacapply.internal.testkit.memory.MemoryServer;
+import io.github.rbacapply.manifest.Manifests;
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Subject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ShippedOperatorTest {
+  private final ShippedOperator shipped = ShippedOperator.from("widgets/operator.yaml");
+
+  @Test
+  @RealCluster
+  void operator_hasItsRightsAtOnceInTheTestsNamespaces(TestCluster cluster) {
+    String watched = cluster.newNamespace();
+    Installation installation = shipped.installIn(cluster, watched);
+    installation.expectDenials(request -> request.namespace().equals(cluster.namespace()));
+    Api api = new Api(cluster, installation.client());
+
+    api.get(accountsIn(watched)).is(200);
+    api.get(accountsIn(installation.namespaceFor("widget-data")) + "/none").is(404);
+    api.get(api.accounts()).is(403);
+    assertThat(installation.fabric8().namespaces().list().getItems()).isNotEmpty();
+
+    assertThat(installation.account()).isEqualTo(Subject.account(cluster.namespace(), "operator"));
+    assertThatRights(shipped).areSufficient();
+    assertThat(shipped.usedRights().unusedIn(shipped.bundle()))
+        .containsExactly("ClusterRole/widget-operator: create serviceaccounts");
+  }
+
+  @Test
+  void rightsOfSeveralTests_areDerivedInTheManifestsNamespaces() {
+    for (boolean first : List.of(true, false)) {
+      try (TestCluster cluster = TestCluster.inMemory()) {
+        String watched = cluster.newNamespace();
+        Installation installation = shipped.installIn(cluster, watched, cluster.namespace());
+        Api api = new Api(cluster, installation.client());
+        if (first) {
+          api.get(accountsIn(watched)).is(200);
+          api.get("/api/v1/namespaces").is(200);
+        } else {
+          api.post(api.accounts(), "{metadata: {name: made}}").is(201);
+          api.get(accountsIn(installation.namespaceFor("widget-data")) + "/made").is(404);
+        }
+      }
+    }
+    Bundle least = shipped.usedRights().toBundle("least");
+
+    assertThat(least.objects(Role.class))
+        .containsExactlyInAnyOrder(
+            Role.of(ObjectKey.clusterRole("least"), Rule.onResource("", "namespaces", "list")),
+            Role.of(ObjectKey.role("", "least-watched"), onAccounts("list")),
+            Role.of(ObjectKey.role("widget-system", "least"), onAccounts("create")),
+            Role.of(ObjectKey.role("widget-data", "least"), onAccounts("get").named("made")));
+    assertThatRights(shipped.usedRights(), least).areSufficient().areAllUsed();
+    assertThatRights(shipped).areSufficient().areAllUsed();
+  }
+
+  @Test
+  void swallowedDenial_failsTheTestAtItsEnd() {
+    TestCluster cluster = TestCluster.inMemory();
+    Api api = new Api(cluster, shipped.installIn(cluster).client());
+    api.get("/api/v1/serviceaccounts").is(403);
+
+    assertThatThrownBy(cluster::close)
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContainingAll(
+            "list serviceaccounts -> 403",
+            "a RoleBinding grants only inside its namespace",
+            "The request spans all namespaces",
+            "Add to a ClusterRole that a ClusterRoleBinding grants:",
+            "- {apiGroups: [\"\"], resources: [\"serviceaccounts\"], verbs: [\"list\"]}");
+  }
+
+  @Test
+  void denialThatTheManifestsDoNotExplain_failsToo() {
+    TestCluster cluster = TestCluster.inMemory();
+    Api api = new Api(cluster, shipped.installIn(cluster).client());
+    Api.admin(cluster).delete(api.bindings() + "/widget-operator").is(200);
+    api.get(api.accounts()).is(403);
+
+    assertThatThrownBy(cluster::close).hasMessageContaining("The server denied it, though");
+  }
+
+  @Test
+  void terminatingNamespace_isNoDenial() {
+    try (TestCluster cluster = TestCluster.inMemory()) {
+      Api api = new Api(cluster, shipped.installIn(cluster).client());
+      Api.admin(cluster).delete("/api/v1/namespaces/NS").is(200);
+      api.post(api.accounts(), "{metadata: {name: late}}").is(403, "being terminated");
+      assertThatRights(shipped).areSufficient();
+    }
+  }
+
+  @Test
+  void twoTestsAtOnce_keepTheirOwnRightsUntilTheyEnd() {
+    try (var server = new MemoryServer();
+        TestCluster second = TestCluster.sharing(server)) {
+      TestCluster first = TestCluster.sharing(server);
+      Api ofFirst = new Api(first, shipped.installIn(first).client());
+      Api ofSecond = new Api(second, shipped.installIn(second).client());
+      ofFirst.get("/api/v1/namespaces").is(200);
+
+      first.close();
+
+      ofFirst.get("/api/v1/namespaces").is(403);
+      ofSecond.get("/api/v1/namespaces").is(200);
+      assertThatRights(shipped).areSufficient();
+    }
+  }
+
+  @Test
+  @InMemoryCluster
+  void accountsWithoutNamespace_needAChoice(TestCluster cluster, @TempDir Path folder)
+      throws IOException {
+    Account operator = Account.of("", "operator");
+    Bundle bundle =
+        Bundle.of(
+            operator,
+            Account.of("", "agent"),
+            Binding.of(
+                ObjectKey.roleBinding("", "b"), RoleRef.clusterRole("view"), operator.asSubject()));
+    Path file = Files.writeString(folder.resolve("all.yaml"), Manifests.toYaml(bundle));
+    ShippedOperator both = ShippedOperator.from(file.toString());
+    assertThatThrownBy(() -> both.installIn(cluster))
+        .hasMessageContainingAll("agent", "operator", "Choose one with runningAs");
+
+    ShippedOperator chosen = both.runningAs("operator");
+    String watched = cluster.newNamespace();
+    new Api(cluster, chosen.installIn(cluster, watched).client()).get(accountsIn(watched)).is(200);
+
+    assertThatRights(chosen).areSufficient();
+    assertThatRights(chosen.usedRights(), chosen.usedRights().toBundle("least")).areSufficient();
+  }
+
+  private static Rule onAccounts(String verb) {
+    return Rule.onResource("", "serviceaccounts", verb);
+  }
+
+  private static String accountsIn(String namespace) {
+    return "/api/v1/namespaces/" + namespace + "/serviceaccounts";
+  }
+}
