@@ -2,6 +2,7 @@ package io.github.rbacapply.access;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import com.google.common.collect.Table;
 import com.google.common.collect.TreeBasedTable;
 import io.github.rbacapply.access.Finding.Code;
@@ -76,7 +77,9 @@ public final class Checks {
     bundle.objects(Role.class).forEach(checks::clusterScopedInRole);
     bundle.objects(Binding.class).forEach(checks::absentRole);
     checks.boundByName.rowMap().values().forEach(bound -> bound.forEach(checks::absentAccount));
-    bundle.objects().forEach(object -> checks.findings.addAll(SpellingChecks.run(object)));
+    for (RbacObject object : bundle.objects()) {
+      checks.findings.addAll(SpellingChecks.run(object, checks.scopes));
+    }
     return List.copyOf(checks.findings);
   }
 
@@ -201,8 +204,18 @@ public final class Checks {
         || BootstrapPolicy.contains(key);
   }
 
+  /** Whoever invents a verb may ask for it in a namespace, as admission does for {@code use}. */
   private List<Rule> beyondNamespace(Set<Rule> rules) {
-    return rules.stream().flatMap(rule -> scopes.beyondNamespace(rule).stream()).toList();
+    return rules.stream()
+        .flatMap(rule -> scopes.beyondNamespace(withStandardVerbs(rule)).stream())
+        .filter(rule -> !rule.verbs().isEmpty())
+        .toList();
+  }
+
+  private static Rule withStandardVerbs(Rule rule) {
+    Set<String> verbs = Sets.intersection(rule.verbs(), SpellingChecks.VERBS);
+    return new Rule(
+        verbs, rule.apiGroups(), rule.resources(), rule.resourceNames(), rule.nonResourceUrls());
   }
 
   private static ObjectKey nameOf(ObjectKey key) {

@@ -36,7 +36,7 @@ public interface Finding {
     ACCOUNT_ABSENT(Severity.WARNING),
     /** A star stands where the server takes it literally, as in {@code pods/*}. */
     FALSE_WILDCARD(Severity.WARNING),
-    /** A verb, group or resource has capitals, and so matches nothing. */
+    /** A known verb, group or resource is written with capitals, and so matches nothing. */
     LETTER_CASE(Severity.WARNING),
     /** A move changed a reference to something that the bundle does not define. */
     MOVED_UNDEFINED(Severity.WARNING),

@@ -1,7 +1,8 @@
 package io.github.rbacapply.access;
 
-import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Finding.Code;
+import io.github.rbacapply.internal.catalog.GroupResource;
+import io.github.rbacapply.internal.catalog.ResourceTable;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
@@ -12,24 +13,42 @@ import io.github.rbacapply.model.Subject;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Finds entries that the server stores but that match nothing, because of how they are spelled. */
 final class SpellingChecks {
+  /** The verbs that Kubernetes itself asks about. Any other program may invent its own. */
+  static final Set<String> VERBS =
+      Text.words(
+          """
+          * get list watch create update patch delete deletecollection post put head options
+          approve attest bind escalate impersonate proxy sign use
+          """);
+
+  private static final Set<String> SUBRESOURCES =
+      Text.words(
+          """
+          approval attach binding ephemeralcontainers eviction exec finalize finalizers log
+          portforward proxy resize scale status token
+          """);
   private static final Pattern RESOURCE_WILDCARD = Pattern.compile("\\*(/[^*]+)?");
   private static final Pattern URL_WILDCARD = Pattern.compile("[^*]*\\*+");
 
   private final ObjectKey key;
+  private final ResourceTable catalog;
   private final Set<Finding> findings = new LinkedHashSet<>();
 
-  private SpellingChecks(ObjectKey key) {
+  private SpellingChecks(ObjectKey key, ResourceTable catalog) {
     this.key = key;
+    this.catalog = catalog;
   }
 
-  static Set<Finding> run(RbacObject object) {
-    var checks = new SpellingChecks(object.key());
+  static Set<Finding> run(RbacObject object, ResourceTable catalog) {
+    var checks = new SpellingChecks(object.key(), catalog);
     if (object instanceof Role role) {
       role.rules().forEach(checks::check);
     } else if (object instanceof Binding binding) {
@@ -61,11 +80,19 @@ final class SpellingChecks {
         rule.resourceNames(),
         name -> rule.resources().contains("signers") && name.endsWith("/*"),
         "List the names, or leave resourceNames out to mean every name.");
-    capitals("verb", rule.verbs());
-    capitals("API group", rule.apiGroups());
-    // What follows "userextras/" is a key that the authenticator chooses.
-    capitals(
-        "resource", Sets.filter(rule.resources(), resource -> !resource.startsWith("userextras/")));
+    capitals("verb", rule.verbs(), verb -> Optional.of(verb).filter(VERBS::contains));
+    capitals("API group", rule.apiGroups(), group -> Optional.of(group).filter(catalog::hasGroup));
+    capitals("resource", rule.resources(), resource -> knownResource(rule, resource));
+  }
+
+  /** Finds the resource that is meant, also if it is named by its kind. */
+  private Optional<String> knownResource(Rule rule, String resource) {
+    String[] parts = resource.split("/", 2);
+    return GroupResource.pluralsOf(parts[0])
+        .filter(plural -> parts.length == 1 || SUBRESOURCES.contains(parts[1]))
+        .filter(plural -> plural.equals("*") || catalog.hasResource(rule.apiGroups(), plural))
+        .map(plural -> plural + resource.substring(parts[0].length()))
+        .findFirst();
   }
 
   private void stars(String field, Collection<String> values, Predicate<String> works, String fix) {
@@ -78,16 +105,16 @@ final class SpellingChecks {
     }
   }
 
-  private void capitals(String field, Set<String> values) {
+  /** A custom API may ask for capitals, so only a known word is taken to be misspelt. */
+  private void capitals(
+      String field, Set<String> values, Function<String, Optional<String>> known) {
     for (String value : values) {
       String lower = value.toLowerCase(Locale.ROOT);
-      if (!lower.equals(value)) {
+      Optional<String> meant = lower.equals(value) ? Optional.empty() : known.apply(lower);
+      if (meant.isPresent()) {
         String message =
             field + " " + Text.quoted(value) + " matches nothing, since letter case counts.";
-        String fix =
-            field.equals("resource")
-                ? "Write the plural name in lower case, not the kind."
-                : "Write " + Text.quoted(lower) + ".";
+        String fix = "Write " + Text.quoted(meant.get()) + ".";
         findings.add(Finding.of(Code.LETTER_CASE, key, message, fix));
       }
     }

@@ -136,6 +136,11 @@ class ChecksTest {
     "'',pods,get*,FALSE_WILDCARD",
     "'',Endpoints,get,LETTER_CASE",
     "'',pods,GET,LETTER_CASE",
+    "'',Pod,get,LETTER_CASE",
+    "'',configMaps,get,LETTER_CASE",
+    "'',pods/portForward,create,LETTER_CASE",
+    "*,NetworkPolicy,get,LETTER_CASE",
+    "example.com,runs,deleteCollection,LETTER_CASE",
     "Apps,deployments,get,LETTER_CASE",
     "'',nodes,get,CLUSTER_SCOPED_IN_ROLE"
   })
@@ -158,5 +163,60 @@ class ChecksTest {
                     Rule.onResource("certificates.k8s.io", "signers", "sign").named("x.io/*"),
                     Rule.onUrl("/a/*", "get"))))
         .isEmpty();
+  }
+
+  /** Any program may ask the server about a verb, group or resource of its own invention. */
+  @ParameterizedTest
+  @CsvSource({
+    "example.com,runs,reportMetrics",
+    "'',pods,debugShell",
+    "'',pods/debugShell,create",
+    "'',nodes,drain",
+    "example.com,runTemplates,get",
+    "Example.com,runs,get",
+    "custom.metrics.k8s.io,pods/HTTP_requests,get"
+  })
+  void ruleThatACustomApiMayAskFor_isNoFinding(String group, String resource, String verb) {
+    Rule rule = Rule.onResource(group, resource, verb);
+
+    assertThat(codes(Role.of(ObjectKey.role("a", "r"), rule))).isEmpty();
+    assertThat(codes(AGENT, role("r", rule), inside("a", "r"))).isEmpty();
+  }
+
+  @Test
+  void customVerbBesideAStandardOne_isLeftOutOfTheFinding() {
+    Role role = Role.of(ObjectKey.role("a", "r"), Rule.onResource("", "nodes", "drain", "get"));
+
+    assertThat(Checks.run(Bundle.of(role)))
+        .flatMap(Finding::rules)
+        .containsExactly(Rule.onResource("", "nodes", "get"));
+  }
+
+  @Test
+  void capitalsInAResourceOfTheCatalogue_warn() {
+    Role role = role("r", Rule.onResource("example.com", "Widget", "get"));
+    var catalog =
+        ResourceCatalog.builtIn().with("example.com", "widgets", ResourceScope.NAMESPACED);
+
+    assertThat(Checks.run(Bundle.of(role), catalog))
+        .map(Finding::fix)
+        .containsExactly("Write \"widgets\".");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "scheduling.k8s.io,workloads,NAMESPACED",
+    "scheduling.k8s.io,podgroups/status,NAMESPACED",
+    "lifecycle.k8s.io,evictionrequests,NAMESPACED",
+    "resource.k8s.io,resourcepoolstatusrequests,CLUSTER"
+  })
+  void resourceOfARecentRelease_isKnown(String group, String resource, ResourceScope scope) {
+    assertThat(ResourceCatalog.builtIn().scopeOf(group, resource)).isEqualTo(scope);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"podgroup-protection-controller", "resourcepoolstatusrequest-controller"})
+  void controllerOfARecentRelease_isProvided(String account) {
+    assertThat(codes(everywhere("view", Subject.account("kube-system", account)))).isEmpty();
   }
 }

@@ -8,7 +8,7 @@ import io.github.rbacapply.model.Rule;
 import java.util.List;
 import java.util.Set;
 
-/** The roles and accounts of the bootstrap policy of Kubernetes 1.29 and 1.34. */
+/** The roles and accounts of the bootstrap policy of Kubernetes 1.29 to 1.36. */
 public final class BootstrapPolicy {
   /** The namespace of Kubernetes' own accounts. */
   public static final String SYSTEM_NAMESPACE = "kube-system";
@@ -45,6 +45,7 @@ public final class BootstrapPolicy {
           kube-dns kube-scheduler leader-election-controller
           legacy-service-account-token-cleaner namespace-controller node-controller
           persistent-volume-binder pod-garbage-collector podcertificaterequestcleaner
+          podgroup-protection-controller resourcepoolstatusrequest-controller
           pv-protection-controller pvc-protection-controller replicaset-controller
           replication-controller resource-claim-controller resourcequota-controller
           root-ca-cert-publisher route-controller selinux-warning-controller

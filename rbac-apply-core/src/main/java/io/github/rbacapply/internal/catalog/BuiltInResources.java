@@ -6,7 +6,7 @@ import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The resources of Kubernetes 1.29 and 1.34, alpha and beta ones included. */
+/** The resources of Kubernetes 1.29 to 1.37, alpha and beta ones included. */
 public final class BuiltInResources {
   /** Subresources other than {@code status} are listed, for expanding wildcards. */
   private static final String CLUSTER =
@@ -28,6 +28,7 @@ public final class BuiltInResources {
       node.k8s.io: runtimeclasses
       rbac.authorization.k8s.io: clusterrolebindings clusterroles
       resource.k8s.io: deviceclasses devicetaintrules resourceclasses resourceslices
+        resourcepoolstatusrequests
       scheduling.k8s.io: priorityclasses
       storage.k8s.io: csidrivers csinodes storageclasses volumeattachments
         volumeattributesclasses
@@ -54,10 +55,12 @@ public final class BuiltInResources {
       coordination.k8s.io: leasecandidates leases
       discovery.k8s.io: endpointslices
       events.k8s.io: events
+      lifecycle.k8s.io: evictionrequests evictions
       networking.k8s.io: ingresses networkpolicies
       policy: poddisruptionbudgets
       rbac.authorization.k8s.io: rolebindings roles
       resource.k8s.io: podschedulingcontexts resourceclaims resourceclaimtemplates
+      scheduling.k8s.io: compositepodgroups podgroups workloads
       storage.k8s.io: csistoragecapacities
       """;
 

@@ -1,9 +1,17 @@
 package io.github.rbacapply.internal.catalog;
 
 import io.github.rbacapply.internal.text.Text;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** A resource, or a subresource, of one API group. */
 public record GroupResource(String apiGroup, String resource) {
+  /** Returns the names that a kind's resource may have, as for Pod, Ingress and NetworkPolicy. */
+  public static Stream<String> pluralsOf(String kind) {
+    String word = kind.toLowerCase(Locale.ROOT);
+    return Stream.of(word, word + "s", word + "es", word.replaceFirst("y$", "ies"));
+  }
+
   /** Returns the resource without its subresource. */
   public GroupResource parent() {
     int slash = resource.indexOf('/');

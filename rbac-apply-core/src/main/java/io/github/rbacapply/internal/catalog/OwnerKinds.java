@@ -1,19 +1,14 @@
 package io.github.rbacapply.internal.catalog;
 
 import io.github.rbacapply.model.OwnerReference;
-import java.util.Locale;
-import java.util.stream.Stream;
 
 /** What is known of the kinds that owner references name. */
 public final class OwnerKinds {
-
   private OwnerKinds() {}
 
   /** Returns whether Kubernetes defines the owner's kind, as one that lives in a namespace. */
   public static boolean isBuiltInAndNamespaced(OwnerReference reference) {
-    String kind = reference.kind().toLowerCase(Locale.ROOT);
-    // As for Pod, Ingress, NetworkPolicy, and Endpoints, which is a plural already.
-    return Stream.of(kind + "s", kind + "es", kind.replaceFirst("y$", "ies"))
+    return GroupResource.pluralsOf(reference.kind())
         .anyMatch(
             resource ->
                 BuiltInResources.scopes().get(new GroupResource(groupOf(reference), resource))

@@ -43,6 +43,18 @@ public abstract class ResourceTable {
   /** Returns the catalogue with these entries, and these group versions marked unavailable. */
   public abstract ResourceTable plus(Map<GroupResource, Scope> more, Set<String> unavailable);
 
+  /** Returns whether the catalogue has a resource of this group. */
+  public boolean hasGroup(String apiGroup) {
+    return groups.contains(apiGroup);
+  }
+
+  /** Returns whether the catalogue has this resource in one of these groups, which may be "*". */
+  public boolean hasResource(Set<String> apiGroups, String resource) {
+    return groups.stream()
+        .filter(group -> apiGroups.contains(group) || apiGroups.contains("*"))
+        .anyMatch(group -> scopes.containsKey(new GroupResource(group, resource)));
+  }
+
   protected final Scope lookUp(String apiGroup, String resource) {
     GroupResource parent = new GroupResource(apiGroup, resource).parent();
     return apiGroup.equals("*") || parent.resource().equals("*")
