@@ -1,9 +1,11 @@
 package io.github.rbacapply.manifest;
 
-import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.internal.catalog.GroupResource;
+import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
 import io.github.rbacapply.internal.text.Text;
-import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,32 +18,45 @@ final class Contents {
   /** How many problems, and how many warnings, are reported. */
   static final int MOST_MESSAGES = 100;
 
+  private static final String HOOK = "helm.sh/hook";
+
   /** A value and the {@code file:line} at which it starts. */
   record Placed<T>(T value, String place) {}
 
   final Map<ObjectKey, Placed<Stored>> objects = new LinkedHashMap<>();
-  final Map<String, Placed<ResourceScope>> scopes = new TreeMap<>();
+  final Map<GroupResource, Placed<Scope>> scopes = new LinkedHashMap<>();
   final Map<String, Integer> passedOver = new TreeMap<>();
   final List<String> warnings = new ArrayList<>();
   final List<String> problems = new ArrayList<>();
 
-  void add(Placed<Stored> object) {
-    Stored stored = object.value();
-    Placed<Stored> earlier = objects.putIfAbsent(stored.key(), object);
-    if (earlier != null && !earlier.value().object().equals(stored.object())) {
+  void add(Placed<Stored> later) {
+    ObjectKey key = later.value().key();
+    Placed<Stored> earlier = objects.putIfAbsent(key, later);
+    if (earlier == null || earlier.value().object().equals(later.value().object())) {
+      return;
+    }
+    Placed<Stored> kept = isHook(later) ? earlier : later;
+    Placed<Stored> other = isHook(later) ? later : earlier;
+    String name = Text.shortened(key.toString(), 400);
+    if (isHook(other) && standsFor(kept, other)) {
+      objects.put(key, kept);
+      warn(
+          "%s: %s: this Helm hook is left out, as %s defines the object too."
+              .formatted(other.place(), name, kept.place()));
+    } else {
+      String hook = isHook(other) ? " A Helm hook and its namesake must grant the same." : "";
       refuse(
-          "%s: %s: defined with different content at %s. Remove or rename one."
-              .formatted(
-                  object.place(), Text.shortened(stored.key().toString(), 400), earlier.place()));
+          "%s: %s: defined with different content at %s.%s Remove or rename one."
+              .formatted(later.place(), name, earlier.place(), hook));
     }
   }
 
-  void addScope(String resource, Placed<ResourceScope> scope) {
-    Placed<ResourceScope> earlier = scopes.putIfAbsent(resource, scope);
+  void addScope(GroupResource resource, Placed<Scope> scope) {
+    Placed<Scope> earlier = scopes.putIfAbsent(resource, scope);
     if (earlier != null && earlier.value() != scope.value()) {
       refuse(
           "%s: CustomResourceDefinition %s: defined with another scope at %s. Remove one."
-              .formatted(scope.place(), Text.quoted(resource), earlier.place()));
+              .formatted(scope.place(), Text.quoted(resource.toString()), earlier.place()));
     }
   }
 
@@ -61,12 +76,18 @@ final class Contents {
     append(problems, problem, "Further problems are left out.");
   }
 
-  /** Returns this, or throws every problem found. */
-  Contents checked() {
-    if (!problems.isEmpty()) {
-      throw new InvalidInputException(problems);
-    }
-    return this;
+  private static boolean isHook(Placed<Stored> object) {
+    return object.value().object().metadata().annotations().containsKey(HOOK);
+  }
+
+  /** Helm ends with the plain object and kubectl with the last, so the grant must be the same. */
+  private static boolean standsFor(Placed<Stored> kept, Placed<Stored> hook) {
+    RbacObject one = kept.value().object();
+    RbacObject other = hook.value().object();
+    boolean sameGrant = other.withMetadata(one.metadata()).equals(one);
+    return isHook(kept)
+        ? sameGrant && one.metadata().labels().equals(other.metadata().labels())
+        : sameGrant || one instanceof Account;
   }
 
   private static void append(List<String> messages, String message, String last) {

@@ -1,18 +1,13 @@
 package io.github.rbacapply.manifest;
 
-import com.google.common.collect.Iterables;
-import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.internal.text.Text;
-import io.github.rbacapply.internal.text.Violations.Violation;
-import io.github.rbacapply.model.RbacObject;
-import java.util.ArrayList;
-import java.util.HashMap;
+import io.github.rbacapply.model.Kind;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Checks on a desired object that need its text: leftover templates, and the line of a fault. */
-final class DesiredChecks {
-  private DesiredChecks() {}
+/** Finds where the text of a desired object does not mean what it seems to. */
+record DesiredChecks(Consumer<LineProblem> warnings) {
+  static final List<String> SECRET_LISTS = List.of("secrets", "imagePullSecrets");
 
   /** Returns whether {@code text} is refused unless it is tagged {@code !!str}. */
   static boolean looksLikeTemplate(String text) {
@@ -25,73 +20,132 @@ final class DesiredChecks {
     return text.contains("${") || text.contains("$(");
   }
 
-  static void checkRendered(Fields object, Consumer<LineProblem> warnings) {
-    checkAnnotations(object.fields("metadata").fields("annotations"));
-    for (Node.Scalar scalar : scalars(object.node(), new ArrayList<>())) {
-      String text = scalar.style() == Node.Style.TAGGED ? "" : scalar.text();
-      if (looksLikeTemplate(text)) {
-        throw new LineProblem(
-            scalar.line(),
-            Text.quoted(text)
-                + " is an unrendered template. Render the file first, or put !!str before text that is meant literally.");
-      }
-      if (looksLikeVariable(text)) {
-        warnings.accept(
-            new LineProblem(
-                scalar.line(),
-                Text.quoted(text)
-                    + " looks like a variable, and is taken literally. Substitute it first."));
-      }
+  /** Annotations hold other tools' templates, so there quotes are enough to mean the text. */
+  void checkRendered(Fields fields, String key, Node.Scalar value) {
+    boolean annotation = fields.path().equals("metadata.annotations");
+    if (value.style() == Node.Style.TAGGED || (annotation && value.style() == Node.Style.QUOTED)) {
+      return;
+    }
+    if (looksLikeTemplate(value.text())) {
+      throw new LineProblem(
+          value.line(),
+          "%s is an unrendered template. Render the file first, or %s text that is meant literally."
+              .formatted(fields.path(key), annotation ? "quote" : "put !!str before"));
+    }
+    if (!annotation && looksLikeVariable(value.text())) {
+      String problem = " looks like a variable, and is taken literally. Substitute it first.";
+      warnings.accept(new LineProblem(value.line(), Text.quoted(value.text()) + problem));
     }
   }
 
-  private static void checkAnnotations(Fields annotations) {
-    for (var entry : annotations.node().entries().entrySet()) {
-      if (entry.getValue() instanceof Node.Scalar value
-          && value.style() == Node.Style.PLAIN
-          && looksLikeTemplate(value.text())) {
-        throw annotations.fault(
-            entry.getKey(),
-            "is an unrendered template. Render the file first, or quote text that is meant literally.");
-      }
+  void check(Kind kind, Fields object) {
+    Fields metadata = object.fields("metadata");
+    checkNamespace(metadata, kind, kind.isNamespaced(), "the default namespace is used");
+    if (!metadata.items("finalizers").isEmpty()) {
+      warn(metadata, "finalizers", "are not applied. Let their controller add them.");
+    }
+    warnIfBlank(metadata, "ownerReferences", "the object has no owner");
+    if (kind.isBinding()) {
+      checkBinding(object);
+    } else if (kind.isRole()) {
+      checkRole(object);
+    } else {
+      checkAccount(object);
     }
   }
 
-  /** Returns the model's objections, each on the line of its value, if only one line has that. */
-  static List<LineProblem> validate(RbacObject object, Fields fields) {
-    List<Violation> violations = Validation.violations(object);
-    if (violations.isEmpty()) {
-      return List.of();
+  private void checkNamespace(Fields fields, Object kind, boolean namespaced, String ifBlank) {
+    if (namespaced) {
+      warnIfBlank(fields, "namespace", ifBlank);
+    } else if (!fields.text("namespace").isEmpty()) {
+      warn(fields, "namespace", "is ignored: a " + kind + " is not limited to one. Remove it.");
     }
-    int start = fields.node().line();
-    var lines = new HashMap<String, Integer>();
-    scalars(fields.node(), new ArrayList<>())
-        .forEach(scalar -> lines.merge(scalar.text(), scalar.line(), (first, second) -> start));
-    lines.remove(""); // The core group's name, and no sign of where a value is missing.
-    var faults = new ArrayList<LineProblem>();
-    for (Violation violation : Iterables.limit(violations, Contents.MOST_MESSAGES)) {
-      int line = start;
-      for (String value : violation.values()) {
-        line = lines.getOrDefault(value, line);
-      }
-      faults.add(new LineProblem(line, violation.problem()));
-    }
-    return faults;
   }
 
-  /** Adds the scalars in {@code node}, but not annotations, which hold other tools' templates. */
-  private static List<Node.Scalar> scalars(Node node, List<Node.Scalar> found) {
-    if (node instanceof Node.Scalar scalar) {
-      found.add(scalar);
-    } else if (node instanceof Node.Sequence list) {
-      list.items().forEach(item -> scalars(item, found));
-    } else if (node instanceof Node.Mapping mapping) {
-      for (var entry : mapping.entries().entrySet()) {
-        if (!entry.getKey().equals("annotations") && !entry.getKey().equals("managedFields")) {
-          scalars(entry.getValue(), found);
+  private void checkAccount(Fields account) {
+    warnIfBlank(account, "automountServiceAccountToken", "pods get the token by default");
+    SECRET_LISTS.forEach(list -> warnIfBlank(account, list, "none are listed"));
+    for (Fields secret : account.each("secrets")) {
+      for (String field : secret.keys()) {
+        if (!field.equals("name") && secret.has(field)) {
+          warn(secret, field, "is not applied: a secret is known by its name. Remove it.");
         }
       }
     }
-    return found;
+  }
+
+  private void checkBinding(Fields binding) {
+    warnIfNoList(binding, "subjects", "the role is granted to nobody");
+    for (Fields subject : binding.each("subjects")) {
+      String kind = subject.text("kind");
+      boolean account = kind.equals("ServiceAccount");
+      checkNamespace(subject, kind, account, "the binding's or the default namespace is used");
+    }
+  }
+
+  private void checkRole(Fields role) {
+    if (!role.has("aggregationRule")) {
+      warnIfBlank(role, "aggregationRule", "the role is not aggregated");
+      warnIfNoList(role, "rules", "the role grants nothing");
+    }
+    role.fields("aggregationRule").each("clusterRoleSelectors").forEach(this::checkSelector);
+    role.each("rules").forEach(this::checkResourceNames);
+  }
+
+  private void checkResourceNames(Fields rule) {
+    String key = "resourceNames";
+    if (rule.items(key).isEmpty() && rule.keys().contains(key) && rule.has("resources")) {
+      String fix = " List the names, or remove the field to mean all.";
+      if (rule.isNull(key)) {
+        throw rule.fault(key, "has no value, which would grant every name." + fix);
+      }
+      warn(rule, key, "is empty, which grants every name." + fix);
+    }
+    if (rule.items(key).stream().anyMatch(name -> name.text().isEmpty())) {
+      warn(
+          rule,
+          key,
+          "has an empty name, which matches any request that names no object, such as a list of them all. Fill it in or remove it.");
+    }
+  }
+
+  private void checkSelector(Fields selector) {
+    List<Fields> requirements = selector.each("matchExpressions");
+    requirements.forEach(requirement -> requirement.require("key").require("operator"));
+    boolean selectsAll = requirements.isEmpty() && selector.fields("matchLabels").keys().isEmpty();
+    for (String field : selector.keys()) {
+      if (selectsAll || selector.isBlank(field)) {
+        throw selector.fault(
+            field,
+            selectsAll
+                ? "is empty, which would take in every ClusterRole, cluster-admin too. Fill it in, or write the selector as {} to mean all."
+                : "has no value, which would take in more ClusterRoles. Fill it in or remove it.");
+      }
+    }
+    if (selectsAll) {
+      warn(
+          selector,
+          "matchLabels",
+          "is missing, so the selector {} takes in every ClusterRole, cluster-admin too. Add it.");
+    }
+  }
+
+  private void warnIfBlank(Fields fields, String key, String effect) {
+    if (fields.isBlank(key)) {
+      warn(fields, key, "has no value, so " + effect + ". Fill it in or remove it.");
+    }
+  }
+
+  /** A file cut off before the list, or a template that left it out, would revoke in silence. */
+  private void warnIfNoList(Fields fields, String key, String effect) {
+    if (!fields.has(key)) {
+      String problem = "%s, so %s. Write %s: [] to mean that; is the file truncated?";
+      String state = fields.isNull(key) ? "has no value" : "is missing";
+      warn(fields, key, problem.formatted(state, effect, key));
+    }
+  }
+
+  private void warn(Fields fields, String key, String problem) {
+    warnings.accept(fields.fault(key, problem));
   }
 }

@@ -1,8 +1,5 @@
 package io.github.rbacapply.manifest;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import io.github.rbacapply.internal.json.Schema;
 import io.github.rbacapply.internal.text.Text;
@@ -10,93 +7,91 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** Typed access to one mapping. Each fault names the field by its path. */
-final class Fields {
-  private final Node.Mapping mapping;
-  private final String path;
-
-  private Fields(Node.Mapping mapping, String path) {
-    this.mapping = mapping;
-    this.path = path;
-  }
-
+/** Typed access to one mapping. Absent and null read as empty; a fault names the field's path. */
+record Fields(Node node, String path) {
   /** Opens a whole object. */
   static Fields of(Node node) {
-    if (node instanceof Node.Mapping mapping) {
-      return new Fields(mapping, "");
+    if (node instanceof Node.Mapping) {
+      return new Fields(node, "");
     }
     throw mismatch(node, "this entry", "an object with apiVersion and kind");
   }
 
-  private static Fields of(Node node, String path) {
-    if (node instanceof Node.Mapping mapping) {
-      return new Fields(mapping, path + ".");
-    }
-    throw mismatch(node, path, "a mapping");
-  }
-
-  Node.Mapping node() {
-    return mapping;
-  }
-
   String path(String key) {
-    return path + Text.shortened(key, 200);
+    return (path.isEmpty() ? "" : path + ".") + Text.shortened(key, 200);
   }
 
   Set<String> keys() {
-    return mapping.entries().keySet();
+    return node.entries().keySet();
   }
 
-  /** Returns the line of a field, or of this mapping if the field is absent. */
-  int line(String key) {
-    return mapping.entries().getOrDefault(key, mapping).line();
-  }
-
-  /** Returns a fault whose message starts with the field's path. */
+  /** Returns a fault on the field's line, or on the mapping's if the field is absent. */
   LineProblem fault(String key, String problem) {
-    return new LineProblem(line(key), path(key) + " " + problem);
+    return new LineProblem(node.get(key).line(), path(key) + " " + problem);
   }
 
   LineProblem cannotBe(String key, String value, String fix) {
     return fault(key, "cannot be " + Text.quoted(value) + ". " + fix);
   }
 
-  /** Refuses every other field. */
+  /** Refuses every other field, and a null in place of the mapping. */
   Fields only(Collection<String> known) {
+    if (node instanceof Node.Null) {
+      throw mismatch(node, path, "a mapping");
+    }
     for (String key : keys()) {
       if (!known.contains(key)) {
-        if ((path + key).equals("roleRef.namespace")) {
-          throw new LineProblem(line(key), Schema.NO_ROLE_REF_NAMESPACE);
-        }
         throw new LineProblem(
-            line(key),
-            "unknown field " + Text.quoted(path + key) + ". " + Spelling.fix(key, known));
+            node.get(key).line(),
+            path(key).equals("roleRef.namespace")
+                ? Schema.NO_ROLE_REF_NAMESPACE
+                : "unknown field " + Text.quoted(path(key)) + ". " + Spelling.fix(key, known));
       }
     }
     return this;
   }
 
+  /** Returns a warning for each key that is written again with the same value. */
+  List<LineProblem> repeats() {
+    return Lists.transform(
+        node instanceof Node.Mapping mapping ? mapping.repeats() : List.of(),
+        key -> new LineProblem(key.line(), path(key.text()) + " is repeated. Keep one."));
+  }
+
   /** Returns whether the field is there and not null. */
   boolean has(String key) {
-    return value(key) != null;
+    return !(node.get(key) instanceof Node.Null);
   }
 
   boolean isNull(String key) {
-    return mapping.entries().get(key) instanceof Node.Null;
+    return node.entries().get(key) instanceof Node.Null;
   }
 
   boolean isBlank(String key) {
-    return mapping.entries().get(key) instanceof Node.Null value && value.blank();
+    return node.get(key) instanceof Node.Null value && value.blank();
   }
 
-  /** Returns the text as typed, or the empty string for an absent or null field. */
+  Fields require(String key) {
+    if (!has(key)) {
+      throw fault(
+          key,
+          isNull(key) && !isBlank(key)
+              ? "is null. Give a value, in quotes if it is the word null."
+              : "is missing. Add it; is the file truncated?");
+    }
+    return this;
+  }
+
+  /** Returns the text as typed. */
   String text(String key) {
-    Node value = value(key);
-    return value == null ? "" : text(value, key);
+    return text(node.get(key), key);
+  }
+
+  /** Returns the text of the field's value, or of an entry of it. */
+  String text(Node value, String key) {
+    return expect(value, key, Node.Scalar.class, "text").text();
   }
 
   String requiredText(String key) {
@@ -114,82 +109,43 @@ final class Fields {
   }
 
   boolean flag(String key) {
-    Node value = requireNonNull(value(key));
-    String word =
-        value instanceof Node.Scalar scalar && scalar.style() == Node.Style.PLAIN
-            ? scalar.text()
-            : "";
-    return switch (word.toLowerCase(Locale.ROOT)) {
+    Node value = node.get(key);
+    boolean plain = value instanceof Node.Scalar scalar && scalar.style() == Node.Style.PLAIN;
+    return switch (plain ? value.text().toLowerCase(Locale.ROOT) : "") {
       case "true", "yes", "on", "y" -> true;
       case "false", "no", "off", "n" -> false;
       default -> throw mismatch(value, path(key), "true or false, without quotes");
     };
   }
 
-  /** Returns a mapping, which is empty for an absent or null field. */
   Fields fields(String key) {
-    Node value = value(key);
-    return of(value == null ? new Node.Mapping(line(key), Map.of(), 1) : value, path(key));
+    return fields(node.get(key), key);
+  }
+
+  private Fields fields(Node value, String key) {
+    return new Fields(expect(value, key, Node.Mapping.class, "a mapping"), path(key));
   }
 
   Fields requiredFields(String key) {
     return require(key).fields(key);
   }
 
-  /** Returns the entries of a list, which has none for an absent or null field. */
   List<Node> items(String key) {
-    Node value = value(key);
-    if (value == null) {
-      return List.of();
-    }
-    if (value instanceof Node.Sequence list) {
-      return list.items();
-    }
-    throw mismatch(value, path(key), "a list");
-  }
-
-  Set<String> texts(String key) {
-    var texts = ImmutableSet.<String>builder();
-    for (Node item : items(key)) {
-      if (item instanceof Node.Null) {
-        throw new LineProblem(
-            item.line(),
-            "%s has an entry that is %s. Remove it, or quote the text that you mean, such as \"\"."
-                .formatted(path(key), item.description()));
-      }
-      texts.add(text(item, key));
-    }
-    return texts.build();
+    return expect(node.get(key), key, Node.Sequence.class, "a list").items();
   }
 
   /** Returns the mappings in a list. */
   List<Fields> each(String key) {
     var mappings = new ArrayList<Fields>();
-    items(key).forEach(item -> mappings.add(of(item, path(key) + "[" + mappings.size() + "]")));
+    items(key).forEach(item -> mappings.add(fields(item, key + "[" + mappings.size() + "]")));
     return mappings;
   }
 
-  Fields require(String key) {
-    if (!has(key)) {
-      throw fault(
-          key,
-          isNull(key) && !isBlank(key)
-              ? "is null. Give a value, in quotes if it is the word null."
-              : "is missing. Add it; is the file truncated?");
+  private Node expect(Node value, String key, Class<? extends Node> type, String expected) {
+    if (type.isInstance(value) || value instanceof Node.Null) {
+      return value;
     }
-    return this;
-  }
-
-  private @Nullable Node value(String key) {
-    Node value = mapping.entries().get(key);
-    return value instanceof Node.Null ? null : value;
-  }
-
-  private String text(Node value, String key) {
-    if (value instanceof Node.Scalar scalar) {
-      return scalar.text();
-    }
-    throw mismatch(value, path(key), "text");
+    throw mismatch(value, path(key), expected);
   }
 
   private static LineProblem mismatch(Node found, String path, String expected) {

@@ -52,9 +52,12 @@ enum InputLimit {
     }
 
     /** Those that outlive the document count half, since the model is smaller than the tree. */
-    void endDocument(int valuesKept) {
+    void keep(int values) {
+      kept += values;
+    }
+
+    void endDocument() {
       held = 0;
-      kept += valuesKept;
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.github.rbacapply.manifest;
 
-import com.google.common.base.CharMatcher;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import io.github.rbacapply.manifest.InputLimit.ValueCount;
@@ -8,7 +7,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -24,9 +23,10 @@ final class JsonDocuments {
   private static final Pattern START = Pattern.compile("\\s*+(---\\s++)?(\\[\\s*+)?\\{\\s*+\"");
   private static final Pattern BETWEEN_VALUES =
       Pattern.compile("(?md)\\s++|^---\\r?\\n|(#|//)[^\\r\\n]*+|/\\*(?s:.*?)\\*/");
-  private static final CharMatcher TOKEN_START = CharMatcher.noneOf(" \t\r\n,:");
-  private static final CharMatcher LITERAL_END = CharMatcher.anyOf(" \t\r\n,:[]{}");
+  private static final Pattern TOKEN =
+      Pattern.compile("(?s)\"(?:[^\"\\\\]++|\\\\.)*+\"?|[\\[\\]{}]|[^ \t\r\n,:\\[\\]{}]++");
 
+  private final Matcher token;
   private final String text;
   private final ValueCount values;
   private int cursor;
@@ -35,6 +35,7 @@ final class JsonDocuments {
   private JsonDocuments(String text, ValueCount values) {
     this.text = text;
     this.values = values;
+    token = TOKEN.matcher(text);
   }
 
   static boolean startsLikeJson(String text) {
@@ -109,45 +110,30 @@ final class JsonDocuments {
       items.add(node(json, depth + 1));
     }
     json.endArray();
-    return Node.Sequence.of(start, items);
+    return new Node.Sequence(start, List.copyOf(items));
   }
 
   private Node mapping(JsonReader json, int depth) throws IOException {
     int start = line;
-    var entries = new LinkedHashMap<String, Node>();
-    Node flaw = null;
+    var mapping = new MappingBuilder();
     json.beginObject();
     for (passToken(); json.hasNext(); passToken()) {
-      String key = json.nextName();
-      int keyLine = line;
-      values.hold(1, keyLine);
+      var key = new Node.Scalar(line, json.nextName(), Node.Style.QUOTED);
+      values.hold(1, line);
       passToken();
-      if (entries.put(key, node(json, depth + 1)) != null && flaw == null) {
-        flaw = Node.Unreadable.duplicateKey(keyLine, key);
-      }
+      mapping.put(key, node(json, depth + 1));
     }
     json.endObject();
-    return flaw == null ? Node.Mapping.of(start, entries) : flaw;
+    return mapping.build(start);
   }
 
   /** Passes a bracket, a string or a literal, and refuses one too long before Gson builds it. */
   private void passToken() {
-    int start = TOKEN_START.indexIn(text, cursor);
-    if (start < 0) {
-      return;
+    if (token.find(cursor)) {
+      moveTo(token.start());
+      cursor = token.end();
+      InputLimit.VALUE_CHARACTERS.check(cursor - token.start(), line);
     }
-    moveTo(start);
-    int end = start + 1;
-    if (text.charAt(start) == '"') {
-      while (end < text.length() && text.charAt(end) != '"') {
-        end += text.charAt(end) == '\\' ? 2 : 1;
-      }
-      end++;
-    } else if (!LITERAL_END.matches(text.charAt(start))) {
-      end = LITERAL_END.indexIn(text, end);
-    }
-    cursor = end < 0 ? text.length() : Math.min(end, text.length());
-    InputLimit.VALUE_CHARACTERS.check(cursor - start, line);
   }
 
   private void moveTo(int index) {

@@ -5,17 +5,20 @@ final class LineProblem extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   final int line;
-  final String problem;
 
   LineProblem(int line, String problem) {
     super(problem, null, false, false);
     this.line = line;
-    this.problem = problem;
   }
 
-  /** Returns a fault on the line of the character at {@code index}. */
-  static LineProblem at(String text, int index, String problem) {
-    return new LineProblem(
-        1 + (int) text.chars().limit(index).filter(c -> c == '\n').count(), problem);
+  /** Returns a fault on the line where {@code text} first has this character. */
+  static LineProblem atFirst(int point, String text, String problem) {
+    var before = text.codePoints().takeWhile(next -> next != point);
+    return new LineProblem(1 + (int) before.filter(next -> next == '\n').count(), problem);
+  }
+
+  /** Returns {@code file:line: object: problem}; the object may be empty. */
+  String describe(String source, String object) {
+    return source + ":" + line + ": " + (object.isEmpty() ? "" : object + ": ") + getMessage();
   }
 }

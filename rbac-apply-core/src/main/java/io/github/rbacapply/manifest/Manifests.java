@@ -1,8 +1,10 @@
 package io.github.rbacapply.manifest;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.internal.catalog.ResourceTable;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
@@ -12,6 +14,7 @@ import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,21 +29,17 @@ import org.jspecify.annotations.Nullable;
  * exceeds a limit. Instances are immutable.
  */
 public final class Manifests {
-  private static final String TEXT_SOURCE = "<text>";
-
   private final Contents contents;
   private final Bundle bundle;
 
   private Manifests(Contents contents) {
-    this.contents = contents.checked();
-    bundle =
-        Bundle.of(
-            contents.objects.values().stream().map(placed -> placed.value().object()).toList());
+    this.contents = contents;
+    bundle = Bundle.of(Lists.transform(stored(contents), Stored::object));
   }
 
   /**
    * Reads a file, or the {@code .yaml}, {@code .yml} and {@code .json} files directly in a
-   * directory.
+   * directory. A kustomization there must do nothing but list them.
    *
    * @throws InvalidInputException if the input is refused, or a directory has no such file
    */
@@ -72,7 +71,7 @@ public final class Manifests {
    * @throws InvalidInputException if the input is refused
    */
   public static Manifests parse(String text) {
-    return new Manifests(TextReader.read(text, TEXT_SOURCE, Purpose.DESIRED));
+    return new Manifests(TextReader.read(text, "<text>", Purpose.DESIRED));
   }
 
   /**
@@ -121,13 +120,8 @@ public final class Manifests {
 
   /** Returns the scope of each custom resource that the input defines, for narrowing and checks. */
   public ResourceCatalog catalog() {
-    ResourceCatalog catalog = ResourceCatalog.empty();
-    for (var definition : contents.scopes.entrySet()) {
-      List<String> pluralAndGroup = Splitter.on('.').limit(2).splitToList(definition.getKey());
-      catalog =
-          catalog.with(pluralAndGroup.get(1), pluralAndGroup.get(0), definition.getValue().value());
-    }
-    return catalog;
+    var scopes = Maps.transformValues(contents.scopes, Contents.Placed::value);
+    return (ResourceCatalog) ((ResourceTable) ResourceCatalog.empty()).plus(scopes, Set.of());
   }
 
   /**
@@ -158,6 +152,9 @@ public final class Manifests {
   }
 
   private static List<Stored> stored(Contents contents) {
-    return contents.checked().objects.values().stream().map(Contents.Placed::value).toList();
+    if (!contents.problems.isEmpty()) {
+      throw new InvalidInputException(contents.problems);
+    }
+    return contents.objects.values().stream().map(Contents.Placed::value).toList();
   }
 }

@@ -1,22 +1,37 @@
 package io.github.rbacapply.manifest;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.github.rbacapply.internal.text.Text;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToIntFunction;
 
-/** A YAML or JSON value, with the line on which it starts. */
+/** A YAML or JSON value, and its line. It has no text, items or entries but those of its type. */
 sealed interface Node {
   int line();
 
+  default String text() {
+    return "";
+  }
+
+  default List<Node> items() {
+    return List.of();
+  }
+
+  default Map<String, Node> entries() {
+    return Map.of();
+  }
+
+  /** Returns the value of a key, or a null on this line if there is none. */
+  default Node get(String key) {
+    Node value = entries().get(key);
+    return value == null ? new Null(line(), false) : value;
+  }
+
   /** Returns what a message calls this type of value. */
   default String description() {
-    if (this instanceof Scalar scalar) {
-      return "the text " + Text.quoted(scalar.text());
+    if (this instanceof Scalar) {
+      return "the text " + Text.quoted(text());
     }
     if (this instanceof Null value) {
       return value.blank() ? "blank" : "null";
@@ -24,58 +39,39 @@ sealed interface Node {
     return this instanceof Sequence ? "a list" : "a mapping";
   }
 
-  /** Returns how many keys and values this holds, itself included, with aliases expanded. */
-  default int size() {
-    return 1;
-  }
-
-  /** Returns the length of all keys and values in this, with aliases expanded. */
-  default int characters() {
-    if (this instanceof Scalar scalar) {
-      return scalar.text().length();
-    }
-    int keys =
-        this instanceof Mapping mapping ? sum(mapping.entries().keySet(), String::length) : 0;
-    return keys + sum(children(), Node::characters);
-  }
-
-  /** Returns how many levels lie below this. */
-  default int height() {
+  /** Measures this value, with aliases expanded. */
+  default Size size() {
+    int values = 1 + entries().size();
+    int characters = text().length();
     int height = 0;
-    for (Node child : children()) {
-      height = Math.max(height, 1 + child.height());
+    for (String key : entries().keySet()) {
+      characters += key.length();
     }
-    return height;
-  }
-
-  private Collection<Node> children() {
-    if (this instanceof Mapping mapping) {
-      return mapping.entries().values();
+    for (Node child : this instanceof Mapping ? entries().values() : items()) {
+      Size size = child.size();
+      values += size.values;
+      characters += size.characters;
+      height = Math.max(height, 1 + size.height);
     }
-    return this instanceof Sequence list ? list.items() : List.of();
-  }
-
-  private static <T> int sum(Collection<T> parts, ToIntFunction<T> measure) {
-    int sum = 0;
-    for (T part : parts) {
-      sum += measure.applyAsInt(part);
-    }
-    return sum;
+    return new Size(values, characters, height);
   }
 
   /** Returns a value that is equal for nodes that hold the same, wherever and however written. */
   default Object content() {
-    if (this instanceof Sequence list) {
-      return Lists.transform(list.items(), Node::content);
+    if (this instanceof Sequence) {
+      return Lists.transform(items(), Node::content);
     }
-    if (this instanceof Mapping mapping) {
-      return Maps.transformValues(mapping.entries(), Node::content);
+    if (this instanceof Mapping) {
+      return Maps.transformValues(entries(), Node::content);
     }
-    if (this instanceof Scalar scalar) {
-      return scalar.text();
+    if (this instanceof Scalar) {
+      return text();
     }
     return this instanceof Null ? Null.class : new Object();
   }
+
+  /** The number of keys and values, the length of their text, and the levels of nesting. */
+  record Size(int values, int characters, int height) {}
 
   /** How a scalar was written. */
   enum Style {
@@ -90,27 +86,11 @@ sealed interface Node {
   /** A null; {@code blank} if nothing at all was written, as when a template yields nothing. */
   record Null(int line, boolean blank) implements Node {}
 
-  record Sequence(int line, List<Node> items, int size) implements Node {
-    static Sequence of(int line, List<Node> items) {
-      return new Sequence(line, List.copyOf(items), 1 + sum(items, Node::size));
-    }
-  }
+  record Sequence(int line, List<Node> items) implements Node {}
 
-  record Mapping(int line, Map<String, Node> entries, int size) implements Node {
-    static Mapping of(int line, Map<String, Node> entries) {
-      int size = 1 + entries.size() + sum(entries.values(), Node::size);
-      return new Mapping(line, ImmutableMap.copyOf(entries), size);
-    }
-  }
+  /** {@code repeats} are the keys that were written again with the same value. */
+  record Mapping(int line, Map<String, Node> entries, List<Scalar> repeats) implements Node {}
 
   /** A value with no one meaning. It is refused if read, and harmless inside a Deployment. */
-  record Unreadable(int line, String description) implements Node {
-    static Unreadable duplicateKey(int line, String key) {
-      return new Unreadable(
-          line,
-          "a mapping with the duplicate key "
-              + Text.quoted(key)
-              + ". Keep one, or put --- between two objects.");
-    }
-  }
+  record Unreadable(int line, String description) implements Node {}
 }

@@ -2,6 +2,8 @@ package io.github.rbacapply.manifest;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
@@ -10,214 +12,173 @@ import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.Schema;
 import io.github.rbacapply.internal.json.Struct;
+import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.internal.text.Violations.Violation;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Reads one role, binding or account, and finds where its text does not mean what it seems to. */
+/** Reads one role, binding or account by the schema, so that a name such as 0123 stays text. */
 final class ObjectParser {
   private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
+  private final Fields object;
   private final Purpose purpose;
   private final Consumer<LineProblem> warnings;
+  private final DesiredChecks checks;
 
-  ObjectParser(Purpose purpose, Consumer<LineProblem> warnings) {
+  /** The line of each value, or the object's if several lines have it. */
+  private final Map<String, Integer> lines = new HashMap<>();
+
+  ObjectParser(Fields object, Purpose purpose, Consumer<LineProblem> warnings) {
+    this.object = object;
     this.purpose = purpose;
     this.warnings = warnings;
+    checks = new DesiredChecks(warnings);
   }
 
-  static ObjectKey key(Kind kind, Fields object) {
+  ObjectKey key(Kind kind) {
     Fields metadata = object.requiredFields("metadata");
-    if (!metadata.has("name")) {
-      metadata.only(Schema.METADATA.fields().keySet());
-      if (metadata.has("generateName")) {
-        throw metadata.fault(
-            "generateName", "would make a new object on every apply. Give a name.");
-      }
+    if (!metadata.has("name")
+        && metadata.only(Schema.METADATA.fields().keySet()).has("generateName")) {
+      throw metadata.fault("generateName", "would make a new object on every apply. Give a name.");
     }
     return new ObjectKey(kind, metadata.text("namespace"), metadata.requiredText("name"));
   }
 
-  Stored read(Kind kind, Fields object) {
-    JsonObject json = toJson(object, Schema.of(kind));
-    checkMetadata(kind, object.fields("metadata"));
-    if (kind.isBinding()) {
-      checkBinding(object);
-    } else if (kind.isRole()) {
-      checkRole(object);
-    } else {
-      checkAccount(object);
-    }
+  Stored read(Kind kind) {
+    JsonObject json = struct(object, Schema.of(kind));
+    checkReferences(kind);
+    JsonObject metadata = Json.object(json, "metadata");
     if (purpose == Purpose.DESIRED) {
-      Json.object(Json.object(json, "metadata"), "annotations").remove(LAST_APPLIED);
+      checks.check(kind, object);
+      Json.object(metadata, "annotations").remove(LAST_APPLIED);
+    } else {
+      List<Fields> writers = object.fields("metadata").each("managedFields");
+      metadata.add("managedFields", Json.array(writers, ObjectParser::manager));
     }
     return ObjectReader.read(kind, json);
   }
 
-  /** Gives each field the schema's type, so that a name such as 0123 stays text. */
-  private JsonObject toJson(Fields fields, Struct<?> struct) {
+  /** Returns the model's objections to what was read, each on the line of its value. */
+  List<LineProblem> validate(RbacObject read) {
+    lines.remove(""); // The core group's name, and no sign of where a value is missing.
+    var faults = new ArrayList<LineProblem>();
+    for (Violation each : Iterables.limit(Validation.violations(read), Contents.MOST_MESSAGES)) {
+      int line = object.node().line();
+      for (String value : each.values()) {
+        line = lines.getOrDefault(value, line);
+      }
+      faults.add(new LineProblem(line, each.problem()));
+    }
+    return faults;
+  }
+
+  /** Who wrote an object tells whose it is. Which fields they wrote is of no use here. */
+  private static JsonObject manager(Fields entry) {
     var json = new JsonObject();
-    for (String key : fields.only(struct.fields().keySet()).keys()) {
+    List.of("manager", "operation").forEach(key -> json.addProperty(key, entry.text(key)));
+    return json;
+  }
+
+  private JsonObject struct(Fields fields, Struct<?> struct) {
+    var json = new JsonObject();
+    fields.only(struct.fields().keySet()).repeats().forEach(warnings);
+    for (String key : fields.keys()) {
       if (fields.has(key)) {
-        json.add(key, toJson(fields, key, requireNonNull(struct.fields().get(key))));
+        json.add(key, field(fields, key, requireNonNull(struct.fields().get(key))));
       }
     }
     return json;
   }
 
-  private JsonElement toJson(Fields fields, String key, Struct.Field field) {
+  private JsonElement field(Fields fields, String key, Struct.Field field) {
     return switch (field.type()) {
-      case TEXT -> new JsonPrimitive(fields.text(key));
+      case TEXT -> text(fields, key, fields.node().get(key));
       case FLAG -> new JsonPrimitive(fields.flag(key));
-      case TEXTS -> Json.array(fields.texts(key), JsonPrimitive::new);
+      case TEXTS -> Json.array(fields.items(key), item -> item(fields, key, item));
       case TEXT_MAP -> textMap(fields.fields(key));
-      case OBJECT -> toJson(fields.fields(key), requireNonNull(field.struct()));
-      case OBJECTS ->
-          Json.array(fields.each(key), item -> toJson(item, requireNonNull(field.struct())));
+      case OBJECT -> struct(fields.fields(key), requireNonNull(field.struct()));
+      case OBJECTS -> structs(fields, key, requireNonNull(field.struct()));
       case IGNORED -> JsonNull.INSTANCE;
     };
   }
 
+  private JsonArray structs(Fields fields, String key, Struct<?> struct) {
+    boolean secrets = purpose == Purpose.DESIRED && DesiredChecks.SECRET_LISTS.contains(key);
+    var json = new JsonArray();
+    for (Fields entry : fields.each(key)) {
+      if (secrets && Set.of("name").containsAll(entry.keys()) && entry.text("name").isEmpty()) {
+        // Many charts render such an entry where no secret is configured.
+        String problem = key + " has an entry with no name, which is left out. Remove it.";
+        warnings.accept(new LineProblem(entry.node().line(), problem));
+      } else {
+        json.add(struct(entry, struct));
+      }
+    }
+    return json;
+  }
+
   private JsonObject textMap(Fields fields) {
-    var map = new JsonObject();
+    var json = new JsonObject();
+    fields.repeats().forEach(warnings);
     for (String key : fields.keys()) {
       if (fields.isNull(key)) {
-        warn(fields, key, "has no value, so it is set to \"\". Give a value or remove it.");
+        warnings.accept(
+            fields.fault(key, "has no value, so it is set to \"\". Give a value or remove it."));
       }
-      map.addProperty(key, fields.text(key));
+      json.add(key, text(fields, key, fields.node().get(key)));
     }
-    return map;
+    return json;
   }
 
-  private void checkMetadata(Kind kind, Fields meta) {
-    if (kind.isNamespaced()) {
-      warnIfBlank(meta, "namespace", "the default namespace is used");
-    } else if (!meta.text("namespace").isEmpty()) {
-      warn(
-          meta,
-          "namespace",
-          "is ignored: a " + kind + " is not limited to a namespace. Remove it.");
+  private JsonPrimitive item(Fields fields, String key, Node item) {
+    if (item instanceof Node.Null) {
+      throw new LineProblem(
+          item.line(),
+          "%s has an entry that is %s. Remove it, or quote the text that you mean, such as \"\"."
+              .formatted(fields.path(key), item.description()));
     }
-    if (!meta.items("finalizers").isEmpty()) {
-      warn(meta, "finalizers", "are not applied. Let their controller add them.");
-    }
-    warnIfBlank(meta, "ownerReferences", "the object has no owner");
+    return text(fields, key, item);
   }
 
-  private void checkAccount(Fields account) {
-    warnIfBlank(account, "automountServiceAccountToken", "pods get the token by default");
-    warnIfBlank(account, "secrets", "none are listed");
-    warnIfBlank(account, "imagePullSecrets", "none are listed");
-    for (Fields secret : account.each("secrets")) {
-      for (String field : secret.keys()) {
-        if (!field.equals("name") && secret.has(field)) {
-          warn(secret, field, "is not applied: a secret is known by its name. Remove it.");
-        }
-      }
+  private JsonPrimitive text(Fields fields, String key, Node value) {
+    if (purpose == Purpose.DESIRED && value instanceof Node.Scalar scalar) {
+      checks.checkRendered(fields, key, scalar);
+      lines.merge(value.text(), value.line(), (first, second) -> object.node().line());
     }
+    return new JsonPrimitive(fields.text(value, key));
   }
 
-  private void checkRole(Fields role) {
-    if (role.has("aggregationRule")) {
-      List<Fields> selectors = role.fields("aggregationRule").each("clusterRoleSelectors");
-      if (selectors.isEmpty()) {
-        throw role.fault("aggregationRule", "has no clusterRoleSelectors. List one, or remove it.");
+  /** Finds, with its line, what the schema would refuse without one. */
+  private void checkReferences(Kind kind) {
+    if (kind.isBinding()) {
+      for (Fields subject : object.each("subjects")) {
+        checkReference(subject, subject.oneOf("kind", List.of(Subject.Type.values())).apiGroup());
       }
-      selectors.forEach(this::checkSelector);
-    } else {
-      warnIfBlank(role, "aggregationRule", "the role is not aggregated");
-      warnIfNoList(role, "rules", "the role grants nothing");
+      Fields roleRef = object.requiredFields("roleRef");
+      checkReference(
+          roleRef, roleRef.oneOf("kind", List.of(Kind.ROLE, Kind.CLUSTER_ROLE)).apiGroup());
+    } else if (object.has("aggregationRule")
+        && object.fields("aggregationRule").items("clusterRoleSelectors").isEmpty()) {
+      throw object.fault("aggregationRule", "has no clusterRoleSelectors. List one, or remove it.");
     }
-    role.each("rules").forEach(this::checkResourceNames);
-  }
-
-  private void checkResourceNames(Fields rule) {
-    String key = "resourceNames";
-    Set<String> names = rule.texts(key);
-    if (names.isEmpty() && rule.keys().contains(key) && rule.has("resources")) {
-      String fix = " List the names, or remove the field to mean all.";
-      if (rule.isNull(key) && purpose == Purpose.DESIRED) {
-        throw rule.fault(key, "has no value, which would grant every name." + fix);
-      }
-      warn(rule, key, "is empty, which grants every name." + fix);
-    }
-    if (names.contains("")) {
-      warn(
-          rule,
-          key,
-          "has an empty name, which matches any request that names no object, such as a list of them all. Fill it in or remove it.");
-    }
-  }
-
-  private void checkSelector(Fields selector) {
-    List<Fields> requirements = selector.each("matchExpressions");
-    requirements.forEach(requirement -> requirement.require("key").require("operator"));
-    boolean selectsAll = requirements.isEmpty() && selector.fields("matchLabels").keys().isEmpty();
-    for (String field : selector.keys()) {
-      if (purpose == Purpose.DESIRED && (selectsAll || selector.isBlank(field))) {
-        throw selector.fault(
-            field,
-            selectsAll
-                ? "is empty, which would take in every ClusterRole, cluster-admin too. Fill it in, or write the selector as {} to mean all."
-                : "has no value, which would take in more ClusterRoles. Fill it in or remove it.");
-      }
-    }
-    if (selectsAll) {
-      warnings.accept(
-          new LineProblem(
-              selector.node().line(),
-              "the selector {} takes in every ClusterRole, cluster-admin too. Add matchLabels to limit it."));
-    }
-  }
-
-  private void checkBinding(Fields binding) {
-    warnIfNoList(binding, "subjects", "the role is granted to nobody");
-    for (Fields subject : binding.each("subjects")) {
-      Subject.Type type = subject.oneOf("kind", List.of(Subject.Type.values()));
-      checkReference(subject, type.apiGroup());
-      if (type == Subject.Type.SERVICE_ACCOUNT) {
-        warnIfBlank(subject, "namespace", "the binding's or the default namespace is used");
-      } else if (!subject.text("namespace").isEmpty()) {
-        warn(subject, "namespace", "is ignored: a " + type + " has none. Remove it.");
-      }
-    }
-    Fields roleRef = binding.requiredFields("roleRef");
-    checkReference(
-        roleRef, roleRef.oneOf("kind", List.of(Kind.ROLE, Kind.CLUSTER_ROLE)).apiGroup());
   }
 
   private static void checkReference(Fields reference, String expectedGroup) {
-    String group = reference.text("apiGroup");
+    String group = reference.require("name").text("apiGroup");
     if (!group.isEmpty() && !group.equals(expectedGroup)) {
       throw reference.cannotBe(
           "apiGroup", group, "Use " + Text.quoted(expectedGroup) + " or leave it out.");
     }
-    reference.require("name");
-  }
-
-  private void warnIfBlank(Fields fields, String key, String effect) {
-    if (fields.isBlank(key)) {
-      warn(fields, key, "has no value, so " + effect + ". Fill it in or remove it.");
-    }
-  }
-
-  /** A file cut off before the list, or a template that left it out, would revoke in silence. */
-  private void warnIfNoList(Fields fields, String key, String effect) {
-    if (purpose == Purpose.DESIRED && !fields.has(key)) {
-      warn(
-          fields,
-          key,
-          "%s, so %s. Write %s: [] to mean that; is the file truncated?"
-              .formatted(fields.isNull(key) ? "has no value" : "is missing", effect, key));
-    }
-  }
-
-  private void warn(Fields fields, String key, String problem) {
-    warnings.accept(fields.fault(key, problem));
   }
 }

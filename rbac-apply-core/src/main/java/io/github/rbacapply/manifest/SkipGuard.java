@@ -1,68 +1,114 @@
 package io.github.rbacapply.manifest;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.model.Kind;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Refuses to pass over what is, or stands in for, an RBAC object: that would get it pruned. */
 final class SkipGuard {
-  /** No extension can add a kind to the core group. */
-  private static final Set<String> CORE_KINDS =
-      Text.words(
-          """
-          Binding ComponentStatus ConfigMap Endpoints Event LimitRange Namespace Node
-          PersistentVolume PersistentVolumeClaim Pod PodTemplate ReplicationController
-          ResourceQuota Secret Service ServiceAccount
-          """);
-
+  private static final List<String> KINDS = Stream.of(Kind.values()).map(Kind::toString).toList();
+  private static final Pattern SHORT_FOR_ACCOUNT =
+      Pattern.compile("(?i)sa|(service|svc)?[-_ ]?acc(t|o.*)?");
+  private static final List<String> ACCOUNT_FIELDS =
+      List.of("automountServiceAccountToken", "imagePullSecrets", "secrets");
   private static final List<String> SHORT_WORDS =
       List.of("rbac", "auth", "authz", "k8s", "k8", "io", "com", "org");
   private static final List<String> LONG_WORDS =
-      List.of("authorization", "authentication", "kubernetes");
-  private static final Splitter WORDS =
-      Splitter.on(CharMatcher.anyOf(".-_, ")).omitEmptyStrings().limit(10);
+      List.of("authorization", "authentication", "kubernetes", "openshift");
+  private static final Splitter WORDS = Splitter.onPattern("[-._, ]").omitEmptyStrings().limit(10);
 
   private SkipGuard() {}
 
   static void check(ObjectType type, Fields object) {
-    String kind = Text.quoted(type.kind());
-    String group = type.group();
-    if (type.looksLikeOurs(object) && resemblesRbacGroup(group)) {
-      throw object.cannotBe("apiVersion", type.apiVersion(), "Use " + type.ourApiVersion() + ".");
+    String kind = type.kind();
+    if (type.group().equals("kustomize.config.k8s.io")
+        || (kind.isEmpty() && object.node().get("resources") instanceof Node.Sequence)) {
+      throw new LineProblem(
+          object.node().line(), "a kustomization is not a manifest." + Kustomization.FIX);
     }
+    if (kind.isBlank() || DesiredChecks.looksLikeTemplate(kind) || kind.contains("$")) {
+      object.require("apiVersion").require("kind");
+      throw object.cannotBe("kind", kind, "Name the kind; is this an unrendered template?");
+    }
+    checkNearMiss(type, object);
     for (String key : object.keys()) {
-      if (holdsObjects(key, object.node().entries().getOrDefault(key, object.node()))) {
+      if (holdsObjects(key, object.node().get(key))) {
         throw object.fault(
             "kind",
             "%s has %s, which would go unread. Use kind: List; render a template first, as with oc process."
-                .formatted(kind, object.path(key)));
+                .formatted(Text.quoted(kind), object.path(key)));
       }
     }
-    boolean core = group.isEmpty() || group.equals("core");
-    if (group.equals("meta.k8s.io") || (core && type.kind().equals("Status"))) {
+    if (type.group().equals("meta.k8s.io") || (kind.equals("Status") && isBuiltIn(type.group()))) {
       throw object.fault(
           "kind",
-          kind
+          Text.quoted(kind)
               + " is a server's error or summary, not the objects asked for. Save them again, as with kubectl get -o yaml.");
-    }
-    if (core) {
-      if (!CORE_KINDS.contains(type.kind())) {
-        String fix = Spelling.fix(type.kind(), CORE_KINDS);
-        throw object.fault(
-            "kind", "cannot be %s in %s. %s".formatted(kind, Text.quoted(type.apiVersion()), fix));
-      }
-      // What is left of "kind: ServiceAccount" in a truncated file must not pass as a Service.
-      object.requiredFields("metadata");
     }
   }
 
-  /** A group that is truly someone else's names its owner, as authorization.openshift.io does. */
+  /** Returns whether the object has the kind or the fields of a role, binding or account. */
+  static boolean looksLikeOurs(String kind, Fields object) {
+    // Many a short word is near Role, such as Node, so that takes more evidence.
+    return object.has("roleRef")
+        || object.has("aggregationRule")
+        || Spelling.nearest(kind, KINDS)
+            .filter(
+                meant ->
+                    !meant.equals("Role") || kind.equalsIgnoreCase(meant) || object.has("rules"))
+            .isPresent();
+  }
+
+  private static void checkNearMiss(ObjectType type, Fields object) {
+    String kind = type.kind();
+    boolean rbac = resemblesRbacGroup(type.group());
+    if (!rbac && !isBuiltIn(type.group())) {
+      return;
+    }
+    if (looksLikeOurs(kind, object)
+        || SHORT_FOR_ACCOUNT.matcher(kind).matches()
+        || (!object.has("spec") && ACCOUNT_FIELDS.stream().anyMatch(object::has))
+        || (rbac && (object.has("rules") || object.has("subjects")))) {
+      throw type.hasOurKind() || (rbac && !type.group().equals(Kind.RBAC_GROUP))
+          ? wrongVersion(type, object)
+          : object.cannotBe("kind", kind, Spelling.fix(kind, KINDS));
+    }
+    if (KINDS.stream().anyMatch(ours -> ours.startsWith(kind))) {
+      // What is left of "kind: ServiceAccount" in a truncated file must not pass as a Service.
+      object.require("metadata");
+    }
+  }
+
+  private static LineProblem wrongVersion(ObjectType type, Fields object) {
+    String fix = "Use " + type.ourApiVersion() + ".";
+    if (type.apiVersion().isEmpty()) {
+      return object.fault("apiVersion", "is missing. " + fix);
+    }
+    String cause =
+        type.group().contains("openshift")
+            ? "OpenShift stores this as the RBAC object of the same name, but reads roleRef and subjects by other rules. "
+            : "";
+    return object.cannotBe("apiVersion", type.apiVersion(), cause + fix);
+  }
+
+  /** Returns whether no custom resource could be in this group, or a template hides it. */
+  private static boolean isBuiltIn(String group) {
+    return !group.contains(".")
+        || group.endsWith(".k8s.io")
+        || group.contains("$")
+        || group.contains("{");
+  }
+
+  /** A group that is truly someone else's names its owner, as rbac.istio.io does. */
   private static boolean resemblesRbacGroup(String group) {
     List<String> words = WORDS.splitToList(group.toLowerCase(Locale.ROOT));
-    return !words.isEmpty() && words.stream().allMatch(SkipGuard::namesNoOwner);
+    return group.startsWith(Kind.RBAC_GROUP)
+        || Spelling.nearest(group, List.of(Kind.RBAC_GROUP)).isPresent()
+        || (!words.isEmpty() && words.stream().allMatch(SkipGuard::namesNoOwner));
   }
 
   private static boolean namesNoOwner(String word) {
@@ -71,25 +117,19 @@ final class SkipGuard {
 
   /** Looks only at top-level lists: what a spec holds is for a controller to apply. */
   private static boolean holdsObjects(String key, Node value) {
-    if (value instanceof Node.Unreadable) {
-      return key.equals("items") || key.equals("objects");
-    }
-    return value instanceof Node.Sequence list
-        && list.items().stream().anyMatch(item -> isObject(key, item));
+    return value instanceof Node.Unreadable
+        ? key.equals("items") || key.equals("objects")
+        : value.items().stream().anyMatch(item -> isObject(key, item));
   }
 
   private static boolean isObject(String key, Node item) {
-    if (!(item instanceof Node.Mapping mapping)) {
-      return holdsObjects(key, item);
-    }
-    if (!(mapping.entries().get("kind") instanceof Node.Scalar kind)) {
-      return false;
+    Node kind = item.get("kind");
+    if (!(kind instanceof Node.Scalar)) {
+      return holdsObjects(key, item instanceof Node.Mapping ? kind : item);
     }
     // Subjects and other references have a kind too, but no metadata.
     return key.equals("items")
-        || (mapping.entries().containsKey("metadata")
-            && new ObjectType("", kind.text()).looksLikeOurs(Fields.of(mapping)))
-        || mapping.entries().entrySet().stream()
-            .anyMatch(entry -> holdsObjects(entry.getKey(), entry.getValue()));
+        || (item.entries().containsKey("metadata") && looksLikeOurs(kind.text(), Fields.of(item)))
+        || item.entries().keySet().stream().anyMatch(own -> holdsObjects(own, item.get(own)));
   }
 }

@@ -1,21 +1,27 @@
 package io.github.rbacapply.manifest;
 
+import com.google.common.collect.Ordering;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.InvalidInputException;
+import java.io.ByteArrayInputStream;
+import java.io.CharArrayWriter;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLConnection;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Opens files, directories, streams and resources: all of this package's I/O. */
 final class Sources {
@@ -25,26 +31,13 @@ final class Sources {
   private Sources() {}
 
   static Contents read(Path path, Purpose purpose) {
-    if (Files.isDirectory(path)) {
-      return readDirectory(path, purpose);
-    }
-    try (InputStream in = Files.newInputStream(path)) {
-      return read(in, path.toString(), purpose);
-    } catch (IOException e) {
-      throw unreadable(path.toString(), e);
-    }
+    return Files.isDirectory(path)
+        ? readDirectory(path, purpose)
+        : TextReader.read(text(path), path.toString(), purpose);
   }
 
   static Contents read(InputStream in, String source, Purpose purpose) {
-    try {
-      return TextReader.read(Decoding.decode(in), source, purpose);
-    } catch (LineProblem fault) {
-      var contents = new Contents();
-      contents.refuse(source + ":" + fault.line + ": " + fault.problem);
-      return contents;
-    } catch (IOException e) {
-      throw unreadable(source, e);
-    }
+    return TextReader.read(text(in, source), source, purpose);
   }
 
   static Contents read(@Nullable URL resource) {
@@ -65,15 +58,11 @@ final class Sources {
       URLConnection connection = resource.openConnection();
       connection.setUseCaches(false); // A cached connection keeps its jar open.
       try (InputStream in = connection.getInputStream()) {
-        Contents contents = read(in, resource.toString(), Purpose.DESIRED);
-        if (contents.objects.isEmpty()
-            && contents.passedOver.isEmpty()
-            && contents.problems.isEmpty()) {
-          // A directory in a jar reads as an empty file.
-          contents.refuse(
-              resource + ": holds no object. Name a file; a directory in a jar cannot be read.");
+        String text = text(in, resource.toString());
+        if (text.isBlank()) {
+          throw refusal(resource + ": is empty, as a directory in a jar is. Name a manifest.");
         }
-        return contents;
+        return TextReader.read(text, resource.toString(), Purpose.DESIRED);
       }
     } catch (IOException | URISyntaxException e) {
       throw unreadable(resource.toString(), e);
@@ -81,35 +70,81 @@ final class Sources {
   }
 
   private static Contents readDirectory(Path directory, Purpose purpose) {
-    List<Path> entries;
-    try (Stream<Path> listing = Files.list(directory)) {
-      // A mounted ConfigMap keeps second copies of its files under hidden names.
-      entries =
-          listing
-              .filter(entry -> !String.valueOf(entry.getFileName()).startsWith("."))
-              .sorted()
-              .toList();
-    } catch (IOException | UncheckedIOException e) {
-      throw unreadable(directory.toString(), e);
-    }
     var contents = new Contents();
-    int files = 0;
-    for (Path entry : entries) {
+    var manifests = new ArrayList<Path>();
+    var kustomizations = new ArrayList<Path>();
+    for (Path entry : visibleEntries(directory)) {
+      String name = String.valueOf(entry.getFileName());
       if (Files.isDirectory(entry)) {
         contents.warn(entry + ": a subdirectory is not read. Name it too if it holds manifests.");
-      } else if (MANIFEST_NAME.matcher(entry.toString()).matches()) {
-        contents.addAll(read(entry, purpose));
-        files++;
+      } else if (Kustomization.FILE_NAMES.contains(name)) {
+        kustomizations.add(entry);
+      } else if (MANIFEST_NAME.matcher(name).matches()) {
+        manifests.add(entry);
       } else {
         contents.warn(entry + ": not read, as its name does not end in .yaml, .yml or .json.");
       }
     }
-    if (files == 0) {
-      contents.refuse(
+    for (Path file : kustomizations) {
+      try {
+        Kustomization.check(text(file), manifests);
+      } catch (LineProblem fault) {
+        throw refusal(fault.describe(file.toString(), "") + Kustomization.FIX);
+      }
+    }
+    if (manifests.isEmpty()) {
+      throw refusal(
           directory
               + ": holds no .yaml, .yml or .json file. Name the directory that does; subdirectories are not read.");
     }
+    manifests.forEach(file -> contents.addAll(read(file, purpose)));
     return contents;
+  }
+
+  /** A mounted ConfigMap keeps second copies of its files under hidden names. */
+  private static List<Path> visibleEntries(Path directory) {
+    try (var entries = Files.newDirectoryStream(directory, "[!.]*")) {
+      return Ordering.natural().sortedCopy(entries);
+    } catch (IOException | DirectoryIteratorException e) {
+      throw unreadable(directory.toString(), e);
+    }
+  }
+
+  private static String text(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return text(in, file.toString());
+    } catch (IOException e) {
+      throw unreadable(file.toString(), e);
+    }
+  }
+
+  private static String text(InputStream in, String source) {
+    try {
+      return decode(in.readNBytes(InputLimit.BYTES.most + 1));
+    } catch (LineProblem fault) {
+      throw refusal(fault.describe(source, ""));
+    } catch (IOException e) {
+      throw unreadable(source, e);
+    }
+  }
+
+  /** Decodes UTF-8, or UTF-16 with a byte order mark. */
+  private static String decode(byte[] bytes) throws IOException {
+    InputLimit.BYTES.check(bytes.length, 1);
+    var reader = new UnicodeReader(new ByteArrayInputStream(bytes));
+    var text = new CharArrayWriter(bytes.length);
+    try {
+      reader.transferTo(text);
+      return text.toString();
+    } catch (CharacterCodingException e) {
+      Charset charset = Charset.forName(reader.getEncoding());
+      String problem = "the text is not valid " + charset + ". Save the file as UTF-8.";
+      throw LineProblem.atFirst('\uFFFD', new String(bytes, charset), problem);
+    }
+  }
+
+  private static InvalidInputException refusal(String problem) {
+    return new InvalidInputException(Text.printable(problem));
   }
 
   private static InvalidInputException unreadable(String source, Exception e) {
@@ -119,7 +154,7 @@ final class Sources {
     } else if (e instanceof AccessDeniedException) {
       cause = "permission denied. Make it readable.";
     }
-    var refusal = new InvalidInputException(Text.printable(source + ": " + cause));
+    InvalidInputException refusal = refusal(source + ": " + cause);
     refusal.initCause(e);
     return refusal;
   }

@@ -1,18 +1,12 @@
 package io.github.rbacapply.manifest;
 
-import static java.util.stream.Collectors.joining;
-
-import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.internal.catalog.GroupResource;
+import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
 import io.github.rbacapply.internal.text.Text;
-import io.github.rbacapply.manifest.InputLimit.ValueCount;
 import io.github.rbacapply.model.Kind;
-import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Stored;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads one text: unwraps its lists, and sorts its objects into ours and others. */
 final class TextReader {
@@ -22,9 +16,11 @@ final class TextReader {
   private final String source;
   private final Purpose purpose;
   private final Contents contents = new Contents();
-  private final ValueCount values = new ValueCount();
+  private final InputLimit.ValueCount values = new InputLimit.ValueCount();
   private int objects;
-  private int valuesKept;
+
+  /** What messages call the object that is being read. */
+  private String name = "";
 
   private TextReader(String source, Purpose purpose) {
     this.source = source;
@@ -33,14 +29,25 @@ final class TextReader {
 
   static Contents read(String text, String source, Purpose purpose) {
     var reader = new TextReader(source, purpose);
+    LineProblem jsonFault = null;
     try {
-      String clean = Decoding.clean(text);
+      String clean = clean(text);
       if (JsonDocuments.startsLikeJson(clean)) {
-        return readJson(clean, source, purpose);
+        jsonFault = JsonDocuments.forEach(clean, reader.values, reader::document).orElse(null);
+        if (jsonFault == null) {
+          return reader.contents;
+        }
+        // JSON with comments, or with YAML after it, is YAML.
+        reader = new TextReader(source, purpose);
       }
       YamlDocuments.forEach(clean, reader.values, reader::document);
     } catch (LineProblem fault) {
-      reader.contents.refuse(reader.describe("", fault));
+      LineProblem cause = fault;
+      if (jsonFault != null
+          && (fault.line <= jsonFault.line || !YAML_DOCUMENT.matcher(text).find())) {
+        cause = jsonFault;
+      }
+      reader.contents.refuse(cause.describe(source, ""));
     }
     if (reader.objects == 0) {
       reader.contents.warn(source + ": holds no object. Is the file truncated?");
@@ -48,56 +55,55 @@ final class TextReader {
     return reader.contents;
   }
 
-  private static Contents readJson(String text, String source, Purpose purpose) {
-    var reader = new TextReader(source, purpose);
-    LineProblem jsonFault =
-        JsonDocuments.forEach(text, reader.values, reader::document).orElse(null);
-    if (jsonFault != null) {
-      // JSON with comments, or with YAML after it, is YAML.
-      reader = new TextReader(source, purpose);
-      try {
-        YamlDocuments.forEach(text, reader.values, reader::document);
-      } catch (LineProblem yamlFault) {
-        boolean inLaterYaml = yamlFault.line > jsonFault.line && YAML_DOCUMENT.matcher(text).find();
-        throw inLaterYaml ? yamlFault : jsonFault;
+  /** Drops the byte order marks that joining files leaves at the start of lines. */
+  static String clean(String text) {
+    InputLimit.BYTES.check(text.length(), 1);
+    // In place, since the heap has no room for many copies of the largest input.
+    char[] kept = text.toCharArray();
+    int count = 0;
+    for (char next : kept) {
+      boolean startsLine = count == 0 || kept[count - 1] == '\n' || kept[count - 1] == '\r';
+      if (next != '\uFEFF' || !startsLine) {
+        kept[count++] = next;
       }
     }
-    return reader.contents;
+    return count == kept.length ? text : new String(kept, 0, count);
   }
 
   private void document(Node document) {
-    valuesKept = 0;
-    if (document instanceof Node.Sequence array) {
-      array.items().forEach(item -> entry(item, null));
+    if (document instanceof Node.Sequence) {
+      document.items().forEach(item -> entry(item, ObjectType.NONE));
     } else if (!(document instanceof Node.Null)) {
-      entry(document, null);
+      entry(document, ObjectType.NONE);
     }
-    values.endDocument(valuesKept);
+    values.endDocument();
   }
 
-  private void entry(Node node, @Nullable ObjectType implied) {
+  private void entry(Node node, ObjectType implied) {
     InputLimit.OBJECTS.check(++objects, node.line());
-    Fields object;
+    String kind = node.get("kind").text();
+    String own = node.get("metadata").get("name").text();
+    name = Text.shortened(kind.isEmpty() || own.isEmpty() ? kind + own : kind + "/" + own, 400);
     ObjectType type;
     List<Node> items = List.of();
     try {
-      object = Fields.of(node);
+      Fields object = Fields.of(node);
       type = ObjectType.of(object, implied);
       if (type.isList(object)) {
         items = items(object);
       } else {
-        type.managedKind(object)
-            .ifPresentOrElse(kind -> keep(kind, object), () -> passOver(type, object));
+        type.managedKind()
+            .ifPresentOrElse(ours -> keep(ours, object), () -> passOver(type, object));
       }
     } catch (LineProblem fault) {
-      contents.refuse(describe(nameOf(node), fault));
+      refuse(fault);
       return;
     }
     items.forEach(item -> entry(item, type.itemType()));
   }
 
-  private static List<Node> items(Fields list) {
-    list.only(List.of("apiVersion", "kind", "metadata", "items"));
+  private List<Node> items(Fields list) {
+    list.only(List.of("apiVersion", "kind", "metadata", "items")).repeats().forEach(this::warn);
     if (!list.keys().contains("items") || list.isBlank("items")) {
       throw list.fault("items", "is missing. Write items: [] for none; is the file truncated?");
     }
@@ -110,79 +116,63 @@ final class TextReader {
   }
 
   private void keep(Kind kind, Fields object) {
-    ObjectKey key = ObjectParser.key(kind, object);
-    Consumer<LineProblem> warnings = fault -> contents.warn(describe(key.toString(), fault));
-    try {
-      InputLimit.OBJECT_VALUES.check(object.node().size(), object.node().line());
-      InputLimit.OBJECT_CHARACTERS.check(object.node().characters(), object.node().line());
-      if (purpose == Purpose.DESIRED) {
-        DesiredChecks.checkRendered(object, warnings);
-      }
-      Stored stored = new ObjectParser(purpose, warnings).read(kind, object);
-      if (purpose == Purpose.DESIRED) {
-        DesiredChecks.validate(stored.object(), object)
-            .forEach(fault -> contents.refuse(describe(key.toString(), fault)));
-      }
-      contents.add(new Contents.Placed<>(stored, place(object.node().line())));
-      valuesKept += object.node().size();
-    } catch (LineProblem fault) {
-      contents.refuse(describe(key.toString(), fault));
+    var parser = new ObjectParser(object, purpose, this::warn);
+    name = Text.shortened(parser.key(kind).toString(), 400);
+    Node.Size size = object.node().size();
+    InputLimit.OBJECT_VALUES.check(size.values(), object.node().line());
+    InputLimit.OBJECT_CHARACTERS.check(size.characters(), object.node().line());
+    Stored stored = parser.read(kind);
+    if (purpose == Purpose.DESIRED) {
+      parser.validate(stored.object()).forEach(this::refuse);
     }
+    contents.add(placed(stored, object));
+    values.keep(size.values());
   }
 
   private void passOver(ObjectType type, Fields object) {
-    contents.passedOver.merge(Text.printable(Text.shortened(type.label(), 200)), 1, Integer::sum);
-    if (type.looksLikeOurs(object)
+    SkipGuard.check(type, object);
+    String label = type.hasOurKind() ? type.kind() + "." + type.group() : type.kind();
+    contents.passedOver.merge(Text.printable(Text.shortened(label, 200)), 1, Integer::sum);
+    if (SkipGuard.looksLikeOurs(type.kind(), object)
         && (!object.has("spec") || object.has("roleRef") || object.has("rules"))) {
       String problem =
           "%s is not Kubernetes RBAC, so the object is passed over. Use %s to apply it."
               .formatted(Text.quoted(type.apiVersion()), type.ourApiVersion());
-      contents.warn(describe(nameOf(object.node()), object.fault("apiVersion", problem)));
+      warn(object.fault("apiVersion", problem));
     }
-    if (type.isCustomResourceDefinition() && purpose == Purpose.DESIRED) {
+    if (purpose == Purpose.DESIRED
+        && type.kind().equals("CustomResourceDefinition")
+        && type.group().equals("apiextensions.k8s.io")) {
       try {
         noteScope(type, object);
       } catch (LineProblem fault) {
-        contents.warn(describe(nameOf(object.node()), fault) + " Its scope stays unknown.");
+        contents.warn(fault.describe(source, name) + " Its scope stays unknown.");
       }
     }
   }
 
   private void noteScope(ObjectType type, Fields definition) {
     Fields spec = definition.requiredFields("spec");
-    String resource =
-        spec.requiredFields("names").requiredText("plural") + "." + spec.requiredText("group");
-    if (!RESOURCE_NAME.matcher(resource).matches()) {
+    String plural = spec.requiredFields("names").requiredText("plural");
+    var resource = new GroupResource(spec.requiredText("group"), plural);
+    if (!RESOURCE_NAME.matcher(resource.toString()).matches()) {
       throw spec.fault("names", "and spec.group do not make a resource's name.");
     }
     boolean defaulted = !spec.has("scope") && type.apiVersion().endsWith("/v1beta1");
-    ResourceScope scope =
-        switch (defaulted ? "Namespaced" : spec.requiredText("scope")) {
-          case "Namespaced" -> ResourceScope.NAMESPACED;
-          case "Cluster" -> ResourceScope.CLUSTER;
-          default -> throw spec.fault("scope", "must be Namespaced or Cluster.");
-        };
-    contents.addScope(resource, new Contents.Placed<>(scope, place(definition.node().line())));
+    boolean cluster =
+        !defaulted && spec.oneOf("scope", List.of("Namespaced", "Cluster")).equals("Cluster");
+    contents.addScope(resource, placed(cluster ? Scope.CLUSTER : Scope.NAMESPACED, definition));
   }
 
-  /** Returns as much of {@code kind/name} as a faulty object has. */
-  private static String nameOf(Node node) {
-    return Stream.of(child(node, "kind"), child(child(node, "metadata"), "name"))
-        .filter(Node.Scalar.class::isInstance)
-        .map(part -> Text.shortened(((Node.Scalar) part).text(), 200))
-        .collect(joining("/"));
+  private <T> Contents.Placed<T> placed(T value, Fields object) {
+    return new Contents.Placed<>(value, source + ":" + object.node().line());
   }
 
-  private static @Nullable Node child(@Nullable Node node, String key) {
-    return node instanceof Node.Mapping mapping ? mapping.entries().get(key) : null;
+  private void warn(LineProblem problem) {
+    contents.warn(problem.describe(source, name));
   }
 
-  private String describe(String object, LineProblem fault) {
-    String name = object.isEmpty() ? "" : Text.shortened(object, 400) + ": ";
-    return place(fault.line) + ": " + name + fault.problem;
-  }
-
-  private String place(int line) {
-    return source + ":" + line;
+  private void refuse(LineProblem problem) {
+    contents.refuse(problem.describe(source, name));
   }
 }

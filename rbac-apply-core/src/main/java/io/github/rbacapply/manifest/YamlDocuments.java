@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,23 +13,18 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.events.AliasEvent;
-import org.yaml.snakeyaml.events.CollectionEndEvent;
 import org.yaml.snakeyaml.events.CollectionStartEvent;
-import org.yaml.snakeyaml.events.DocumentStartEvent;
 import org.yaml.snakeyaml.events.Event;
-import org.yaml.snakeyaml.events.MappingStartEvent;
+import org.yaml.snakeyaml.events.Event.ID;
 import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
-import org.yaml.snakeyaml.events.StreamEndEvent;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Builds trees from SnakeYAML's events, so that no scalar is converted and no class is loaded. */
@@ -75,57 +69,39 @@ final class YamlDocuments {
       throw new LineProblem(
           1, "JSON has no comments, and YAML's start with #. Remove the comment.");
     }
-    checkCharacters(text);
+    checkLongLines(text);
     var documents = new YamlDocuments(text, values);
-    for (Event event = documents.next();
-        !(event instanceof StreamEndEvent);
-        event = documents.next()) {
-      if (event instanceof DocumentStartEvent) {
+    for (Event event = documents.next(); !event.is(ID.StreamEnd); event = documents.next()) {
+      if (event.is(ID.DocumentStart)) {
         documents.anchors.clear();
-        action.accept(documents.node(documents.next(), 0));
+        action.accept(documents.node(documents.next(), 0, documents.line));
       }
     }
   }
 
-  /**
-   * SnakeYAML gives a bad character no line. It also copies all that it has seen of a word, a
-   * comment or a line of a block each time it reads another KiB, so long lines are refused before
-   * it starts.
-   */
-  private static void checkCharacters(String text) {
-    int line = 1;
-    int lineStart = 0;
+  /** SnakeYAML copies all that it has seen of a word or a comment each time it reads a KiB. */
+  private static void checkLongLines(String text) {
+    var lengths = text.lines().mapToLong(each -> each.length() >> 10).iterator();
     long squares = 0;
-    for (int at = 0; at < text.length(); ) {
-      int point = text.codePointAt(at);
-      if (!StreamReader.isPrintable(point)) {
-        throw new LineProblem(
-            line,
-            "YAML does not allow the character U+%04X. Remove it, or escape it inside double quotes."
-                .formatted(point));
-      }
-      at += Character.charCount(point);
-      if (point == '\n' || point == '\r' || at == text.length()) {
-        int kibibytes = (at - lineStart) >> 10;
-        squares += (long) kibibytes * kibibytes;
-        InputLimit.LONG_LINES.check(squares, line);
-        line += point == '\n' ? 1 : 0;
-        lineStart = at;
-      }
+    for (int line = 1; lengths.hasNext(); line++) {
+      long kibibytes = lengths.nextLong();
+      squares += kibibytes * kibibytes;
+      InputLimit.LONG_LINES.check(squares, line);
     }
   }
 
-  private Node node(Event event, int depth) {
-    if (event instanceof AliasEvent alias) {
-      return resolve(alias.getAnchor(), depth);
-    }
+  /** A block starts below its key, but {@code start}, the key's line, is where a reader looks. */
+  private Node node(Event event, int depth, int start) {
     String anchor = ((NodeEvent) event).getAnchor();
     if (anchor == null) {
-      return content(event, depth);
+      return content(event, depth, start);
+    }
+    if (event.is(ID.Alias)) {
+      return resolve(anchor, depth);
     }
     // An alias inside the anchored value must not find an earlier anchor of the same name.
     anchors.remove(anchor);
-    Node node = content(event, depth);
+    Node node = content(event, depth, start);
     anchors.put(anchor, node);
     InputLimit.ANCHORS.check(anchors.size(), line);
     return node;
@@ -139,22 +115,22 @@ final class YamlDocuments {
           "the alias %s has no complete anchor before it in this document. Define one, or quote the text."
               .formatted(Text.quoted("*" + anchor)));
     }
-    aliasedWeight += (long) VALUE_WEIGHT * anchored.size() + anchored.characters();
+    Node.Size size = anchored.size();
+    aliasedWeight += (long) VALUE_WEIGHT * size.values() + size.characters();
     InputLimit.ALIASED_CHARACTERS.check(aliasedWeight, line);
-    InputLimit.DEPTH.check(depth + anchored.height(), line);
-    values.hold(anchored.size(), line);
+    InputLimit.DEPTH.check(depth + size.height(), line);
+    values.hold(size.values(), line);
     return anchored;
   }
 
-  private Node content(Event event, int depth) {
-    int start = line;
-    InputLimit.DEPTH.check(depth, start);
-    values.hold(1, start);
+  private Node content(Event event, int depth, int start) {
+    InputLimit.DEPTH.check(depth, line);
+    values.hold(1, line);
     if (event instanceof ScalarEvent scalar) {
-      InputLimit.VALUE_CHARACTERS.check(scalar.getValue().length(), start);
+      InputLimit.VALUE_CHARACTERS.check(scalar.getValue().length(), line);
       return scalar(scalar);
     }
-    Node node = event instanceof MappingStartEvent ? mapping(depth) : sequence(depth);
+    Node node = event.is(ID.MappingStart) ? mapping(depth, start) : sequence(depth, start);
     String tag = ((CollectionStartEvent) event).getTag();
     return tag == null || PLAIN_TAG.test(tag) ? node : unknownTag(start, tag);
   }
@@ -182,87 +158,34 @@ final class YamlDocuments {
         line, "tagged " + name + ", which is not supported. Write the value itself.");
   }
 
-  private Node sequence(int depth) {
-    int start = line;
+  private Node sequence(int depth, int start) {
     var items = new ArrayList<Node>();
-    for (Event event = next(); !(event instanceof CollectionEndEvent); event = next()) {
-      items.add(node(event, depth + 1));
+    for (Event event = next(); !event.is(ID.SequenceEnd); event = next()) {
+      items.add(node(event, depth + 1, line));
     }
-    return Node.Sequence.of(start, items);
+    return new Node.Sequence(start, List.copyOf(items));
   }
 
-  private Node mapping(int depth) {
-    int start = line;
-    var entries = new LinkedHashMap<String, Node>();
-    Node merged = null;
-    Set<String> keysBeforeMerge = Set.of();
-    Node flaw = null;
-    for (Event event = next(); !(event instanceof CollectionEndEvent); event = next()) {
+  private Node mapping(int depth, int start) {
+    var mapping = new MappingBuilder();
+    for (Event event = next(); !event.is(ID.MappingEnd); event = next()) {
       int keyLine = line;
-      Node key = node(event, depth + 1);
+      Node key = node(event, depth + 1, keyLine);
       if (key instanceof Node.Mapping || key instanceof Node.Sequence) {
         throw new LineProblem(
             keyLine,
             hasTemplate(keyLine) ? TEMPLATE : "a key is " + key.description() + ". Use text.");
       }
-      Node value = node(next(), depth + 1);
-      Node found = null;
+      Node value = node(next(), depth + 1, keyLine);
       if (!(key instanceof Node.Scalar name)) {
-        found = new Node.Unreadable(keyLine, "a mapping with a null or tagged key. Quote the key.");
+        mapping.spoil(keyLine, "a mapping with a null or tagged key. Quote the key.");
       } else if (name.style() == Node.Style.PLAIN && name.text().equals("<<")) {
-        found = merged == null ? null : Node.Unreadable.duplicateKey(keyLine, "<<");
-        keysBeforeMerge = merged == null ? Set.copyOf(entries.keySet()) : keysBeforeMerge;
-        merged = value;
-      } else if (entries.put(name.text(), atLine(value, keyLine)) != null) {
-        found = Node.Unreadable.duplicateKey(keyLine, name.text());
-      }
-      flaw = flaw == null ? found : flaw;
-    }
-    if (flaw != null) {
-      return flaw;
-    }
-    return merged == null
-        ? Node.Mapping.of(start, entries)
-        : merge(start, entries, merged, keysBeforeMerge);
-  }
-
-  /** A block starts below its key, but the key is where a reader looks for the fault. */
-  private static Node atLine(Node value, int line) {
-    if (value instanceof Node.Mapping mapping) {
-      return new Node.Mapping(line, mapping.entries(), mapping.size());
-    }
-    return value instanceof Node.Sequence list
-        ? new Node.Sequence(line, list.items(), list.size())
-        : value;
-  }
-
-  private static Node merge(
-      int line, Map<String, Node> entries, Node merged, Set<String> keysBefore) {
-    var inherited = new LinkedHashMap<String, Node>();
-    for (Node source : merged instanceof Node.Sequence list ? list.items() : List.of(merged)) {
-      if (source instanceof Node.Mapping mapping) {
-        mapping.entries().forEach(inherited::putIfAbsent);
+        mapping.merge(value);
       } else {
-        return source instanceof Node.Unreadable
-            ? source
-            : new Node.Unreadable(
-                source.line(),
-                "a mapping whose << is " + source.description() + ". Merge only mappings.");
+        mapping.put(name, value);
       }
     }
-    for (var entry : inherited.entrySet()) {
-      Node own = entries.putIfAbsent(entry.getKey(), entry.getValue());
-      if (own != null
-          && keysBefore.contains(entry.getKey())
-          && !own.content().equals(entry.getValue().content())) {
-        return new Node.Unreadable(
-            own.line(),
-            "ambiguous: "
-                + Text.quoted(entry.getKey())
-                + " comes before a << that gives it another value, which kubectl would use and YAML would not. Put << first, or remove the key.");
-      }
-    }
-    return Node.Mapping.of(line, entries);
+    return mapping.build(start);
   }
 
   private Event next() {
@@ -273,6 +196,11 @@ final class YamlDocuments {
       return event;
     } catch (MarkedYAMLException e) {
       throw syntaxFault(e);
+    } catch (ReaderException e) {
+      int point = e.getCodePoint();
+      String fix = point == 0 ? "Save the file as UTF-8" : "Remove it, or escape it in \"quotes\"";
+      throw LineProblem.atFirst(
+          point, text, "YAML does not allow the character U+%04X. %s.".formatted(point, fix));
     } catch (YAMLException | IllegalArgumentException e) {
       // An escape such as \UFFFFFFFF gets past the scanner's own checks.
       String problem = Text.quoted(String.valueOf(e.getMessage()));
@@ -281,8 +209,8 @@ final class YamlDocuments {
   }
 
   private LineProblem syntaxFault(MarkedYAMLException e) {
-    int at = lineOf(e.getProblemMark());
-    int opened = lineOf(e.getContextMark());
+    int at = e.getProblemMark() == null ? line : e.getProblemMark().getLine() + 1;
+    int opened = e.getContextMark() == null ? at : e.getContextMark().getLine() + 1;
     for (int suspect : new int[] {at, line}) {
       if (hasTemplate(suspect)) {
         return new LineProblem(suspect, TEMPLATE);
@@ -299,15 +227,8 @@ final class YamlDocuments {
     } else if (lineText(at).startsWith("```")) {
       fix = "Remove the Markdown fence.";
     }
-    String context =
-        e.getContext() == null || opened == at
-            ? ""
-            : " (" + e.getContext() + " from line " + opened + ")";
+    String context = opened == at ? "" : " (" + e.getContext() + " from line " + opened + ")";
     return new LineProblem(at, "not valid YAML: " + problem + context + ". " + fix);
-  }
-
-  private int lineOf(@Nullable Mark mark) {
-    return mark == null ? line : mark.getLine() + 1;
   }
 
   private boolean hasTemplate(int number) {

@@ -6,10 +6,9 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.github.rbacapply.internal.json.ObjectWriter;
 import io.github.rbacapply.internal.text.Text;
-import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.RbacObject;
-import io.github.rbacapply.model.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,10 +37,9 @@ final class YamlWriter {
   /** Spells out an empty list where a missing one would be taken for a truncated file. */
   private static JsonObject toJson(RbacObject object) {
     JsonObject json = ObjectWriter.write(object, "");
-    if (object instanceof Binding binding && binding.subjects().isEmpty()) {
-      json.add("subjects", new JsonArray());
-    } else if (object instanceof Role role && role.rules().isEmpty() && !role.isAggregated()) {
-      json.add("rules", new JsonArray());
+    Kind kind = object.key().kind();
+    if (kind.isBinding() || (kind.isRole() && !json.has("aggregationRule"))) {
+      json.asMap().putIfAbsent(kind.isBinding() ? "subjects" : "rules", new JsonArray());
     }
     return json;
   }

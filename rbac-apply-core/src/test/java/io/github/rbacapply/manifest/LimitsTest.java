@@ -55,6 +55,10 @@ class LimitsTest {
         "\ndata:\n  full: " + data + "\n");
   }
 
+  private static String other(String fields) {
+    return "{" + fields + "\"apiVersion\":\"a.b/v1\",\"kind\":\"A\"}";
+  }
+
   private static String bomb() {
     return "a0: &a0 [x]\n"
         + IntStream.range(1, 40)
@@ -99,6 +103,16 @@ class LimitsTest {
             new Case(LONG_LINES, () -> secrets(10)),
             new Case(LONG_LINES, () -> ("- " + "x".repeat(3 << 20) + "\r").repeat(7)),
             new Case(LONG_LINES, () -> ("#" + " x,".repeat(1 << 20) + "\n---\n").repeat(7)),
+            new Case(LONG_VALUE, () -> "{\"a\": \"" + "x\\n".repeat(8_000_000)),
+            new Case(
+                "passed over {A=1}",
+                () -> other(numbered(499_000, "\"é€-some-key-", "\":\"€-and-then-its-value\","))),
+            new Case(
+                "passed over {A=1}",
+                () -> other("\"€-one-key-again\":\"€-and-then-its-value\",".repeat(499_000))),
+            new Case(
+                "passed over {A=1}",
+                () -> other(numbered(499_000, "\"€-one-key-again\":\"€-another-value-", "\","))),
             new Case("200 levels", () -> "[".repeat(100_000)),
             new Case("200 levels", () -> "{\"a\":".repeat(100_000)),
             new Case(

@@ -36,7 +36,7 @@ class RefusalTest {
       [tls]           | ¶  -                   | 10 | has an entry that is blank
       [""]            | [null]                 | 7  | has an entry that is null
       [tls]           | [tls]¶  resourceNames: [] | 10 | duplicate key "resourceNames"
-      ---¶            | ``                     | 11 | put --- between two objects
+      ---¶            | ``                     | 12 | put --- between two objects
       rules:          | rules:¶-               | 7  | rules[0] is blank
       [get]           | get                    | 10 | rules[0].verbs is the text "get". It must be a list
       [get]           | [*]                    | 10 | Write a wildcard in quotes
@@ -49,6 +49,7 @@ class RefusalTest {
       [get]           | [get]¶  <<: text       | 11 | Merge only mappings
       [get]           | [get]¶  <<: {verbs: [list]} | 10 | "verbs" comes before a <<
       [tls]           | [tls]¶  <<: [{resourceNames: [a]}, {resourceNames: [tls]}] | 9 | ambiguous
+      verbs: [get]    | <<: {verbs: [get]}¶  <<: {verbs: [list]} | 10 | ambiguous
       namespace: ops  | namespace: ops¶  <<: {namespace: } | 5 | ambiguous
       namespace: ops  | labels: {a: b}¶  <<: {labels: {a: c}} | 5 | ambiguous
       namespace: ops  | annotations:¶    a: x-{{ .Values.y }} | 6 | metadata.annotations.a is an unrendered template
@@ -113,8 +114,8 @@ class RefusalTest {
       [null]                                             | this entry is null
       {apiVersion: v1, kind: Service}                    | metadata is missing
       {apiVersion: v1, kind: ServiceAcount, metadata: {}} | Did you mean ServiceAccount?
-      {apiVersion: v1, kind: ServiceAcct, metadata: {}}  | cannot be "ServiceAcct" in "v1"
-      {apiVersion: core/v1, kind: SA, metadata: {}}      | cannot be "SA" in "core/v1"
+      {apiVersion: v1, kind: ServiceAcct, metadata: {}}  | kind cannot be "ServiceAcct". Use one of ServiceAccount,
+      {apiVersion: core/v1, kind: SA, metadata: {}}      | kind cannot be "SA". Use one of ServiceAccount,
       {apiVersion: v1, kind: AccountList, items: [{metadata: {}}]} | cannot be "Account"
       {apiVersion: v1, kind: Status, metadata: {}, code: 403} | a server's error
       {apiVersion: meta.k8s.io/v1, kind: Table, rows: []} | a server's error or summary
@@ -124,7 +125,14 @@ class RefusalTest {
       {apiVersion: rbac.auth.kubernetes.io/v1, kind: CR, aggregationRule: {}} | Use rbac.authorization.k8s.io/v1
       {apiVersion: template.openshift.io/v1, kind: Template, objects: [{kind: ServiceAccount, metadata: {}}]} | objects, which would go unread
       {apiVersion: template.openshift.io/v1, kind: Template, objects: [{kind: List, items: [{kind: Role}]}]} | objects, which would go unread
-      {apiVersion: template.openshift.io/v1, kind: Template, objects: [{kind: Role, kind: Role}]} | objects, which would go unread
+      {apiVersion: template.openshift.io/v1, kind: Template, objects: [{kind: Role, kind: Pod}]} | objects, which would go unread
+      {apiVersion: template.openshift.io/v1, kind: Template, objects: [{kind: Role, kind: Role, metadata: {}}]} | objects, which would go unread
+      {apiVersion: v1, kind: Template, objects: [{kind: Role, metadata: {}}], objects: []} | duplicate key "objects"
+      {apiVersion: a.example.com/v1, kind: Pack, parts: [{kind: Role, metadata: {}}], parts: []} | duplicate key "parts"
+      {apiVersion: v1, kind: ConfigMap, kind: ServiceAccount} | put --- between two objects
+      {apiVersion: v1, kind: Robot, metadata: {}, imagePullSecrets: []} | kind cannot be "Robot". Use one of ServiceAccount,
+      {apiVersion: v1, kind: Grant, metadata: {}, roleRef: {}} | kind cannot be "Grant". Use one of ServiceAccount,
+      {kind: ServiceAccount, metadata: {name: a}}        | apiVersion is missing
       {apiVersion: a.example.com/v1, kind: Pack, resources: [{kind: Role, metadata: {}}]} | resources, which would go unread
       {apiVersion: v1, kind: List}                       | items is missing
       {apiVersion: v1, kind: List, item: []}             | Did you mean items?
@@ -177,7 +185,7 @@ class RefusalTest {
       kind: Role     | kind: ClusterRole        | 5: ClusterRole/reader: metadata.namespace is ignored
       name: zoë      | name: zoë¶  namespace: a | 25: RoleBinding/ops/readers: subjects[1].namespace is ignored
       name: agent    | name: agent¶  namespace: | 23: RoleBinding/ops/readers: subjects[0].namespace has no value
-      rbac.authorization.k8s.io | authorization.openshift.io | 1: Role/reader: apiVersion "authorization.openshift.io/v1" is not Kubernetes RBAC
+      rbac.authorization.k8s.io | iam.example.com | 1: Role/reader: apiVersion "iam.example.com/v1" is not Kubernetes RBAC
       """)
   void parse_legalButSurprising_warns(String from, String to, String warning) {
     assertThat(Manifests.parse(edited(from, to)).warnings())
@@ -197,7 +205,7 @@ class RefusalTest {
       rbac.authorization.k8s.io/v1 | RoleBinding    | roleRef: {kind: Role, name: r} | subjects is missing, so the role is granted to nobody
       rbac.authorization.k8s.io/v1 | RoleBinding    | roleRef: {kind: Role, name: r}, subjects: null | subjects has no value
       rbac.authorization.k8s.io/v1 | ClusterRole    | ''                            | rules is missing
-      authorization.openshift.io/v1 | ClusterRole   | ''                            | is passed over
+      iam.example.com/v1           | ClusterRole    | ''                            | is passed over
       iam.example.com/v1           | Clusterrole    | aggregationRule: {}           | is passed over
       """)
   void parse_somethingLeftOut_warns(String apiVersion, String kind, String rest, String warning) {

@@ -115,8 +115,8 @@ class SavedFormsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
-  void read_utf8AfterAUtf16Comment_isRefused(String charset) {
-    byte[] start = ("\uFEFF" + ROLE_YAML + "# 只读角色，供运维使用").getBytes(Charset.forName(charset));
+  void read_utf8JoinedToUtf16_isRefused(String charset) {
+    byte[] start = ("\uFEFF" + ROLE_YAML + "# 只读角色，供运维使用\r\n").getBytes(Charset.forName(charset));
     assertThat(Manifests.read(new ByteArrayInputStream(start), "f").bundle().objects()).hasSize(1);
 
     for (String rest : List.of("\n---\n" + BINDING_YAML, BINDING_JSON, "\n  - list\n")) {
@@ -124,7 +124,7 @@ class SavedFormsTest {
       var in = new ByteArrayInputStream(joined, 0, joined.length / 2 * 2);
 
       assertThatThrownBy(() -> Manifests.read(in, "f"))
-          .hasMessageStartingWith("f:11: the text changes from UTF-16 to UTF-8");
+          .hasMessageStartingWith("f:12: not valid YAML");
     }
   }
 
@@ -235,7 +235,7 @@ class SavedFormsTest {
     Manifests manifests = Manifests.parse(definition("widgets", "cluster"));
 
     assertThat(manifests.catalog()).isEqualTo(ResourceCatalog.empty());
-    assertThat(manifests.warnings()).singleElement().asString().contains("spec.scope must be");
+    assertThat(manifests.warnings()).singleElement().asString().contains("Did you mean Cluster?");
   }
 
   private static String definition(String plural, String scope) {

@@ -47,8 +47,8 @@ class SourcesTest {
     assertThat(manifests.warnings())
         .satisfiesExactly(
             warning -> assertThat(warning).contains("c.yaml.bak: not read"),
-            warning -> assertThat(warning).contains("d.yaml: holds no object"),
-            warning -> assertThat(warning).contains("old: a subdirectory is not read"));
+            warning -> assertThat(warning).contains("old: a subdirectory is not read"),
+            warning -> assertThat(warning).contains("d.yaml: holds no object"));
   }
 
   @Test
@@ -155,5 +155,23 @@ class SourcesTest {
             new StoredObject(
                 binding, "0b1c", "41", List.of("example.com/hold"), true, 2, "", List.of()));
     assertThatThrownBy(() -> Manifests.parse(dump)).isInstanceOf(InvalidInputException.class);
+  }
+
+  @Test
+  void readActual_managedFields_tellWhoApplied() {
+    String dump =
+        """
+        apiVersion: v1
+        kind: ServiceAccount
+        metadata:
+          name: a
+          namespace: ops
+          managedFields:
+          - {manager: kubectl-edit, operation: Update, fieldsV1: {}}
+          - {manager: argocd-controller, operation: Apply, time: "2024-01-02T03:04:05Z"}
+        """;
+
+    assertThat(StoredObject.appliersOf(Manifests.readActual(stream(dump), "dump").get(0)))
+        .containsExactly("argocd-controller");
   }
 }
