@@ -12,6 +12,8 @@ final class Flags {
           Map.entry("with Bundle.withDefaultNamespace", "-n"),
           Map.entry("allow RoleRefChange.RECREATE", "--role-ref-change recreate"),
           Map.entry("Adoption.TAKE_OVER", "--take-over"),
+          Map.entry("Removal.BY_EMPTY_BUNDLE", "--allow-empty"),
+          Map.entry("RuleMode.EXACT", "--rules exact"),
           Map.entry("Scope.limitedTo", "--kinds"),
           Map.entry("SharedChange.OVERWRITE", "--shared-change overwrite"));
 

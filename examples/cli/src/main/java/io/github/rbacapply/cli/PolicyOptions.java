@@ -2,7 +2,9 @@ package io.github.rbacapply.cli;
 
 import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.Removal;
 import io.github.rbacapply.merge.RoleRefChange;
+import io.github.rbacapply.merge.RuleMode;
 import io.github.rbacapply.merge.SharedChange;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.InvalidInputException;
@@ -29,6 +31,17 @@ final class PolicyOptions {
       description =
           "Which other subjects a binding loses: exact (all; the default), shared (those this owner added) or additive (none).")
   SubjectMode subjects = SubjectMode.EXACT;
+
+  @Option(
+      names = "--rules",
+      paramLabel = "MODE",
+      description = "Which other rules a role loses: exact (all; the default) or additive (none).")
+  RuleMode rules = RuleMode.EXACT;
+
+  @Option(
+      names = "--allow-empty",
+      description = "Let an input with no RBAC object prune all that --owner has.")
+  boolean allowEmpty;
 
   @Option(
       names = "--adopt",
@@ -65,6 +78,9 @@ final class PolicyOptions {
       throw new InvalidInputException(
           "--subjects shared records who added each subject. Give --owner too.");
     }
+    if (allowEmpty && owner == null) {
+      throw new InvalidInputException("--allow-empty prunes what an owner has. Give --owner too.");
+    }
     if (takeOver && adoption != null) {
       throw new InvalidInputException(
           "--take-over and --adopt both say which objects are taken on. Give one.");
@@ -72,12 +88,16 @@ final class PolicyOptions {
     Policy policy =
         LabelSelectors.takingOver(takeOverLabels)
             .with(subjects)
+            .with(rules)
             .with(
                 takeOver
                     ? Adoption.TAKE_OVER
                     : Objects.requireNonNullElse(adoption, Adoption.UNOWNED))
             .with(sharedChange)
             .with(roleRefChange);
+    if (allowEmpty) {
+      policy = policy.allowing(Removal.BY_EMPTY_BUNDLE);
+    }
     return owner == null ? policy : policy.ownedBy(parseOwner(owner));
   }
 

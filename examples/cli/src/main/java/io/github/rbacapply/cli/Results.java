@@ -91,13 +91,13 @@ record Results(Terminal terminal, OutputOptions output, List<Finding> findings) 
 
   private Json withRemarks(Json json, List<Failure> searchFailures, List<String> notes) {
     return json.withEach("searchFailures", searchFailures, Json::of)
-        .with("notes", notes)
+        .with("notes", notes.stream().map(Flags::addedTo).toList())
         .withEach("findings", findings, Json::of);
   }
 
   private void printRemarks(List<Failure> searchFailures, List<String> notes) {
     searchFailures.forEach(failure -> terminal.print("failed " + Flags.addedTo(failure.message())));
-    notes.forEach(note -> terminal.print("note: " + note));
+    notes.forEach(note -> terminal.print("note: " + Flags.addedTo(note)));
   }
 
   private static int status(List<Failure> failures) {

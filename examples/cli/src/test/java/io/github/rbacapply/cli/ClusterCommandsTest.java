@@ -79,6 +79,18 @@ class ClusterCommandsTest {
   }
 
   @Test
+  void apply_emptyInput_prunesOnlyIfAllowed() throws ApiException {
+    run(ROLE + binding("ann"), "apply --owner NS").exited(0);
+
+    assertThat(run("# None.", "apply --owner NS").exited(0).out()).contains("--allow-empty");
+    assertThat(holders()).containsExactly("ann");
+
+    assertThat(run("# None.", "apply --owner NS --allow-empty").exited(0).out())
+        .endsWith("Done: 2 deleted.\n");
+    assertThat(holders()).isEmpty();
+  }
+
+  @Test
   void narrow_wideBindingThatIsNotOurs_isAnErrorUntilItIsGone() {
     String wide =
         (CLUSTER_ROLE + binding("ann").replace("Role", "ClusterRole")).replace("reader", namespace);

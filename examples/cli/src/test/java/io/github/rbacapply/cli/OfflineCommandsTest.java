@@ -102,6 +102,34 @@ class OfflineCommandsTest {
   }
 
   @Test
+  void plan_rulesAdditive_keepsWhatTheRoleHas() throws IOException {
+    Path actual =
+        Files.writeString(
+            folder.resolve("actual.yaml"), Run.of(INSTALL, "render -f - -n ops").out());
+    String plan = "plan -f - -n ops --actual " + actual;
+    String changed = INSTALL.replace("[pods]", "[events]");
+
+    assertThat(Run.of(changed, plan).exited(0).out()).contains("+ list events", "- list pods");
+    assertThat(Run.of(changed, plan + " --rules additive").exited(0).out())
+        .contains("+ list events")
+        .doesNotContain("- list pods");
+  }
+
+  @Test
+  void plan_savedManagedFields_nameTheOtherTool() throws IOException {
+    String account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: a, namespace: b%s}}";
+    Path actual =
+        Files.writeString(
+            folder.resolve("actual.yaml"),
+            account.formatted(
+                ", managedFields: [{manager: kustomize-controller, operation: Apply}]"));
+
+    assertThat(
+            Run.of(account.formatted(""), "plan -f - --owner o --actual " + actual).exited(0).out())
+        .contains("Flux");
+  }
+
+  @Test
   void check_correctBundle_isQuiet() {
     assertThat(Run.of(INSTALL, "check -f - -n ops").exited(0).out())
         .isEqualTo("Checked 3 objects: 0 errors, 0 warnings.\n");
@@ -129,6 +157,8 @@ class OfflineCommandsTest {
       plan -f - --actual -                | cannot both read
       plan -f x --actual -                | no cluster holds it
       plan -f - --actual x --within a     | --actual sends none
+      plan -f - --actual x --allow-empty  | Give --owner too
+      plan -f - --actual x --rules shared | --rules
       render -f - -o xml                  | --output
       render -f - -n UP                   | not a namespace's name
       render -f - -n a --move a           | --move takes OLD=NEW
