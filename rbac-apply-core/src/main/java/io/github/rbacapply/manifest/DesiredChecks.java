@@ -40,7 +40,12 @@ record DesiredChecks(Consumer<LineProblem> warnings) {
 
   void check(Kind kind, Fields object) {
     Fields metadata = object.fields("metadata");
-    checkNamespace(metadata, kind, kind.isNamespaced(), "the default namespace is used");
+    if (kind.isNamespaced()) {
+      warnIfBlank(metadata, "namespace", "the default namespace is used");
+    } else if (!metadata.text("namespace").isEmpty()) {
+      String problem = "is ignored: a " + kind + " is not limited to a namespace. Remove it.";
+      warn(metadata, "namespace", problem);
+    }
     if (!metadata.items("finalizers").isEmpty()) {
       warn(metadata, "finalizers", "are not applied. Let their controller add them.");
     }
@@ -51,14 +56,6 @@ record DesiredChecks(Consumer<LineProblem> warnings) {
       checkRole(object);
     } else {
       checkAccount(object);
-    }
-  }
-
-  private void checkNamespace(Fields fields, Object kind, boolean namespaced, String ifBlank) {
-    if (namespaced) {
-      warnIfBlank(fields, "namespace", ifBlank);
-    } else if (!fields.text("namespace").isEmpty()) {
-      warn(fields, "namespace", "is ignored: a " + kind + " is not limited to one. Remove it.");
     }
   }
 
@@ -78,8 +75,11 @@ record DesiredChecks(Consumer<LineProblem> warnings) {
     warnIfNoList(binding, "subjects", "the role is granted to nobody");
     for (Fields subject : binding.each("subjects")) {
       String kind = subject.text("kind");
-      boolean account = kind.equals("ServiceAccount");
-      checkNamespace(subject, kind, account, "the binding's or the default namespace is used");
+      if (kind.equals("ServiceAccount")) {
+        warnIfBlank(subject, "namespace", "the binding's or the default namespace is used");
+      } else if (!subject.text("namespace").isEmpty()) {
+        warn(subject, "namespace", "is ignored: a " + kind + " has none. Remove it.");
+      }
     }
   }
 

@@ -2,10 +2,12 @@ package io.github.rbacapply.manifest;
 
 import io.github.rbacapply.model.Kind;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** An {@code apiVersion} and a {@code kind}. Either is empty if it is missing. */
 record ObjectType(String apiVersion, String kind) {
   static final ObjectType NONE = new ObjectType("", "");
+  static final Pattern DOMAIN = Pattern.compile("[-a-z0-9]++\\.[-a-z0-9.]++");
   private static final String LIST = "List";
 
   /** Reads the type of an object. The items of a typed list may leave theirs out. */

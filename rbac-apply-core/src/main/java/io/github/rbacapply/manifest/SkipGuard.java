@@ -11,8 +11,11 @@ import java.util.stream.Stream;
 /** Refuses to pass over what is, or stands in for, an RBAC object: that would get it pruned. */
 final class SkipGuard {
   private static final List<String> KINDS = Stream.of(Kind.values()).map(Kind::toString).toList();
-  private static final Pattern SHORT_FOR_ACCOUNT =
-      Pattern.compile("(?i)sa|(service|svc)?[-_ ]?acc(t|o.*)?");
+
+  /** Short and long ways to say ServiceAccount, and text that is no kind's name at all. */
+  private static final Pattern GARBLED_KIND =
+      Pattern.compile("(?is)sa|(service|svc)?acct?|.*(acco|[^a-z0-9]).*");
+
   private static final List<String> ACCOUNT_FIELDS =
       List.of("automountServiceAccountToken", "imagePullSecrets", "secrets");
   private static final List<String> SHORT_WORDS =
@@ -65,20 +68,22 @@ final class SkipGuard {
 
   private static void checkNearMiss(ObjectType type, Fields object) {
     String kind = type.kind();
-    boolean rbac = resemblesRbacGroup(type.group());
+    boolean rbac =
+        resemblesRbacGroup(type.group())
+            || (type.group().startsWith("rbac.auth") && !object.has("spec"));
     if (!rbac && !isBuiltIn(type.group())) {
       return;
     }
     if (looksLikeOurs(kind, object)
-        || SHORT_FOR_ACCOUNT.matcher(kind).matches()
+        || GARBLED_KIND.matcher(kind).matches()
         || (!object.has("spec") && ACCOUNT_FIELDS.stream().anyMatch(object::has))
         || (rbac && (object.has("rules") || object.has("subjects")))) {
       throw type.hasOurKind() || (rbac && !type.group().equals(Kind.RBAC_GROUP))
           ? wrongVersion(type, object)
           : object.cannotBe("kind", kind, Spelling.fix(kind, KINDS));
     }
-    if (KINDS.stream().anyMatch(ours -> ours.startsWith(kind))) {
-      // What is left of "kind: ServiceAccount" in a truncated file must not pass as a Service.
+    // Neither a stray subject nor the "kind: Service" of a truncated account is an object.
+    if (type.apiVersion().isEmpty() || KINDS.stream().anyMatch(ours -> ours.startsWith(kind))) {
       object.require("metadata");
     }
   }
@@ -95,19 +100,15 @@ final class SkipGuard {
     return object.cannotBe("apiVersion", type.apiVersion(), cause + fix);
   }
 
-  /** Returns whether no custom resource could be in this group, or a template hides it. */
+  /** Returns whether no custom resource could be in this group. */
   private static boolean isBuiltIn(String group) {
-    return !group.contains(".")
-        || group.endsWith(".k8s.io")
-        || group.contains("$")
-        || group.contains("{");
+    return !ObjectType.DOMAIN.matcher(group).matches() || group.endsWith(".k8s.io");
   }
 
   /** A group that is truly someone else's names its owner, as rbac.istio.io does. */
   private static boolean resemblesRbacGroup(String group) {
     List<String> words = WORDS.splitToList(group.toLowerCase(Locale.ROOT));
-    return group.startsWith(Kind.RBAC_GROUP)
-        || Spelling.nearest(group, List.of(Kind.RBAC_GROUP)).isPresent()
+    return Spelling.nearest(group, List.of(Kind.RBAC_GROUP)).isPresent()
         || (!words.isEmpty() && words.stream().allMatch(SkipGuard::namesNoOwner));
   }
 

@@ -10,7 +10,6 @@ import java.util.regex.Pattern;
 
 /** Reads one text: unwraps its lists, and sorts its objects into ours and others. */
 final class TextReader {
-  private static final Pattern RESOURCE_NAME = Pattern.compile("[-a-z0-9]++\\.[-a-z0-9.]++");
   private static final Pattern YAML_DOCUMENT = Pattern.compile("\n---\\s++[^{\\[]");
 
   private final String source;
@@ -155,7 +154,7 @@ final class TextReader {
     Fields spec = definition.requiredFields("spec");
     String plural = spec.requiredFields("names").requiredText("plural");
     var resource = new GroupResource(spec.requiredText("group"), plural);
-    if (!RESOURCE_NAME.matcher(resource.toString()).matches()) {
+    if (!ObjectType.DOMAIN.matcher(resource.toString()).matches()) {
       throw spec.fault("names", "and spec.group do not make a resource's name.");
     }
     boolean defaulted = !spec.has("scope") && type.apiVersion().endsWith("/v1beta1");

@@ -130,6 +130,11 @@ class RefusalTest {
       {apiVersion: v1, kind: Template, objects: [{kind: Role, metadata: {}}], objects: []} | duplicate key "objects"
       {apiVersion: a.example.com/v1, kind: Pack, parts: [{kind: Role, metadata: {}}], parts: []} | duplicate key "parts"
       {apiVersion: v1, kind: ConfigMap, kind: ServiceAccount} | put --- between two objects
+      {apiVersion: v1, kind: Ｓｅｒｖｉｃｅａｃｃｏｕｎｔ, metadata: {}} | Use one of ServiceAccount,
+      {apiVersion: v1, kind: K8sServiceAccount, metadata: {}} | Use one of ServiceAccount,
+      [{kind: User, name: ann}]                          | metadata is missing
+      {apiVersion: rbac.authoriz.io/v1, kind: RoleBinding, roleRef: {}} | Use rbac.authorization.k8s.io/v1
+      {apiVersion: RBAC example.com/v1, kind: Role, rules: []} | Use rbac.authorization.k8s.io/v1
       {apiVersion: v1, kind: Robot, metadata: {}, imagePullSecrets: []} | kind cannot be "Robot". Use one of ServiceAccount,
       {apiVersion: v1, kind: Grant, metadata: {}, roleRef: {}} | kind cannot be "Grant". Use one of ServiceAccount,
       {kind: ServiceAccount, metadata: {name: a}}        | apiVersion is missing
