@@ -1,10 +1,13 @@
 package io.github.rbacapply.testkit;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.internal.testkit.http.Clients;
 import io.github.rbacapply.internal.testkit.rights.Demand;
 import io.github.rbacapply.internal.testkit.rights.MissingRights;
 import io.github.rbacapply.internal.testkit.rights.Placement;
@@ -15,12 +18,16 @@ import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Subject;
 import io.kubernetes.client.openapi.ApiClient;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Predicate;
 
 /**
@@ -42,6 +49,7 @@ public final class Installation {
   private final RequestRecorder recorder = new RequestRecorder();
   private final Queue<Sent> sent = new ConcurrentLinkedQueue<>();
   private final List<Predicate<? super RecordedRequest>> expected = new CopyOnWriteArrayList<>();
+  private final Set<CountDownLatch> underWay = ConcurrentHashMap.newKeySet();
   private volatile boolean ended;
 
   private Installation(
@@ -76,7 +84,19 @@ public final class Installation {
 
   /** Returns an official client that acts as the operator. */
   public ApiClient client() {
-    return recorder.wrap(cluster.withToken(cluster.token(account.namespace(), account.name())));
+    String token = cluster.token(account.namespace(), account.name());
+    return Clients.intercept(
+        recorder.wrap(cluster.withToken(token)),
+        chain -> {
+          var recorded = new CountDownLatch(1);
+          underWay.add(recorded);
+          try {
+            return chain.proceed(chain.request());
+          } finally {
+            underWay.remove(recorded);
+            recorded.countDown();
+          }
+        });
   }
 
   /** Returns a fabric8 client that acts as the operator. It is closed when the test ends. */
@@ -118,6 +138,12 @@ public final class Installation {
   }
 
   Recording recording() {
+    // A test can see the effect of a request before its reply has come back.
+    for (CountDownLatch recorded : List.copyOf(underWay)) {
+      checkState(
+          Uninterruptibles.awaitUninterruptibly(recorded, Duration.ofMinutes(1)),
+          "A request of the operator has had no reply for a minute. Stop the operator first.");
+    }
     List<Demand> demands =
         sent.stream()
             .filter(
@@ -137,8 +163,8 @@ public final class Installation {
   }
 
   private void end(Bundle shipped) {
-    ended = true;
     Recording all = recording();
+    ended = true;
     List<Demand> denied = all.demands().stream().filter(Demand::wasDenied).toList();
     if (!denied.isEmpty()) {
       var denials = new Recording(all.who(), denied, all.placement(), given);

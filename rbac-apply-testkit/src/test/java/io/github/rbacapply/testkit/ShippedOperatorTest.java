@@ -4,6 +4,7 @@ import static io.github.rbacapply.testkit.assertions.RbacAssertions.assertThatRi
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.rbacapply.internal.testkit.memory.MemoryServer;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.Account;
@@ -14,10 +15,14 @@ import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
+import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import okhttp3.Interceptor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -95,6 +100,27 @@ class ShippedOperatorTest {
     api.get(api.accounts()).is(403);
 
     assertThatThrownBy(cluster::close).hasMessageContaining("The server denied it, though");
+  }
+
+  @Test
+  @InMemoryCluster
+  void requestWhoseEffectIsSeenBeforeItsReply_counts(TestCluster cluster) throws Exception {
+    ApiClient client = shipped.installIn(cluster).client();
+    Interceptor slowReply =
+        chain -> {
+          var response = chain.proceed(chain.request());
+          Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(300));
+          return response;
+        };
+    client.setHttpClient(client.getHttpClient().newBuilder().addInterceptor(slowReply).build());
+    Api api = new Api(cluster, client);
+    var operator =
+        CompletableFuture.runAsync(() -> api.post(api.accounts(), "{metadata: {name: a}}"));
+
+    Eventually.eventually(() -> Api.admin(cluster).get(api.accounts() + "/a").is(200));
+
+    assertThat(shipped.usedRights().isEmpty()).isFalse();
+    operator.join();
   }
 
   @Test
