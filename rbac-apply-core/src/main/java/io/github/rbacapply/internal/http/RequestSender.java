@@ -17,7 +17,7 @@ public final class RequestSender {
   private final long started = System.nanoTime();
 
   public RequestSender(Transport transport, CallLimits limits) {
-    this.transport = transport;
+    this.transport = new CrudMockTransport(transport);
     this.limits = limits;
   }
 
