@@ -65,13 +65,15 @@ public final class TestCluster implements AutoCloseable {
    * these three that the machine offers is used:
    *
    * <ol>
-   *   <li>{@code k3s}: a container, where Docker answers.
+   *   <li>{@code k3s}: a container, where Docker answers. If it does not start, the next is used.
    *   <li>{@code binaries}: kube-apiserver and etcd from the folder in {@code KUBEBUILDER_ASSETS}.
    *   <li>{@code conda}: the same, installed on first use with micromamba, mamba or conda.
    * </ol>
    *
    * <p>{@code existing} uses the kubeconfig file in {@code rbacapply.kubeconfig}, and only when
-   * named. {@code rbacapply.kubernetes.version} sets the version, 1.34.3 by default.
+   * named. {@code rbacapply.kubernetes.version} sets the version, 1.34.3 by default, {@code
+   * rbacapply.k3s.image} the image, and {@code rbacapply.startup.seconds} how long a server may
+   * take to start, 120 by default.
    *
    * @throws IllegalStateException if there is no back end; the message says how to get one
    */
@@ -276,6 +278,11 @@ public final class TestCluster implements AutoCloseable {
    */
   public void restartApiServer() {
     server.restart();
+  }
+
+  /** Returns whether {@link #restartApiServer} works on this cluster. */
+  public boolean canRestartApiServer() {
+    return server.canRestart();
   }
 
   /** Stops what this object started. JUnit does so for the clusters that it injects. */

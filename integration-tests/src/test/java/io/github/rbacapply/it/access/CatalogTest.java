@@ -18,7 +18,6 @@ import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.catalog.ResourceTable;
 import io.github.rbacapply.it.PlainRequests;
 import io.github.rbacapply.model.Bundle;
-import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.rewrite.Move;
@@ -94,22 +93,8 @@ class CatalogTest {
   @Test
   void shipped_holdsTheServersBootstrapPolicy(TestCluster cluster) {
     try (var server = new Server(cluster)) {
-      // Other tests forge the label, on objects that carry their own namespace or its name.
-      Bundle bootstrap =
-          Bundle.of(
-              server.rolesAndBindings().stream()
-                  .filter(
-                      object ->
-                          "rbac-defaults"
-                              .equals(
-                                  object.metadata().labels().get("kubernetes.io/bootstrapping")))
-                  .filter(
-                      object ->
-                          object.key().kind() == Kind.CLUSTER_ROLE
-                              || object.key().kind() == Kind.CLUSTER_ROLE_BINDING
-                              || object.key().namespace().startsWith("kube-"))
-                  .filter(object -> !object.key().name().contains("test-"))
-                  .toList());
+      Bundle bootstrap = Bundle.of(server.bootstrapPolicy());
+
       assertThat(bootstrap.objects(Role.class))
           .hasSizeGreaterThan(60)
           .map(Role::key)

@@ -7,8 +7,11 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.gson.JsonObject;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.it.PlainRequests.Reply;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.Binding;
@@ -81,6 +84,7 @@ final class Server implements AutoCloseable {
 
   /** Deletes these objects too on closing, should a test fail before the applier has done so. */
   void deleteOnClose(Bundle bundle) {
+    assertThat(existing(bundle)).as("objects that are not this test's to delete").isEmpty();
     bundle.objects().forEach(object -> made.push(path(object.key())));
     deleteAggregatedFirst(bundle);
   }
@@ -113,6 +117,32 @@ final class Server implements AutoCloseable {
 
   List<RbacObject> rolesAndBindings() {
     return list(Kind.CLUSTER_ROLE, Kind.ROLE, Kind.CLUSTER_ROLE_BINDING, Kind.ROLE_BINDING);
+  }
+
+  /**
+   * Returns the roles and bindings that the API server made itself. Add-ons and tests use its label
+   * too, but not the field manager that wrote {@code cluster-admin}.
+   */
+  List<RbacObject> bootstrapPolicy() {
+    Set<String> servers =
+        managersOf(send(admin, "GET", path(ObjectKey.clusterRole("cluster-admin")), null).json());
+    return Stream.of(Kind.CLUSTER_ROLE, Kind.ROLE, Kind.CLUSTER_ROLE_BINDING, Kind.ROLE_BINDING)
+        .flatMap(
+            kind -> {
+              String labelled = "?labelSelector=kubernetes.io/bootstrapping=rbac-defaults";
+              return Json.objects(
+                      send(admin, "GET", collection(kind, "") + labelled, null).json(), "items")
+                  .stream()
+                  .filter(item -> managersOf(item).containsAll(servers))
+                  .map(item -> ObjectReader.read(kind, item).object());
+            })
+        .toList();
+  }
+
+  private static Set<String> managersOf(JsonObject object) {
+    return Json.objects(Json.object(object, "metadata"), "managedFields").stream()
+        .map(entry -> Json.string(entry, "manager"))
+        .collect(toSet());
   }
 
   /** Waits until the authorizer has seen every earlier write: it watches each kind in order. */

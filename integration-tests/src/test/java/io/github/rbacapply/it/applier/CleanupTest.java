@@ -144,10 +144,7 @@ class CleanupTest extends ServerTest {
 
   @Test
   void adoptedDefaultAccount_survivesPruneAndDeleteAll() {
-    Account plain = Account.of(ns, "default");
-    if (find(plain.key()).isEmpty()) {
-      create(plain);
-    }
+    Account plain = defaultAccount();
     String uid = find(plain.key()).orElseThrow().uid();
     Bundle withSecret =
         Bundle.of(new Account(plain.key(), Metadata.NONE, null, Set.of(), Set.of("registry")));

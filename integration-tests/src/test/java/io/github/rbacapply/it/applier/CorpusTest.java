@@ -14,7 +14,7 @@ import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.ObjectReader;
-import io.github.rbacapply.manifest.Manifests;
+import io.github.rbacapply.it.access.Corpus;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
@@ -26,8 +26,6 @@ import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Controller;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -37,7 +35,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.yaml.snakeyaml.Yaml;
@@ -48,25 +45,18 @@ class CorpusTest extends ServerTest {
 
   @TestFactory
   Stream<DynamicTest> grantsWhatTheFileGrants_andWritesOnce() throws IOException {
-    String corpus = System.getProperty("rbacapply.corpus", "");
-    Assumptions.assumeFalse(corpus.isEmpty(), "Set -Drbacapply.corpus to a folder of manifests.");
+    List<String> files = Corpus.files();
     cluster.startControllers(Controller.AGGREGATION);
-    try (Stream<Path> files = Files.list(Path.of(corpus))) {
-      List<Path> manifests =
-          files.filter(file -> file.toString().endsWith(".yaml")).sorted().toList();
-      assertThat(manifests).isNotEmpty();
-      return manifests.stream()
-          .map(file -> DynamicTest.dynamicTest(file.getFileName().toString(), () -> check(file)));
-    }
+    return files.stream().map(file -> DynamicTest.dynamicTest(file, () -> check(file)));
   }
 
-  private void check(Path file) throws IOException {
+  private void check(String file) {
     List<Stored> written = createAsWritten(file);
     List<Question> questions = questions(written.stream().map(Stored::object).toList());
     Set<Question> expected = allowed(questions, written.stream().map(Stored::key).toList());
     assertThat(expected).isNotEmpty().hasSizeLessThan(questions.size());
 
-    Bundle bundle = Manifests.read(file).bundle().withDefaultNamespace("default");
+    Bundle bundle = Corpus.bundle(file);
     assertThat(bundle.objects()).hasSameSizeAs(written);
     assertIdempotent(admin(), bundle);
     // Aggregates first, or the controller may create them again as their parts go.
@@ -88,9 +78,9 @@ class CorpusTest extends ServerTest {
     }
   }
 
-  private List<Stored> createAsWritten(Path file) throws IOException {
+  private List<Stored> createAsWritten(String file) {
     var stored = new ArrayList<Stored>();
-    for (Object document : new Yaml().loadAll(Files.readString(file))) {
+    for (Object document : new Yaml().loadAll(Corpus.text(file))) {
       if (document != null) {
         JsonObject json = new Gson().toJsonTree(document).getAsJsonObject();
         for (JsonObject object : json.has("items") ? Json.objects(json, "items") : List.of(json)) {

@@ -146,9 +146,7 @@ class FailuresTest extends ServerTest {
 
   @Test
   void serverRestartInMidApply_losesNothing() {
-    Assumptions.assumeFalse(
-        System.getProperty("rbacapply.cluster", "").matches("k3s|existing.*"),
-        "Only local binaries can be restarted.");
+    Assumptions.assumeTrue(cluster.canRestartApiServer(), "Only local binaries can be restarted.");
     Bundle many = Bundle.of(IntStream.range(0, 60).mapToObj(i -> Account.of(ns, "a" + i)).toList());
     var writes = new AtomicInteger();
     recorder.afterEach(
@@ -190,8 +188,10 @@ class FailuresTest extends ServerTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {7_000, 14_000})
+  @ValueSource(ints = {7_000, 9_000, 14_000})
   void objectTooLargeForEtcdOrTheServer_isNotRetried(int subjects) {
+    // These exceed etcd's 1.5 MiB, the 2 MiB that the server sends to any store, and its own 3 MiB.
+    Assumptions.assumeTrue(subjects > 7_000 || isBareApiServer(), "The store may not be etcd.");
     Binding huge =
         binding(ns, "b", "r", "")
             .withSubjects(

@@ -194,7 +194,7 @@ abstract class InhabitedTest extends ServerTest {
   /** Sends each binding that is written in this namespace through a webhook. */
   @CanIgnoreReturnValue
   Webhook admitThrough(Consumer<Webhook.Review> behaviour) {
-    assumeTrue(sharesLoopback(), "Only a local API server can reach a webhook on loopback.");
+    assumeTrue(isBareApiServer(), "Only a local API server can reach a webhook on loopback.");
     var webhook =
         new Webhook(
             review -> {
@@ -219,11 +219,6 @@ abstract class InhabitedTest extends ServerTest {
                 webhook.clientConfig(), thisNamespace(), BINDINGS.formatted("CREATE, UPDATE")));
     awaitDenial(grant(Webhook.PROBE, "view", ""), "in force");
     return webhook;
-  }
-
-  /** An API server in a container or on another machine has a node beside it. */
-  private boolean sharesLoopback() {
-    return send("GET", "/api/v1/nodes?limit=1", null).getAsJsonArray("items").isEmpty();
   }
 
   void awaitDenial(Binding binding, String words) {

@@ -16,6 +16,7 @@ import io.github.rbacapply.internal.json.ObjectWriter;
 import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.it.PlainRequests;
 import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
@@ -138,6 +139,22 @@ abstract class ServerTest {
     return list(key.kind(), key.namespace()).stream()
         .filter(stored -> stored.key().equals(key))
         .findFirst();
+  }
+
+  /** Returns whether this is a lone server on loopback, over etcd. A whole cluster has a node. */
+  boolean isBareApiServer() {
+    return send("GET", "/api/v1/nodes?limit=1", null).getAsJsonArray("items").isEmpty();
+  }
+
+  /** Returns the namespace's default account, which a controller may be creating just now. */
+  Account defaultAccount() {
+    Account account = Account.of(ns, "default");
+    String body = ObjectWriter.write(account, "").toString();
+    assertThat(
+            PlainRequests.send(cluster.admin(), "POST", collection(Kind.SERVICE_ACCOUNT, ns), body)
+                .status())
+        .isIn(201, 409);
+    return account;
   }
 
   Binding stored(Binding binding) {

@@ -12,6 +12,7 @@ import io.github.rbacapply.apply.Condition;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.internal.json.MergePatch;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.Account;
@@ -113,12 +114,14 @@ class TakeOverTest extends MigrationTest {
   @Test
   void defaultAccount_takenOver_losesTheReferenceOfTheOldRelease_atOnce() {
     OwnerReference resource = resource("agent");
-    Account account = Account.of(ns, "default");
+    Account account = defaultAccount();
     RbacApplier mine = controlledBy(resource, ns, takingOver(operator(account)));
-    if (find(account.key()).isPresent()) {
-      delete(account.key());
-    }
-    create(account.withMetadata(referringTo(resource)));
+    patch(
+        account.key(),
+        MergePatch.between(
+                find(account.key()).orElseThrow(), account.withMetadata(referringTo(resource)))
+            .toString());
+    assertThat(current(account).metadata().ownerReferences()).hasSize(1);
 
     succeeds(mine.apply(Bundle.of(account)));
 

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import okhttp3.Call;
 import okhttp3.Headers;
@@ -16,7 +15,6 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
-import okio.Buffer;
 import okio.BufferedSink;
 import okio.BufferedSource;
 import okio.ByteString;
@@ -93,8 +91,11 @@ final class ProxyConnection {
     List<String> requestLine = Splitter.on(' ').splitToList(in.readUtf8LineStrict());
     String method = requestLine.get(0);
     String target = requestLine.get(1);
-    Headers headers = readHeaders();
-    byte[] body = readBody(headers);
+    Headers headers = Http1.readHeaders(in);
+    if (headers.get("Expect") != null) {
+      out.writeUtf8("HTTP/1.1 100 Continue\r\n\r\n").flush();
+    }
+    RequestBody body = Http1.readBody(in, method, headers);
     if (!target.startsWith(secretPath + "/")) {
       out.writeUtf8("HTTP/1.1 401 Unauthorized\r\nContent-Length: 0\r\n\r\n").flush();
       return;
@@ -105,9 +106,7 @@ final class ProxyConnection {
         request.header(name, String.join(",", headers.values(name)));
       }
     }
-    boolean hasBody = body.length > 0 || Set.of("POST", "PUT", "PATCH").contains(method);
-    Call call =
-        http.newCall(request.method(method, hasBody ? RequestBody.create(body) : null).build());
+    Call call = http.newCall(request.method(method, body).build());
     current = call;
     try (Response response = call.execute()) {
       String webSocketKey = headers.get("Sec-WebSocket-Key");
@@ -117,33 +116,6 @@ final class ProxyConnection {
         relay(response);
       }
     }
-  }
-
-  private Headers readHeaders() throws IOException {
-    var headers = new Headers.Builder();
-    for (String line = in.readUtf8LineStrict(); !line.isEmpty(); line = in.readUtf8LineStrict()) {
-      headers.add(line);
-    }
-    return headers.build();
-  }
-
-  private byte[] readBody(Headers headers) throws IOException {
-    if (headers.get("Expect") != null) {
-      out.writeUtf8("HTTP/1.1 100 Continue\r\n\r\n").flush();
-    }
-    if (headers.get("Transfer-Encoding") == null) {
-      String length = headers.get("Content-Length");
-      return in.readByteArray(length == null ? 0 : Long.parseLong(length));
-    }
-    var body = new Buffer();
-    long size;
-    do {
-      size = in.readHexadecimalUnsignedLong();
-      in.readUtf8LineStrict();
-      in.readFully(body, size);
-      in.readUtf8LineStrict();
-    } while (size > 0);
-    return body.readByteArray();
   }
 
   /** Passes bytes on as they arrive, so that watches work. */
@@ -162,13 +134,10 @@ final class ProxyConnection {
       return;
     }
     out.writeUtf8("Transfer-Encoding: chunked\r\n\r\n").flush();
-    var chunk = new Buffer();
-    while (response.body().source().read(chunk, 1 << 16) != -1) {
-      out.writeHexadecimalUnsignedLong(chunk.size()).writeUtf8("\r\n");
-      out.writeAll(chunk);
-      out.writeUtf8("\r\n").flush();
-    }
-    out.writeUtf8("0\r\n\r\n").flush();
+    boolean more;
+    do {
+      more = Http1.writeChunk(response.body().source(), out);
+    } while (more);
   }
 
   /** Sends each line of a watch as one message, as the API server does (RFC 6455). */

@@ -8,7 +8,9 @@ import io.github.rbacapply.internal.testkit.http.RequestInfo;
 import io.github.rbacapply.internal.testkit.server.Server;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
-import java.io.InterruptedIOException;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.URL;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import okhttp3.Call;
+import java.util.function.BooleanSupplier;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
@@ -27,9 +29,9 @@ import okhttp3.Response;
 import okhttp3.ResponseBody;
 import okio.Okio;
 
-/** Serves requests one at a time, as the last interceptor of its clients. It opens no socket. */
+/** Serves requests one at a time, in place of the network. It opens no socket. */
 public final class MemoryServer implements Server {
-  private static final String URL = "http://in-memory.invalid";
+  static final String URL = "http://in-memory.invalid";
   private static final int BODY_BYTES = 3_145_728;
 
   private final Store store = new Store();
@@ -52,7 +54,9 @@ public final class MemoryServer implements Server {
         new OkHttpClient.Builder()
             .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
             .readTimeout(Duration.ZERO)
-            .addInterceptor(new LastInterceptor(this::serve))
+            .proxy(Proxy.NO_PROXY)
+            .dns(host -> List.of(InetAddress.getLoopbackAddress()))
+            .socketFactory(new MemorySocket.Factory(this::serve))
             .build();
     anonymous = new LeanClient(http).setBasePath(URL);
     admin = Clients.withToken(anonymous, Authenticator.ADMIN_TOKEN);
@@ -78,6 +82,11 @@ public final class MemoryServer implements Server {
   }
 
   @Override
+  public boolean canRestart() {
+    return true;
+  }
+
+  @Override
   public void restart() {
     restarts.incrementAndGet();
   }
@@ -87,11 +96,9 @@ public final class MemoryServer implements Server {
     closed = true;
   }
 
-  private Response serve(Request http, Call call) throws IOException {
-    if (closed || call.isCanceled()) {
-      throw new IOException(closed ? "The in-memory cluster has been closed" : "Canceled");
-    } else if (Thread.currentThread().isInterrupted()) {
-      throw new InterruptedIOException("interrupted");
+  private Response serve(Request http, BooleanSupplier cancelled) throws IOException {
+    if (closed) {
+      throw new IOException("The in-memory cluster has been closed");
     }
     RequestInfo request = RequestInfo.parse(http, HttpUrl.get(URL));
     var warnings = new ArrayList<String>();
@@ -100,7 +107,7 @@ public final class MemoryServer implements Server {
       try {
         var served = new ServedRequest(authenticator.identify(request.http()), request, warnings);
         authorizer.require(served.caller(), Access.of(request));
-        response = route(served, call);
+        response = route(served, cancelled);
       } catch (ApiError refusal) {
         response = Replies.json(request.http(), refusal.code, refusal.status());
       }
@@ -112,7 +119,7 @@ public final class MemoryServer implements Server {
     return response.newBuilder().headers(headers.build()).build();
   }
 
-  private Response route(ServedRequest served, Call call) throws IOException {
+  private Response route(ServedRequest served, BooleanSupplier cancelled) throws IOException {
     RequestInfo request = served.request();
     Request http = request.http();
     if (Set.of("/healthz", "/livez", "/readyz").contains(http.url().encodedPath())) {
@@ -151,7 +158,7 @@ public final class MemoryServer implements Server {
                 store,
                 served,
                 type,
-                () -> closed || restarts.get() != started || call.isCanceled());
+                () -> closed || restarts.get() != started || cancelled.getAsBoolean());
         yield Replies.of(http, 200, ResponseBody.create(Okio.buffer(events), Replies.JSON, -1));
       }
       default -> write(served, type);
@@ -214,13 +221,8 @@ public final class MemoryServer implements Server {
     }
   }
 
-  /** As on the wire, the body's own type overrules the header. */
   private static String mediaType(RequestInfo request) {
-    RequestBody body = request.http().body();
-    Object type =
-        body == null || body.contentType() == null
-            ? request.http().header("Content-Type")
-            : body.contentType();
+    String type = request.http().header("Content-Type");
     return Objects.toString(type, "").split(";", -1)[0].trim();
   }
 }

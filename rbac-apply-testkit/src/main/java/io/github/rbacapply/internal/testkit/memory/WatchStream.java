@@ -14,7 +14,7 @@ import okio.Timeout;
 
 /** The body of a watch: one line for each change, for as long as the caller reads. */
 final class WatchStream implements Source {
-  /** A cancelled call sends no signal to an interceptor's body, so a waiting reader looks. */
+  /** A cancelled call sends no signal to this body, so a waiting reader looks. */
   private static final long CANCEL_CHECK_MILLIS = 50;
 
   private final Store store;

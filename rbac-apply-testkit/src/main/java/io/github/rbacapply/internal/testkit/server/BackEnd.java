@@ -11,5 +11,10 @@ interface BackEnd {
   /** Returns what this machine lacks and how to get it, or nothing if the back end can be tried. */
   Optional<String> obstacle();
 
+  /** Returns whether only a try shows that it works here, as with rootless or nested Docker. */
+  default boolean mayFailWithoutObstacle() {
+    return false;
+  }
+
   Server start() throws IOException;
 }

@@ -11,15 +11,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Chooses a back end: the one named, or else the first that this machine offers. */
 public final class BackEnds {
+  private static final Logger log = LoggerFactory.getLogger(BackEnds.class);
+
   private final Settings settings;
+  private final List<BackEnd> candidates;
   private final @Nullable BackEnd chosen;
   private final String problem;
 
   BackEnds(Settings settings, List<BackEnd> candidates) {
     this.settings = settings;
+    this.candidates = candidates;
     Optional<String> named = settings.property(Settings.BACK_END);
     var obstacles = new StringBuilder();
     BackEnd usable = null;
@@ -49,7 +55,8 @@ public final class BackEnds {
             new K3sBackEnd(settings),
             new BinariesBackEnd(settings),
             new CondaBackEnd(settings),
-            new ExistingBackEnd(settings)));
+            new ExistingBackEnd(settings),
+            new K3sStandIn(settings)));
   }
 
   /** Returns why tests should be skipped. In CI, or with a named back end, they never are. */
@@ -69,9 +76,10 @@ public final class BackEnds {
     Server server;
     try {
       server = chosen.start();
-    } catch (IOException e) {
-      throw new UncheckedIOException(
-          "The " + chosen.name() + " back end did not start: " + e.getMessage(), e);
+    } catch (IllegalArgumentException badSetting) {
+      throw badSetting;
+    } catch (IOException | RuntimeException | LinkageError e) {
+      return startNextAfter(chosen, e);
     }
     try {
       if (settings.property(Settings.VERSION).isPresent()) {
@@ -82,6 +90,34 @@ public final class BackEnds {
       server.close();
       throw e;
     }
+  }
+
+  private Server startNextAfter(BackEnd failed, Throwable cause) {
+    String failure =
+        "The %s back end did not start: %s"
+            .formatted(
+                failed.name(),
+                cause instanceof LinkageError
+                    ? cause + ". Give all of org.testcontainers one version, 2.0.5 or later."
+                    : cause.getMessage());
+    if (!failed.mayFailWithoutObstacle() || settings.property(Settings.BACK_END).isPresent()) {
+      throw cause instanceof IOException io
+          ? new UncheckedIOException(failure, io)
+          : new IllegalStateException(failure, cause);
+    }
+    var rest =
+        new BackEnds(
+            settings, candidates.subList(candidates.indexOf(failed) + 1, candidates.size()));
+    if (rest.chosen == null) {
+      throw new IllegalStateException(failure + "\n" + rest.problem, cause);
+    }
+    log.warn(
+        "{}\nUsing {} instead. Pass -D{}={} to go there at once.",
+        failure,
+        rest.chosen.name(),
+        Settings.BACK_END,
+        rest.chosen.name());
+    return rest.start();
   }
 
   /** A run that asked for one version must not pass on another. */

@@ -22,6 +22,9 @@ record BinariesBackEnd(Settings settings) implements BackEnd {
 
   @Override
   public Server start() throws IOException {
-    return LocalServer.start(Path.of(settings.variable(VARIABLE).orElseThrow()));
+    return LocalServer.start(
+        Path.of(settings.variable(VARIABLE).orElseThrow()),
+        LocalServer.Flags.BARE,
+        settings.startupTimeout());
   }
 }

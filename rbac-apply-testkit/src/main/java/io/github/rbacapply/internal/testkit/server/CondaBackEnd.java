@@ -28,7 +28,7 @@ record CondaBackEnd(Settings settings) implements BackEnd {
 
   @Override
   public Server start() throws IOException {
-    return LocalServer.start(install());
+    return LocalServer.start(install(), LocalServer.Flags.BARE, settings.startupTimeout());
   }
 
   Path install() throws IOException {

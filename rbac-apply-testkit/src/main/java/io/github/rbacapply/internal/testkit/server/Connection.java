@@ -34,11 +34,11 @@ record Connection(ApiClient admin, ApiClient anonymous) {
   }
 
   /** Waits until the built-in roles and namespaces exist. {@code checkAlive} throws to give up. */
-  void awaitReady(Runnable checkAlive) throws IOException {
+  void awaitReady(Duration limit, Runnable checkAlive) throws IOException {
     for (String path :
         List.of("/readyz", "/api/v1/namespaces/kube-system", "/api/v1/namespaces/default")) {
       Polling.until(
-          Duration.ofMinutes(2),
+          limit,
           () -> {
             checkAlive.run();
             try {

@@ -7,6 +7,7 @@ import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.kubernetes.client.openapi.ApiClient;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 
 /** Does once what the aggregation controller would, so that the default roles grant something. */
 final class DefaultRoles {
@@ -14,6 +15,14 @@ final class DefaultRoles {
   private static final String PARTS = "?labelSelector=rbac.authorization.k8s.io/aggregate-to-";
 
   private DefaultRoles() {}
+
+  /** Says so while {@code admin} lacks what it gets last: the rules of {@code view}. */
+  static Optional<String> unfilled(ApiClient admin) {
+    String role = Clients.send(admin, "GET", ROLES + "/admin", null).text();
+    return role.contains("\"pods/log\"")
+        ? Optional.empty()
+        : Optional.of("no controller has filled in ClusterRole admin");
+  }
 
   static void fill(ApiClient admin) {
     // In this order, because each is a part of the next.

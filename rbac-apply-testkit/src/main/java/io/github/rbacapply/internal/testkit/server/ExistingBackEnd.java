@@ -37,18 +37,11 @@ record ExistingBackEnd(Settings settings) implements BackEnd {
               + " tests change RBAC cluster-wide. Give the test cluster a kubeconfig of its own.");
     }
     Connection connection = Connection.read(file);
-    connection.awaitReady(() -> {});
+    connection.awaitReady(settings.startupTimeout(), () -> {});
     return new Existing(connection.admin(), connection.anonymous());
   }
 
   private record Existing(ApiClient admin, ApiClient anonymous) implements Server {
-    @Override
-    public void restart() {
-      throw new UnsupportedOperationException(
-          "The testkit did not start this cluster, so it cannot restart it."
-              + " Use the binaries or conda back end.");
-    }
-
     @Override
     public boolean isPermanent() {
       return true;

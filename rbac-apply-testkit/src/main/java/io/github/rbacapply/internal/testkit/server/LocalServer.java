@@ -4,7 +4,8 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Lists;
+import com.google.common.collect.ImmutableList;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.testkit.http.Kubeconfigs;
 import io.kubernetes.client.openapi.ApiClient;
@@ -30,6 +31,13 @@ import org.jspecify.annotations.Nullable;
 final class LocalServer implements Server {
   private static final int PORT_ATTEMPTS = 3;
 
+  /** What etcd and kube-apiserver are told besides their addresses and keys. */
+  record Flags(List<String> etcd, List<String> apiServer) {
+    static final Flags BARE = new Flags(List.of(), List.of("--authorization-mode=RBAC"));
+  }
+
+  private final Flags flags;
+  private final Duration startupTimeout;
   private final Path binaries;
   private final Path folder;
   private final Deque<ChildProcess> processes = new ArrayDeque<>();
@@ -44,7 +52,9 @@ final class LocalServer implements Server {
   private final Connection connection;
   private @Nullable ChildProcess apiServer;
 
-  private LocalServer(Path binaries) throws IOException {
+  private LocalServer(Path binaries, Flags flags, Duration startupTimeout) throws IOException {
+    this.flags = flags;
+    this.startupTimeout = startupTimeout;
     this.binaries = binaries.toAbsolutePath();
     InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     try (var first = new ServerSocket(0, 1, loopback);
@@ -59,9 +69,9 @@ final class LocalServer implements Server {
     processes.push(ChildProcess.removerOf(folder));
   }
 
-  static LocalServer start(Path binaries) throws IOException {
+  static LocalServer start(Path binaries, Flags flags, Duration startupTimeout) throws IOException {
     for (int attempt = 1; ; attempt++) {
-      var server = new LocalServer(binaries);
+      var server = new LocalServer(binaries, flags, startupTimeout);
       try {
         server.boot();
         return server;
@@ -81,6 +91,7 @@ final class LocalServer implements Server {
     ChildProcess etcd =
         run(
             "etcd",
+            flags.etcd(),
             "--data-dir=" + folder.resolve("etcd"),
             "--listen-client-urls=" + etcdUrl(),
             "--advertise-client-urls=" + etcdUrl(),
@@ -110,6 +121,7 @@ final class LocalServer implements Server {
     ChildProcess started =
         run(
             "kube-apiserver",
+            flags.apiServer(),
             "--etcd-servers=" + etcdUrl(),
             "--bind-address=127.0.0.1",
             "--advertise-address=127.0.0.1",
@@ -120,20 +132,21 @@ final class LocalServer implements Server {
             "--tls-private-key-file=" + folder.resolve("server.key"),
             "--client-ca-file=" + folder.resolve("ca.crt"),
             "--token-auth-file=" + folder.resolve("tokens.csv"),
-            "--authorization-mode=RBAC",
             "--service-account-issuer=https://kubernetes.default.svc",
             "--service-account-key-file=" + folder.resolve("accounts.pub"),
             "--service-account-signing-key-file=" + folder.resolve("accounts.key"),
             "--service-cluster-ip-range=10.0.0.0/24");
     apiServer = started;
     connection.awaitReady(
+        startupTimeout,
         () -> {
           checkEtcd.run();
           started.checkAlive();
         });
   }
 
-  private synchronized ChildProcess run(String program, String... arguments) throws IOException {
+  private synchronized ChildProcess run(String program, List<String> more, String... arguments)
+      throws IOException {
     Path file = binaries.resolve(program);
     if (!Files.isExecutable(file)) {
       throw new IOException(
@@ -144,7 +157,11 @@ final class LocalServer implements Server {
     }
     ChildProcess process =
         ChildProcess.start(
-            Lists.asList(file.toString(), arguments),
+            ImmutableList.<String>builder()
+                .add(file.toString())
+                .add(arguments)
+                .addAll(more)
+                .build(),
             Files.createTempFile(folder, program, ".log"));
     processes.push(process);
     return process;
@@ -187,19 +204,27 @@ final class LocalServer implements Server {
 
   @Override
   public Runnable startControllers(List<String> names) {
+    ChildProcess manager =
+        runControllerManager(
+            "--controllers=" + String.join(",", names),
+            "--kube-api-qps=500",
+            "--kube-api-burst=500");
+    return () -> stop(manager);
+  }
+
+  @CanIgnoreReturnValue
+  ChildProcess runControllerManager(String... more) {
     try {
       ChildProcess manager =
           run(
               "kube-controller-manager",
+              List.of(more),
               "--kubeconfig=" + folder.resolve("kubeconfig"),
-              "--controllers=" + String.join(",", names),
               "--leader-elect=false",
               "--secure-port=0",
-              "--kube-api-qps=500",
-              "--kube-api-burst=500",
               "--v=1");
       Polling.until(
-          Duration.ofMinutes(1),
+          startupTimeout,
           () -> {
             manager.checkAlive();
             return manager.output().matches("(?s).*(Started|Starting) controller.*")
@@ -207,10 +232,15 @@ final class LocalServer implements Server {
                 : Optional.of(
                     "kube-controller-manager has started no controller:\n" + manager.output());
           });
-      return () -> stop(manager);
+      return manager;
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
+  }
+
+  @Override
+  public boolean canRestart() {
+    return true;
   }
 
   @Override

@@ -31,8 +31,17 @@ public interface Server extends AutoCloseable {
     return () -> {};
   }
 
+  /** Returns whether {@link #restart} works. */
+  default boolean canRestart() {
+    return false;
+  }
+
   /** Ends every open request, starts again on the same address and data, and waits until ready. */
-  void restart();
+  default void restart() {
+    throw new UnsupportedOperationException(
+        "The API server of a whole cluster cannot be restarted on the same address. Use the binaries"
+            + " or conda back end, or skip the test unless canRestartApiServer().");
+  }
 
   /** Returns whether the cluster stays after {@link #close}, so that tests must tidy up. */
   default boolean isPermanent() {

@@ -6,6 +6,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 
@@ -19,6 +20,8 @@ public record Settings(Map<String, String> properties, Map<String, String> envir
   static final String BACK_END = "rbacapply.cluster";
   static final String VERSION = "rbacapply.kubernetes.version";
   static final String KUBECONFIG = "rbacapply.kubeconfig";
+  static final String K3S_IMAGE = "rbacapply.k3s.image";
+  static final String STARTUP_SECONDS = "rbacapply.startup.seconds";
   static final String DEFAULT_VERSION = "1.34.3";
 
   /** Returns the settings of this JVM. */
@@ -43,6 +46,16 @@ public record Settings(Map<String, String> properties, Map<String, String> envir
         version,
         DEFAULT_VERSION);
     return version;
+  }
+
+  Duration startupTimeout() {
+    String seconds = property(STARTUP_SECONDS).orElse("120");
+    checkArgument(
+        seconds.matches("[1-9]\\d{0,5}"),
+        "-D%s=%s is not a time to wait. Give whole seconds, such as 300.",
+        STARTUP_SECONDS,
+        seconds);
+    return Duration.ofSeconds(Integer.parseInt(seconds));
   }
 
   Path home() {

@@ -2,6 +2,9 @@ package io.github.rbacapply.internal.testkit.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.Mockito.doThrow;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
 
 import io.github.rbacapply.internal.testkit.memory.MemoryServer;
 import java.io.IOException;
@@ -16,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.testcontainers.k3s.K3sContainer;
 
 class BackEndsTest {
   private record Candidate(String name, Optional<String> obstacle, List<String> started)
@@ -55,6 +59,40 @@ class BackEndsTest {
     backEnds.start().close();
     assertThat(backEnds.reasonToSkip()).isEmpty();
     assertThat(started).containsExactly(expected);
+  }
+
+  private BackEnds withK3sThatThrows(Throwable failure, String named, Optional<String> ofConda) {
+    var settings = new Settings(Map.of(Settings.BACK_END, named), Map.of());
+    K3sContainer container = mock(K3sContainer.class);
+    when(container.getCommandParts()).thenReturn(new String[0]);
+    doThrow(failure).when(container).start();
+    return new BackEnds(
+        settings,
+        List.of(
+            new K3sBackEnd(settings, () -> true, image -> container),
+            new Candidate("conda", ofConda, started)));
+  }
+
+  @Test
+  void k3sThatCannotStart_givesWayUnlessItWasNamed() {
+    var rootless = new IllegalStateException("no cgroup");
+    assertThatThrownBy(withK3sThatThrows(rootless, "k3s", Optional.empty())::start)
+        .hasMessageContaining("The k3s back end did not start: no cgroup");
+    assertThatThrownBy(withK3sThatThrows(rootless, "", Optional.of("get conda"))::start)
+        .hasMessageContainingAll("no cgroup", "get conda");
+    assertThat(started).isEmpty();
+
+    withK3sThatThrows(rootless, "", Optional.empty()).start().close();
+    assertThat(started).containsExactly("conda");
+  }
+
+  /** As an exception, which a test run remembers. An error would start a container per class. */
+  @Test
+  void mismatchedTestcontainers_isAnExceptionThatNamesTheFix() {
+    assertThatThrownBy(
+            withK3sThatThrows(new NoClassDefFoundError("Gone"), "k3s", Optional.empty())::start)
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContainingAll("Gone", "org.testcontainers one version");
   }
 
   @Test

@@ -14,11 +14,16 @@ import io.github.rbacapply.testkit.FaultInjector;
 import io.github.rbacapply.testkit.RequestRecorder;
 import io.github.rbacapply.testkit.TestCluster;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.testcontainers.k3s.K3sContainer;
 
 /** The wiring of the k3s back end, with a mock in place of the container. */
@@ -26,9 +31,16 @@ class K3sBackEndTest {
   private final K3sContainer container = mock(K3sContainer.class);
   private final List<String> images = new ArrayList<>();
 
+  private final Map<String, String> properties = new HashMap<>(Map.of(Settings.VERSION, "1.29.4"));
+
+  @BeforeEach
+  void giveItsCommand() {
+    when(container.getCommandParts()).thenReturn(new String[] {"server", "--tls-san=docker"});
+  }
+
   private K3sBackEnd backEnd(BooleanSupplier dockerAnswers) {
     return new K3sBackEnd(
-        new Settings(Map.of(Settings.VERSION, "1.29.4"), Map.of()),
+        new Settings(properties, Map.of()),
         dockerAnswers,
         image -> {
           images.add(image.asCanonicalNameString());
@@ -53,6 +65,7 @@ class K3sBackEndTest {
 
       try (Server server = backEnd(() -> true).start()) {
         assertThat(server.adminKubeconfig()).contains(kubeconfig);
+        assertThat(server.canRestart()).isFalse();
         assertThatThrownBy(server::restart).isInstanceOf(UnsupportedOperationException.class);
         verify(container, never()).stop();
       }
@@ -63,9 +76,37 @@ class K3sBackEndTest {
         .map(Object::toString)
         .startsWith("get /readyz -> 500", "get /readyz -> 200");
     var order = inOrder(container);
+    order
+        .verify(container)
+        .setCommand(
+            "server",
+            "--tls-san=docker",
+            "--disable=metrics-server,coredns,local-storage,servicelb");
+    order.verify(container).withStartupTimeout(Duration.ofMinutes(2));
     order.verify(container).start();
     order.verify(container).getKubeConfigYaml();
     order.verify(container).stop();
+  }
+
+  @Test
+  void imageAndTimeout_areSettable_andAMissingClassStopsTheContainer() {
+    properties.put(Settings.K3S_IMAGE, "mirror.example.com/k3s:own");
+    properties.put(Settings.STARTUP_SECONDS, "300");
+    doThrow(new NoClassDefFoundError("IOUtils")).when(container).start();
+
+    assertThatThrownBy(backEnd(() -> true)::start).isInstanceOf(NoClassDefFoundError.class);
+
+    assertThat(images).containsExactly("mirror.example.com/k3s:own");
+    verify(container).withStartupTimeout(Duration.ofMinutes(5));
+    verify(container).stop();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"rbacapply.k3s.image, Not An Image", "rbacapply.startup.seconds, 2m"})
+  void badSetting_isNamedBeforeAnythingStarts(String name, String value) {
+    properties.put(name, value);
+    assertThatThrownBy(backEnd(() -> true)::start).hasMessageContaining(name + "=" + value);
+    assertThat(images).isEmpty();
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.testkit.http.Clients;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
@@ -16,12 +17,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
-import java.security.interfaces.ECPrivateKey;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import org.bouncycastle.asn1.sec.SECObjectIdentifiers;
-import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -40,17 +40,13 @@ class LocalServerTest {
   @BeforeAll
   static void start() throws IOException {
     Settings settings = Settings.current();
-    var backEnds =
-        new BackEnds(settings, List.of(new BinariesBackEnd(settings), new CondaBackEnd(settings)));
-    assumeTrue(
-        backEnds.reasonToSkip().isEmpty()
-            && settings
-                .property(Settings.BACK_END)
-                .filter(Set.of("k3s", "existing")::contains)
-                .isEmpty(),
-        "Needs local binaries");
+    Optional<BackEnd> local =
+        Stream.<BackEnd>of(new BinariesBackEnd(settings), new CondaBackEnd(settings))
+            .filter(backEnd -> backEnd.obstacle().isEmpty())
+            .findFirst();
+    assumeTrue(local.isPresent(), "Needs local binaries");
     processesBefore = processes();
-    server = (LocalServer) backEnds.start();
+    server = (LocalServer) local.get().start();
   }
 
   @AfterAll
@@ -76,13 +72,6 @@ class LocalServerTest {
   @Test
   void k3sBackEnd_connectsWithAnEcKeyInTheFormatOfK3s() throws IOException {
     KeyPair keys = CertificateAuthority.newKeys("EC", 256);
-    byte[] sec1 =
-        new org.bouncycastle.asn1.sec.ECPrivateKey(
-                256,
-                ((ECPrivateKey) keys.getPrivate()).getS(),
-                SubjectPublicKeyInfo.getInstance(keys.getPublic().getEncoded()).getPublicKeyData(),
-                SECObjectIdentifiers.secp256r1)
-            .getEncoded();
     CertificateAuthority authority = server.authority();
     String chain =
         authority.issueFor(Identity.ofUser("k3s-admin", "system:masters"), keys.getPublic())
@@ -94,11 +83,17 @@ class LocalServerTest {
                 server.admin().getBasePath(),
                 authority.certificate(),
                 chain,
-                CertificateAuthority.pem("EC PRIVATE KEY", sec1)));
+                CertificateAuthority.sec1Pem(keys)));
+    when(container.getCommandParts()).thenReturn(new String[0]);
 
     try (Server k3s =
         new K3sBackEnd(new Settings(Map.of(), Map.of()), () -> true, image -> container).start()) {
       assertThat(userOf(k3s.admin())).isEqualTo("k3s-admin");
+      var config =
+          io.fabric8.kubernetes.client.Config.fromKubeconfig(k3s.adminKubeconfig().orElseThrow());
+      try (var fabric8 = new KubernetesClientBuilder().withConfig(config).build()) {
+        assertThat(fabric8.namespaces().withName("default").get()).isNotNull();
+      }
       assertThat(
               Clients.send(Clients.withToken(k3s.anonymous(), "wrong"), "GET", "/api", null).code())
           .as("a client with a token does not also show the admin's certificate")
