@@ -10,6 +10,7 @@
   <modules>
     @MODULES@
     <module>testkit</module>
+    <module>operator</module>
   </modules>
 
   <properties>

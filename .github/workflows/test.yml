@@ -29,7 +29,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2 # For helm and kubectl.
       - run: mvn -B verify -Drbacapply.cluster=k3s -Drbacapply.kubernetes.version=${{ matrix.kubernetes }}
 
-  # Restarts and the comparison with the in-memory cluster need a bare API server.
+  # The whole check. Restarts, webhooks and the comparison with the in-memory cluster need a bare API server.
   conda:
     name: kube-apiserver from conda-forge, Java ${{ matrix.java }}
     runs-on: ubuntu-latest
@@ -48,5 +48,4 @@ jobs:
           java-version: ${{ matrix.java }}
           cache: maven
       - uses: mamba-org/setup-micromamba@v2
-      - run: mvn -B verify -Drbacapply.cluster=conda
-      - run: .ci/compatibility
+      - run: .ci/run
