@@ -82,6 +82,7 @@ class ArchitectureTest {
       "..rbacapply.client",
       "..internal.read",
       "..internal.http",
+      "..internal.watch",
       "..rbacapply.manifest"
     };
     noClasses()

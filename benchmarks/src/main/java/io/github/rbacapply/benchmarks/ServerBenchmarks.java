@@ -5,8 +5,8 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.client.OfficialClient;
-import io.github.rbacapply.client.OfficialInformers;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.Bundle;
@@ -193,7 +193,8 @@ public final class ServerBenchmarks {
     Race.verdict(
         recorder.requests().size() + " requests download " + bytes + " bytes", bytes < 100_000);
 
-    try (var informers = OfficialInformers.start(cluster.admin(), Scope.all(), owner -> {})) {
+    try (var informers =
+        RbacInformers.on(OfficialClient.cluster(cluster.admin())).start(owner -> {})) {
       Race.Work cached = apply(builder.cache(informers.cache()).build().ownedBy(OWNER), bundle);
       do {
         recorder.clear();

@@ -42,7 +42,17 @@ public final class LeastRights {
   private final Scope scope;
   private final List<Bundle> earlier;
 
-  private LeastRights(Bundle bundle, Scope scope, List<Bundle> earlier) {
+  private final boolean watches;
+  private final boolean selectsNamespaces;
+
+  private LeastRights(
+      Bundle bundle,
+      Scope scope,
+      List<Bundle> earlier,
+      boolean watches,
+      boolean selectsNamespaces) {
+    this.watches = watches;
+    this.selectsNamespaces = selectsNamespaces;
     this.bundle = bundle;
     this.scope = scope;
     this.earlier = earlier;
@@ -54,7 +64,7 @@ public final class LeastRights {
    * @throws InvalidInputException if a namespace is missing, or an object is outside the scope
    */
   public static LeastRights toApply(Bundle bundle, Scope scope) {
-    return new LeastRights(requireWithin(scope, bundle), scope, List.of());
+    return new LeastRights(requireWithin(scope, bundle), scope, List.of(), false, false);
   }
 
   /**
@@ -67,10 +77,22 @@ public final class LeastRights {
     return new LeastRights(
         bundle,
         scope,
-        ImmutableList.<Bundle>builder()
-            .addAll(earlier)
-            .add(requireWithin(scope, previous))
-            .build());
+        ImmutableList.<Bundle>builder().addAll(earlier).add(requireWithin(scope, previous)).build(),
+        watches,
+        selectsNamespaces);
+  }
+
+  /** Returns these rights with {@code watch} on all that they may list, as informers need. */
+  public LeastRights withInformers() {
+    return new LeastRights(bundle, scope, earlier, true, selectsNamespaces);
+  }
+
+  /**
+   * Returns these rights with {@code list} on Namespaces, as a namespace selector needs. The rights
+   * on the bundle's objects then hold in every namespace of the scope, since any may come to match.
+   */
+  public LeastRights withNamespaceSelector() {
+    return new LeastRights(bundle, scope, earlier, watches, true);
   }
 
   /**
@@ -118,41 +140,34 @@ public final class LeastRights {
   private Map<String, Needs> needs() {
     var byPlace = new TreeMap<String, Needs>();
     Function<String, Needs> at = place -> byPlace.computeIfAbsent(place, unused -> new Needs());
+    Set<String> namespaces = scope.namespaces().orElse(Set.of(CLUSTER_WIDE));
+    Function<ObjectKey, List<Needs>> beside =
+        key ->
+            (selectsNamespaces && key.kind().isNamespaced() ? namespaces : Set.of(key.namespace()))
+                .stream().map(at).toList();
+    Set<String> reads = watches ? Set.of("list", "watch") : Set.of("list");
     for (Kind kind : scope.kinds()) {
       if (kind.isNamespaced()) {
-        scope
-            .namespaces()
-            .orElse(Set.of(CLUSTER_WIDE))
-            .forEach(place -> at.apply(place).onAny(kind, "list"));
+        namespaces.forEach(place -> at.apply(place).onAny.putAll(kind, reads));
       } else if (scope.includesClusterScoped()) {
-        at.apply(CLUSTER_WIDE).onAny(kind, "list");
+        at.apply(CLUSTER_WIDE).onAny.putAll(kind, reads);
       }
     }
-    bundle
-        .objects()
-        .forEach(object -> at.apply(object.key().namespace()).onAny(object.key().kind(), "create"));
-    allObjects()
-        .forEach(
-            object -> {
-              ObjectKey key = object.key();
-              Needs here = at.apply(key.namespace());
-              here.onNamed(key.kind(), key.name(), "get", "patch", "delete");
-              if (object instanceof Role role && (role.isAggregated() || !role.rules().isEmpty())) {
-                here.onNamed(key.kind(), key.name(), "escalate");
-              } else if (object instanceof Binding binding) {
-                ObjectKey role = binding.roleKey();
-                // An interrupted replace is finished or undone even if its binding is no longer
-                // desired.
-                here.onAny(key.kind(), "create");
-                ReservedKeys.temporaryNames(key)
-                    .forEach(name -> here.onNamed(key.kind(), name, "get", "patch", "delete"));
-                // The server asks for bind in the binding's namespace, also on a ClusterRole.
-                here.onNamed(role.kind(), role.name(), "bind");
-                if (scope.contains(role)) {
-                  at.apply(role.namespace()).onNamed(role.kind(), role.name(), "get");
-                }
-              }
-            });
+    if (selectsNamespaces) {
+      at.apply(CLUSTER_WIDE)
+          .others
+          .add(Rule.onResource("", "namespaces", reads.toArray(String[]::new)));
+    }
+    for (RbacObject object : bundle.objects()) {
+      beside.apply(object.key()).forEach(here -> here.onAny.put(object.key().kind(), "create"));
+    }
+    for (RbacObject object : allObjects().toList()) {
+      beside.apply(object.key()).forEach(here -> here.toManage(object));
+      if (object instanceof Binding binding && scope.contains(binding.roleKey())) {
+        ObjectKey role = binding.roleKey();
+        beside.apply(role).forEach(there -> there.onNamed(role.kind(), role.name(), "get"));
+      }
+    }
     return byPlace;
   }
 
@@ -189,8 +204,21 @@ public final class LeastRights {
     private final TreeMultimap<Kind, String> onAny = TreeMultimap.create();
     private final Map<Kind, TreeMultimap<String, String>> byName = new EnumMap<>(Kind.class);
 
-    void onAny(Kind kind, String verb) {
-      onAny.put(kind, verb);
+    private final List<Rule> others = new ArrayList<>();
+
+    void toManage(RbacObject object) {
+      ObjectKey key = object.key();
+      onNamed(key.kind(), key.name(), "get", "patch", "delete");
+      if (object instanceof Role role && (role.isAggregated() || !role.rules().isEmpty())) {
+        onNamed(key.kind(), key.name(), "escalate");
+      } else if (object instanceof Binding binding) {
+        // An interrupted replace is finished or undone even if its binding is no longer desired.
+        onAny.put(key.kind(), "create");
+        ReservedKeys.temporaryNames(key)
+            .forEach(name -> onNamed(key.kind(), name, "get", "patch", "delete"));
+        // The server asks for bind in the binding's namespace, also on a ClusterRole.
+        onNamed(binding.roleRef().kind(), binding.roleRef().name(), "bind");
+      }
     }
 
     void onNamed(Kind kind, String name, String... verbs) {
@@ -198,7 +226,7 @@ public final class LeastRights {
     }
 
     List<Rule> rules() {
-      var rules = new ArrayList<Rule>();
+      var rules = new ArrayList<>(others);
       onAny.keySet().forEach(kind -> rules.add(rule(kind, onAny.get(kind), Set.of())));
       byName.forEach(
           (kind, verbsOf) ->

@@ -12,4 +12,5 @@ record ApplierSettings(
     int concurrency,
     @Nullable ExecutorService executor,
     Listener listener,
-    @Nullable RbacCache cache) {}
+    @Nullable RbacCache cache,
+    Turns turns) {}

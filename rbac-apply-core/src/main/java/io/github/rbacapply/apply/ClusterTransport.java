@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
-import com.google.common.primitives.Ints;
 import io.github.rbacapply.internal.http.Transport;
 import java.io.IOException;
 import java.time.Duration;
@@ -32,11 +31,11 @@ record ClusterTransport(Cluster cluster, Listener listener) implements Transport
     try {
       Cluster.Response response = cluster.send(request);
       status = response.status();
-      int seconds = response.retryAfter().map(text -> Ints.tryParse(text.strip())).orElse(0);
+
       return new Reply(
           status,
           response.body(),
-          Duration.ofSeconds(Math.max(0, seconds)),
+          Transport.retryAfter(response.retryAfter().orElse(null)),
           response.warnings().stream().flatMap(ClusterTransport::textsIn).toList());
     } catch (IOException e) {
       // Only the class: a client may quote a header, and so a token, in its message.

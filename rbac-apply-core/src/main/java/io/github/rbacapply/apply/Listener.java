@@ -8,7 +8,9 @@ import java.time.Duration;
  * threads at once. What they throw is logged and otherwise ignored.
  */
 public interface Listener {
-  /** Called once the cluster has been read, before the first write. */
+  /**
+   * Called before the first write, and again if the call has to start over from what it then reads.
+   */
   default void planned(Plan plan) {}
 
   /** Called after each request, with its HTTP status or 0 if there was no answer. */

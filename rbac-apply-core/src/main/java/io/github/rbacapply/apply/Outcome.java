@@ -10,6 +10,7 @@ import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.ObjectKey;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -54,6 +55,15 @@ public final class Outcome {
           Reason.ROLE_REF_IMMUTABLE,
           Reason.ROLE_MISSING,
           Reason.TOO_LARGE);
+
+  private static final Set<Status> WRITTEN =
+      EnumSet.of(
+          Status.CREATED,
+          Status.UPDATED,
+          Status.ADOPTED,
+          Status.REPLACED,
+          Status.DELETED,
+          Status.RELEASED);
 
   private final ObjectChange change;
   private final Status status;
@@ -121,6 +131,10 @@ public final class Outcome {
           case REFUSE -> Status.REFUSED;
         };
     return new Outcome(change, status, null);
+  }
+
+  boolean wasWritten() {
+    return WRITTEN.contains(status);
   }
 
   /** Returns the object's identity. */

@@ -17,10 +17,13 @@ import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Selector;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -32,18 +35,18 @@ import org.jspecify.annotations.Nullable;
  * rbac.ownedBy(Owner.of("my-operator", "team-a/main")).apply(bundle).orThrow();
  * }</pre>
  *
- * <p>An applier is immutable and thread-safe, and remembers nothing between calls. Invalid input is
- * thrown before the first request; everything else is reported per object. If the calling thread is
- * interrupted the call returns promptly, with the flag still set and the rest reported as
+ * <p>An applier is immutable and thread-safe, and no result depends on an earlier call. Invalid
+ * input is thrown before the first request; everything else is reported per object. If the calling
+ * thread is interrupted the call returns promptly, with the flag still set and the rest reported as
  * interrupted.
  */
 @CheckReturnValue
 public final class RbacApplier {
   private final ApplierSettings settings;
-  private final Scope scope;
+  private final Supplier<Scope> scope;
   private final Policy policy;
 
-  private RbacApplier(ApplierSettings settings, Scope scope, Policy policy) {
+  private RbacApplier(ApplierSettings settings, Supplier<Scope> scope, Policy policy) {
     this.settings = settings;
     this.scope = scope;
     this.policy = policy;
@@ -69,7 +72,11 @@ public final class RbacApplier {
   public RbacApplier withPolicy(UnaryOperator<Policy> change) {
     Policy changed = requireNonNull(change.apply(policy), "policy");
     return new RbacApplier(
-        settings, scope, changed.owner().or(policy::owner).map(changed::ownedBy).orElse(changed));
+        settings,
+        scope,
+        changed.owner().isPresent()
+            ? changed
+            : policy.owner().map(changed::ownedBy).orElse(changed));
   }
 
   /**
@@ -80,6 +87,11 @@ public final class RbacApplier {
    * @throws InvalidInputException if {@code part} is empty, or reaches outside this applier's scope
    */
   public RbacApplier within(Scope part) {
+    var unused = narrow(scope.get(), part);
+    return new RbacApplier(settings, () -> narrow(scope.get(), part), policy);
+  }
+
+  private static Scope narrow(Scope scope, Scope part) {
     boolean inside =
         scope
             .namespaces()
@@ -90,7 +102,7 @@ public final class RbacApplier {
           "The scope of %s reaches outside this applier's, %s. Widen that on the builder."
               .formatted(part, scope));
     }
-    return new RbacApplier(settings, notEmpty(part.limitedTo(scope.kinds())), policy);
+    return notEmpty(part.limitedTo(scope.kinds()));
   }
 
   /**
@@ -100,7 +112,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if a namespace is missing, or the policy needs an owner
    */
   public Plan plan(Bundle desired) {
-    return call(ReconcileRequest.apply(desired, policy), ApplierCall::dryRun);
+    return dryRun(ReconcileRequest.apply(desired, policy));
   }
 
   /**
@@ -109,7 +121,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if there is no owner
    */
   public Plan planDeleteAll() {
-    return call(ReconcileRequest.deleteAll(policy), ApplierCall::dryRun);
+    return dryRun(ReconcileRequest.deleteAll(policy));
   }
 
   /**
@@ -118,7 +130,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if there is no owner, or a namespace is missing
    */
   public Plan planDeleteAllIncluding(Bundle unrecorded) {
-    return call(ReconcileRequest.deleteAll(policy, unrecorded), ApplierCall::dryRun);
+    return dryRun(ReconcileRequest.deleteAll(policy, unrecorded));
   }
 
   /**
@@ -127,7 +139,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if the manager is blank
    */
   public Plan planSweepAllExcept(String manager, Predicate<String> isLive) {
-    return call(ReconcileRequest.sweep(policy, manager, isLive), ApplierCall::dryRun);
+    return dryRun(ReconcileRequest.sweep(policy, manager, isLive));
   }
 
   /**
@@ -139,7 +151,50 @@ public final class RbacApplier {
    * @throws InvalidInputException if a namespace is missing, or the policy needs an owner
    */
   public Report apply(Bundle desired) {
-    return call(ReconcileRequest.apply(desired, policy), ApplierCall::run);
+    long started = System.nanoTime();
+    RbacCache cache = settings.cache();
+    Verdicts.Verdict same =
+        cache == null ? null : cache.verdicts.find(desired, policy, scope.get(), cache);
+    if (same == null) {
+      return run(ReconcileRequest.apply(desired, policy));
+    }
+    Listener listener = settings.listener();
+    listener.planned(same.plan());
+    same.report().outcomes().forEach(listener::objectFinished);
+    listener.callFinished(same.report(), Duration.ofNanos(System.nanoTime() - started));
+    return same.report();
+  }
+
+  /**
+   * Applies the bundle that {@code desired} makes for the namespaces in the scope that match {@code
+   * selector} and are not being deleted. What the owner has in any other is pruned, also when none
+   * is left. An empty selector matches all. If the namespaces cannot be listed, nothing changes.
+   *
+   * <pre>{@code
+   * rbac.applyInNamespaces(
+   *     Selector.of("team", "web"),
+   *     namespaces -> Copy.of(bindingKey, namespaces).withoutOriginal().applyTo(template).bundle());
+   * }</pre>
+   *
+   * <p>It needs the right to list Namespaces. {@link RbacInformers#watchNamespaces} says when to
+   * call it again.
+   *
+   * @param desired a function with no side effect, which one call may use more than once
+   * @throws InvalidInputException if there is no owner, or the selector or a bundle is invalid
+   */
+  public Report applyInNamespaces(Selector selector, Function<Set<String>, Bundle> desired) {
+    var selection = new NamespaceSelection(selector, desired, policy, scope.get());
+    return reported(selection.scope(), call -> selection.run(call, settings.cache()));
+  }
+
+  /**
+   * Returns what {@link #applyInNamespaces} would do. It only reads.
+   *
+   * @throws InvalidInputException if there is no owner, or the selector or the bundle is invalid
+   */
+  public Plan planInNamespaces(Selector selector, Function<Set<String>, Bundle> desired) {
+    var selection = new NamespaceSelection(selector, desired, policy, scope.get());
+    return call(selection.scope(), selection::dryRun);
   }
 
   /**
@@ -149,7 +204,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if there is no owner
    */
   public Report deleteAll() {
-    return call(ReconcileRequest.deleteAll(policy), ApplierCall::run);
+    return run(ReconcileRequest.deleteAll(policy));
   }
 
   /**
@@ -160,7 +215,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if there is no owner, or a namespace is missing
    */
   public Report deleteAllIncluding(Bundle unrecorded) {
-    return call(ReconcileRequest.deleteAll(policy, unrecorded), ApplierCall::run);
+    return run(ReconcileRequest.deleteAll(policy, unrecorded));
   }
 
   /**
@@ -172,16 +227,38 @@ public final class RbacApplier {
    * @throws InvalidInputException if the manager is blank
    */
   public Report sweepAllExcept(String manager, Predicate<String> isLive) {
-    return call(ReconcileRequest.sweep(policy, manager, isLive), ApplierCall::run);
+    return run(ReconcileRequest.sweep(policy, manager, isLive));
   }
 
-  private <T> T call(ReconcileRequest request, Function<ApplierCall, T> action) {
+  private Plan dryRun(ReconcileRequest request) {
+    return call(scope.get(), call -> call.dryRun(request));
+  }
+
+  private Report run(ReconcileRequest request) {
+    Report report = reported(scope.get(), call -> call.run(request));
+    RbacCache cache = settings.cache();
+    if (cache != null
+        && request.operation() == ReconcileRequest.Operation.DELETE_ALL
+        && report.isSuccess()) {
+      cache.forget(request.policy().owner().orElseThrow());
+    }
+    return report;
+  }
+
+  private Report reported(Scope scope, Function<ApplierCall, Report> action) {
+    long started = System.nanoTime();
+    Report report = call(scope, action);
+    settings.listener().callFinished(report, Duration.ofNanos(System.nanoTime() - started));
+    return report;
+  }
+
+  private <T> T call(Scope scope, Function<ApplierCall, T> action) {
     ExecutorService given = settings.executor();
     // Threads that outlived a call would pass its inheritable thread locals on to the next.
     ExecutorService threads = given != null ? given : DaemonThreads.pool("rbac-apply-%d");
     try {
       var parallel = new Parallel(threads, settings.concurrency(), given != null);
-      return action.apply(new ApplierCall(settings, scope, request, parallel));
+      return action.apply(new ApplierCall(settings, scope, parallel));
     } finally {
       if (given == null) {
         threads.shutdown();
@@ -190,7 +267,7 @@ public final class RbacApplier {
   }
 
   /** In an empty scope every cleanup would succeed, having looked nowhere. */
-  private static Scope notEmpty(Scope scope) {
+  static Scope notEmpty(Scope scope) {
     if (ListScope.in(scope, kind -> true).isEmpty()) {
       throw new InvalidInputException(
           "The scope is empty. List a namespace or add withClusterScoped, and leave it a kind that lives there.");
@@ -201,7 +278,7 @@ public final class RbacApplier {
   /** Collects an applier's settings. */
   public static final class Builder {
     private final Cluster cluster;
-    private Scope scope = Scope.all();
+    private Supplier<Scope> scope = Scope::all;
 
     private Duration requestTimeout = Duration.ofSeconds(30);
     private Duration deadline = Duration.ofMinutes(10);
@@ -223,7 +300,8 @@ public final class RbacApplier {
      */
     @CanIgnoreReturnValue
     public Builder within(Scope scope) {
-      this.scope = notEmpty(scope);
+      Scope fixed = notEmpty(scope);
+      this.scope = () -> fixed;
       return this;
     }
 
@@ -288,8 +366,21 @@ public final class RbacApplier {
     }
 
     /**
-     * Lets an apply with an owner send no request at all when {@code cache} shows that nothing
-     * needs doing.
+     * Uses the informers' {@linkplain #cache cache}, and their scope as it is at each call, in
+     * place of any given to {@link #within}.
+     *
+     * @throws InvalidInputException if their scope is empty
+     */
+    @CanIgnoreReturnValue
+    public Builder informers(RbacInformers informers) {
+      var unused = notEmpty(informers.scope());
+      this.scope = informers::scope;
+      return cache(informers.cache());
+    }
+
+    /**
+     * Lets an apply with an owner send no request when {@code cache} shows that nothing needs
+     * doing, and otherwise read only what its changes rest on.
      */
     @CanIgnoreReturnValue
     public Builder cache(RbacCache cache) {
@@ -332,7 +423,8 @@ public final class RbacApplier {
               concurrency,
               executor,
               new LoggingListener(listener),
-              cache),
+              cache,
+              new Turns(requestTimeout)),
           scope,
           Policy.defaults());
     }

@@ -1,6 +1,7 @@
 package io.github.rbacapply.apply;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.internal.merge.Failures;
@@ -10,10 +11,10 @@ import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.ObjectKey;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -21,14 +22,6 @@ import java.util.stream.Stream;
  * at every report, or call {@link #orThrow}.
  */
 public final class Report {
-  private static final Set<Outcome.Status> WRITTEN =
-      EnumSet.of(
-          Outcome.Status.CREATED,
-          Outcome.Status.UPDATED,
-          Outcome.Status.ADOPTED,
-          Outcome.Status.REPLACED,
-          Outcome.Status.DELETED,
-          Outcome.Status.RELEASED);
 
   private final List<Outcome> outcomes;
   private final List<Failure> searchFailures;
@@ -59,10 +52,27 @@ public final class Report {
         Duration.ZERO);
   }
 
-  static Report from(Reconciliation finished, List<String> serverWarnings, Duration retryAfter) {
+  /** Returns the report of a call that did nothing. */
+  static Report givenUp(Failure cause, Duration retryAfter) {
+    return new Report(List.of(), List.of(cause), List.of(), Condition.CONVERGED, retryAfter);
+  }
+
+  /** What was {@code written} before a call started over is not called unchanged. */
+  static Report from(
+      Reconciliation finished,
+      Map<ObjectKey, Outcome> written,
+      List<String> serverWarnings,
+      Duration retryAfter) {
     BundlePlan plan = finished.plan();
+    var outcomes = new TreeMap<>(written);
+    for (Outcome last : Lists.transform(finished.outcomes(), Outcome::of)) {
+      outcomes.merge(
+          last.key(),
+          last,
+          (earlier, same) -> last.status() == Outcome.Status.UNCHANGED ? earlier : last);
+    }
     return new Report(
-        Lists.transform(finished.outcomes(), Outcome::of),
+        List.copyOf(outcomes.values()),
         plan.searchFailures(),
         Stream.concat(plan.notes().stream(), serverWarnings.stream()).toList(),
         plan.request().skipsPruningForEmptyBundle() ? Condition.EMPTY_BUNDLE : Condition.CONVERGED,
@@ -84,7 +94,8 @@ public final class Report {
 
   /** Returns whether nothing failed, was refused, was held back or went unsearched. */
   public boolean isSuccess() {
-    return failures().isEmpty();
+    return searchFailures.isEmpty()
+        && Iterables.all(outcomes, outcome -> outcome.failure().isEmpty());
   }
 
   /** Returns the outcome of each object, in key order. */
@@ -99,7 +110,7 @@ public final class Report {
 
   /** Returns the outcomes of the objects that were successfully written. */
   public List<Outcome> written() {
-    return outcomes.stream().filter(outcome -> WRITTEN.contains(outcome.status())).toList();
+    return outcomes.stream().filter(Outcome::wasWritten).toList();
   }
 
   /** Returns the failure of each object, then the {@link #searchFailures}. */
@@ -151,11 +162,10 @@ public final class Report {
    * fix. It is never sooner than a Retry-After that the call could not wait for.
    */
   public Optional<Duration> requeueAfter() {
-    List<Failure> failures = failures();
-    if (failures.isEmpty()) {
+    if (isSuccess()) {
       return Optional.empty();
     }
-    boolean retryHelps = failures.stream().anyMatch(Failure::isRetryable);
+    boolean retryHelps = failures().stream().anyMatch(Failure::isRetryable);
     return Optional.of(
         Comparators.max(retryAfter, retryHelps ? Duration.ofSeconds(5) : Duration.ofMinutes(5)));
   }

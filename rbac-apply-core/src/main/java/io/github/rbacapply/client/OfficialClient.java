@@ -17,10 +17,7 @@ public final class OfficialClient {
    * @throws IllegalStateException if the client is a {@code -legacy} build
    */
   public static Cluster cluster(ApiClient client) {
-    return connect(client);
-  }
 
-  static OkHttpCluster connect(ApiClient client) {
     // A -legacy build's buildRequest lacks the first parameter, the base URL.
     if (Stream.of(ApiClient.class.getMethods())
         .noneMatch(

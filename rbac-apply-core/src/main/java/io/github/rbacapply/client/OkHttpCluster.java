@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.internal.http.DaemonThreads;
+import io.github.rbacapply.internal.watch.StreamingClient;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.util.exception.TokenAquisitionException;
@@ -14,10 +15,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import okhttp3.Call;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Sends raw requests through the client. Its typed and generic calls are avoided: they drop delete
  * preconditions, reject unknown fields and have no timeout.
  */
-final class OkHttpCluster implements Cluster {
+final class OkHttpCluster implements Cluster, StreamingClient {
   private final ApiClient client;
 
   // A blocked socket read ignores interrupts, so the caller waits for another thread instead.
@@ -71,11 +76,42 @@ final class OkHttpCluster implements Cluster {
     }
   }
 
-  /** Returns a GET whose answer the caller reads as it arrives. */
-  Call get(String path, Duration timeout) throws IOException {
-    return call(
-        authenticated("GET", path, new HashMap<>(Map.of("Accept", "application/json")), null),
-        timeout);
+  /** One task of the executor waits for the whole answer. */
+  @Override
+  public CompletableFuture<Status> stream(
+      String path, Duration timeout, Executor executor, Runnable onOpen, Consumer<String> onLine) {
+    var result = new CompletableFuture<Status>();
+    Runnable read =
+        () -> {
+          try {
+            var headers = new HashMap<>(Map.of("Accept", "application/json"));
+            Call call = call(authenticated("GET", path, headers, null), timeout);
+            var unused = result.whenComplete((status, failure) -> call.cancel());
+            result.complete(readLines(call, onOpen, onLine));
+          } catch (IOException | RuntimeException e) {
+            result.completeExceptionally(e);
+          }
+        };
+    try {
+      executor.execute(read);
+    } catch (RejectedExecutionException e) {
+      result.completeExceptionally(e);
+    }
+    return result;
+  }
+
+  private static Status readLines(Call call, Runnable onOpen, Consumer<String> onLine)
+      throws IOException {
+    try (okhttp3.Response response = call.execute()) {
+      if (response.code() == 200) {
+        onOpen.run();
+        var lines = requireNonNull(response.body()).source();
+        for (String line = lines.readUtf8Line(); line != null; line = lines.readUtf8Line()) {
+          onLine.accept(line);
+        }
+      }
+      return new Status(response.code(), response.header("Retry-After"));
+    }
   }
 
   private Call call(okhttp3.Request request, Duration timeout) {

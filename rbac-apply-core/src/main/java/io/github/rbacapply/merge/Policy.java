@@ -6,12 +6,10 @@ import com.google.common.base.CaseFormat;
 import com.google.common.base.MoreObjects;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSortedSet;
-import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.rbacapply.internal.catalog.OwnerKinds;
 import io.github.rbacapply.internal.rules.Validation;
-import io.github.rbacapply.internal.text.Violations.Violation;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
@@ -20,8 +18,7 @@ import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Selector;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.List;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -49,7 +46,7 @@ public final class Policy {
   }
 
   private static final Policy DEFAULTS =
-      new Policy(Map.of())
+      new Policy(new EnumMap<>(Choice.class))
           .with(SubjectMode.EXACT)
           .with(RuleMode.EXACT)
           .with(Adoption.UNOWNED)
@@ -57,10 +54,10 @@ public final class Policy {
           .with(SharedChange.REFUSE)
           .set(Choice.REMOVALS, Set.of());
 
-  private final Map<Choice, Object> choices;
+  private final EnumMap<Choice, Object> choices;
 
-  private Policy(Map<Choice, Object> choices) {
-    this.choices = Maps.immutableEnumMap(choices);
+  private Policy(EnumMap<Choice, Object> choices) {
+    this.choices = choices;
   }
 
   /**
@@ -137,7 +134,7 @@ public final class Policy {
       throw new InvalidInputException(
           "The selector of what to take over is empty, or only excludes labels, so it would match strangers' objects. Require a label that only this installation's have.");
     }
-    requireValid(new Role(ObjectKey.clusterRole("any"), Metadata.NONE, Set.of(), Set.of(selector)));
+    Validation.requireValid(selector);
     return set(Choice.TAKE_OVER_SELECTOR, selector);
   }
 
@@ -191,16 +188,9 @@ public final class Policy {
 
   private Policy referringTo(OwnerReference reference, String namespace) {
     var metadata = new Metadata(Map.of(), Map.of(), Set.of(reference));
-    requireValid(Role.of(ObjectKey.clusterRole("any")).withMetadata(metadata));
+    Validation.requireValid(Role.of(ObjectKey.clusterRole("any")).withMetadata(metadata));
     return set(Choice.OWNER_REFERENCE, reference)
         .set(Choice.OWNER_REFERENCE_NAMESPACE, Strings.emptyToNull(namespace));
-  }
-
-  private static void requireValid(Role holder) {
-    List<String> problems = Validation.violations(holder).stream().map(Violation::problem).toList();
-    if (!problems.isEmpty()) {
-      throw new InvalidInputException(problems);
-    }
   }
 
   /** Returns which subjects are removed. */
@@ -301,7 +291,7 @@ public final class Policy {
 
   /** Returns a copy with the choice made or, for null, forgotten. */
   private Policy set(Choice choice, @Nullable Object value) {
-    var next = new HashMap<>(choices);
+    var next = new EnumMap<>(choices);
     next.compute(choice, (same, old) -> value);
     return new Policy(next);
   }

@@ -3,6 +3,7 @@ package io.github.rbacapply.model;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.rbacapply.internal.text.Violations;
@@ -98,7 +99,9 @@ public final class Bundle {
    */
   public Bundle withDefaultNamespace(String namespace) {
     Validator.requireNamespace(namespace);
-    return of(objects().stream().map(object -> withDefault(object, namespace)).toList());
+    return Iterables.any(objects(), Bundle::lacksAnyNamespace)
+        ? of(Lists.transform(objects(), object -> withDefault(object, namespace)))
+        : this;
   }
 
   /**
@@ -130,6 +133,12 @@ public final class Bundle {
     return key.kind().isNamespaced() && key.namespace().isEmpty();
   }
 
+  private static boolean lacksAnyNamespace(RbacObject object) {
+    return lacksNamespace(object.key())
+        || (object instanceof Binding binding
+            && Iterables.any(binding.subjects(), Subject::lacksNamespace));
+  }
+
   private static RbacObject withDefault(RbacObject object, String namespace) {
     ObjectKey key = object.key();
     if (lacksNamespace(key)) {
@@ -146,7 +155,7 @@ public final class Bundle {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Bundle bundle && objects.equals(bundle.objects);
+    return other instanceof Bundle bundle && objects().equals(bundle.objects());
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
  * @param name the name
  */
 public record ResourceKey(String apiGroup, String kind, String namespace, String name) {
+  private static final Pattern KIND = Pattern.compile("[A-Z]\\w*");
   private static final Pattern FORM = Pattern.compile("([A-Z]\\w*)(?:\\.([^/]+))?/([^/]*)/([^/]+)");
 
   /**
@@ -24,7 +25,7 @@ public record ResourceKey(String apiGroup, String kind, String namespace, String
    * @throws InvalidInputException if no resource could have it
    */
   public ResourceKey {
-    if (!kind.matches("[A-Z]\\w*")
+    if (!KIND.matcher(kind).matches()
         || name.isEmpty()
         || (apiGroup + namespace + name).contains("/")) {
       throw new InvalidInputException(

@@ -4,6 +4,7 @@ import static io.github.rbacapply.internal.text.Syntax.isLabelPart;
 import static io.github.rbacapply.internal.text.Syntax.isNamespace;
 import static io.github.rbacapply.internal.text.Syntax.isSubdomain;
 
+import com.google.common.collect.Iterables;
 import io.github.rbacapply.internal.text.Syntax;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.internal.text.Violations.Violation;
@@ -12,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Checks a desired object as the API server does, and more where the server is lax. */
 final class Validator {
@@ -70,21 +70,23 @@ final class Validator {
   }
 
   private void checkPathSegment(String field, String name) {
-    require(!name.isEmpty(), field + " is empty. Give one.");
-    require(
-        !name.equals(".") && !name.equals("..") && !name.contains("/") && !name.contains("%"),
-        field
-            + " %s cannot be part of a URL. Use a name without '/' or '%%' that is not '.' or '..'.",
-        name);
+    if (name.isEmpty()) {
+      reject(field + " is empty. Give one.");
+    }
+    if (name.equals(".") || name.equals("..") || name.contains("/") || name.contains("%")) {
+      reject(
+          field
+              + " %s cannot be part of a URL. Use a name without '/' or '%%' that is not '.' or '..'.",
+          name);
+    }
     checkUnicode(field, name);
   }
 
   /** A lone surrogate would reach the server as '?', and so name something else. */
   private void checkUnicode(String field, String text) {
-    require(
-        Text.isWellFormed(text),
-        field + " %s is not valid Unicode. Remove the lone surrogate.",
-        text);
+    if (!Text.isWellFormed(text)) {
+      reject(field + " %s is not valid Unicode. Remove the lone surrogate.", text);
+    }
   }
 
   private void checkMetadata(Metadata metadata) {
@@ -100,13 +102,13 @@ final class Validator {
             + " bytes. Shorten them.");
     for (OwnerReference owner : metadata.ownerReferences()) {
       require(
-          Stream.of(owner.apiVersion(), owner.kind(), owner.name(), owner.uid())
-              .noneMatch(String::isEmpty),
+          !List.of(owner.apiVersion(), owner.kind(), owner.name(), owner.uid()).contains(""),
           "owner reference %s is incomplete. Give apiVersion, kind, name and uid.",
           owner.name());
     }
     require(
-        metadata.ownerReferences().stream().filter(OwnerReference::controller).count() <= 1,
+        metadata.ownerReferences().size() <= 1
+            || metadata.ownerReferences().stream().filter(OwnerReference::controller).count() <= 1,
         "several owner references are controllers. Keep one.");
   }
 
@@ -121,11 +123,12 @@ final class Validator {
 
   private void checkQualifiedName(String field, String key) {
     int slash = key.indexOf('/');
-    require(
-        isLabelPart(key.substring(slash + 1))
-            && (slash < 0 || isSubdomain(key.substring(0, slash))),
-        field + " %s is invalid. Use an optional DNS prefix and '/', then " + LABEL_FORM + ".",
-        key);
+    if (!isLabelPart(key.substring(slash + 1))
+        || (slash >= 0 && !isSubdomain(key.substring(0, slash)))) {
+      reject(
+          field + " %s is invalid. Use an optional DNS prefix and '/', then " + LABEL_FORM + ".",
+          key);
+    }
   }
 
   private void checkBinding(Binding binding) {
@@ -156,7 +159,7 @@ final class Validator {
     boolean namespaced = role.key().kind().isNamespaced();
     role.rules().forEach(this::checkRule);
     require(
-        !namespaced || role.rules().stream().allMatch(rule -> rule.nonResourceUrls().isEmpty()),
+        !namespaced || Iterables.all(role.rules(), rule -> rule.nonResourceUrls().isEmpty()),
         "a Role cannot grant nonResourceURLs. Put them in a ClusterRole.");
     require(
         !namespaced || !role.isAggregated(),
@@ -183,14 +186,15 @@ final class Validator {
           "rule %s mixes nonResourceURLs with resources. Split it in two.",
           rule);
     }
-    Stream.of(
+    for (Set<String> entries :
+        List.of(
             rule.verbs(),
             rule.apiGroups(),
             rule.resources(),
             rule.resourceNames(),
-            rule.nonResourceUrls())
-        .flatMap(Set::stream)
-        .forEach(text -> checkUnicode("rule entry", text));
+            rule.nonResourceUrls())) {
+      entries.forEach(text -> checkUnicode("rule entry", text));
+    }
   }
 
   private void checkRequirement(Selector.Requirement requirement) {
@@ -209,19 +213,22 @@ final class Validator {
               "the selector on %s cannot have values. Remove them.",
               key);
       default ->
-          require(
-              false,
+          reject(
               "selector operator %s is unknown. Use In, NotIn, Exists or DoesNotExist.",
               requirement.operator());
     }
   }
 
-  @SuppressWarnings("AnnotateFormatMethod") // Messages are joined from constants.
   private void require(boolean holds, String problem, Object... values) {
     if (!holds) {
-      List<String> texts = Arrays.stream(values).map(Object::toString).toList();
-      violations.add(
-          new Violation(problem.formatted(texts.stream().map(Text::quoted).toArray()), texts));
+      reject(problem, values);
     }
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod") // Messages are joined from constants.
+  private void reject(String problem, Object... values) {
+    List<String> texts = Arrays.stream(values).map(Object::toString).toList();
+    violations.add(
+        new Violation(problem.formatted(texts.stream().map(Text::quoted).toArray()), texts));
   }
 }

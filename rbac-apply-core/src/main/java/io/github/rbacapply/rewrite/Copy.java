@@ -29,7 +29,10 @@ public final class Copy {
   private final ObjectKey binding;
   private final Set<String> namespaces;
 
-  private Copy(ObjectKey binding, Collection<String> namespaces) {
+  private final boolean keepsOriginal;
+
+  private Copy(ObjectKey binding, Collection<String> namespaces, boolean keepsOriginal) {
+    this.keepsOriginal = keepsOriginal;
     this.binding = binding;
     this.namespaces = ImmutableSortedSet.copyOf(namespaces);
   }
@@ -46,7 +49,15 @@ public final class Copy {
               + " cannot be copied. Name a RoleBinding, whose Role goes with it; for a ClusterRoleBinding use Narrow.");
     }
     namespaces.forEach(Validation::requireNamespace);
-    return new Copy(roleBinding, namespaces);
+    return new Copy(roleBinding, namespaces, true);
+  }
+
+  /**
+   * Returns this copying with the original as a template, which stays only if its namespace is one
+   * of those listed. Its Role goes with it unless another binding grants that.
+   */
+  public Copy withoutOriginal() {
+    return new Copy(binding, namespaces, false);
   }
 
   /**
@@ -64,6 +75,13 @@ public final class Copy {
     var findings = new ArrayList<Finding>();
     var problems = new ArrayList<String>();
     var objects = new ArrayList<>(bundle.objects());
+    if (!keepsOriginal && !namespaces.contains(binding.namespace())) {
+      boolean roleIsShared =
+          bundle.objects(Binding.class).stream()
+              .anyMatch(
+                  other -> !other.equals(original) && other.roleKey().equals(original.roleKey()));
+      objects.removeAll(roleIsShared ? List.of(original) : sources);
+    }
     for (String namespace : Sets.difference(namespaces, Set.of(binding.namespace()))) {
       UnaryOperator<String> target = name -> name.equals(binding.namespace()) ? namespace : name;
       for (RbacObject source : sources) {

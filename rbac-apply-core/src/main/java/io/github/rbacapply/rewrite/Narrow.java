@@ -71,15 +71,24 @@ public final class Narrow {
    * @throws InvalidInputException if the list is empty, or a name is not a namespace's
    */
   public static Narrow of(String clusterRoleBinding, Collection<String> namespaces) {
-    ObjectKey key = ObjectKey.clusterRoleBinding(clusterRoleBinding);
     if (namespaces.isEmpty()) {
       throw new InvalidInputException(
-          key
-              + " cannot be narrowed to no namespace. List at least one; to keep all, do not narrow.");
+          ObjectKey.clusterRoleBinding(clusterRoleBinding)
+              + " cannot be narrowed to no namespace. List at least one; to keep all, do not narrow. For those that a selector matched, use Narrow.toSelected.");
     }
+    return toSelected(clusterRoleBinding, namespaces);
+  }
+
+  /**
+   * Returns the narrowing to the namespaces that a selector matched. There may be none, which
+   * leaves only the cluster-scoped part.
+   *
+   * @throws InvalidInputException if a name is not a namespace's
+   */
+  public static Narrow toSelected(String clusterRoleBinding, Collection<String> namespaces) {
     namespaces.forEach(Validation::requireNamespace);
     return new Narrow(
-        key,
+        ObjectKey.clusterRoleBinding(clusterRoleBinding),
         ImmutableSortedSet.copyOf(namespaces),
         ResourceCatalog.builtIn(),
         Mode.KEEP_CLUSTER_SCOPED,

@@ -59,6 +59,12 @@ public final class Fabric8Models {
         protected void checkDesired(JsonObject json) {
           KnownFields.check(json);
         }
+
+        @Override
+        protected RbacObject desired(HasMetadata model) {
+          RbacObject plain = PlainModels.convert(model);
+          return plain != null ? plain : super.desired(model);
+        }
       };
 
   private Fabric8Models() {}
@@ -102,10 +108,6 @@ public final class Fabric8Models {
   /** Returns a new model, such as a {@code RoleBinding}, with the content of {@code object}. */
   public static HasMetadata toModel(RbacObject object) {
     return MODELS.model(object);
-  }
-
-  static Class<? extends HasMetadata> modelClass(Kind kind) {
-    return MODELS.classOf(kind);
   }
 
   /**

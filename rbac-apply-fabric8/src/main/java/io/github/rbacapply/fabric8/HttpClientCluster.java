@@ -16,21 +16,26 @@ import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.internal.http.DaemonThreads;
+import io.github.rbacapply.internal.watch.StreamingClient;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Sends raw requests through the client's HTTP layer, once each. */
-final class HttpClientCluster implements Cluster {
+final class HttpClientCluster implements Cluster, StreamingClient {
   private final KubernetesClient client;
   private final ExecutorService starters = DaemonThreads.pool("rbac-apply-http-%d");
 
@@ -49,10 +54,7 @@ final class HttpClientCluster implements Cluster {
           head.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
       response.body().done().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
       whole = true;
-      return Response.of(
-              response.code(),
-              body.toString(UTF_8),
-              Iterables.getFirst(headers(response, "Retry-After"), null))
+      return Response.of(response.code(), body.toString(UTF_8), retryAfter(response))
           .withWarnings(headers(response, "Warning"));
     } catch (ExecutionException e) {
       throw failure(requireNonNull(e.getCause()));
@@ -63,6 +65,51 @@ final class HttpClientCluster implements Cluster {
         head.join().body().cancel();
       }
     }
+  }
+
+  @Override
+  public CompletableFuture<Status> stream(
+      String path, Duration timeout, Executor executor, Runnable onOpen, Consumer<String> onLine) {
+    var stream = new LineStream(executor, onOpen, onLine);
+    stream.start(
+        this::withoutRetries, http -> requestTo(http, path, "application/json", timeout).build());
+    // The client's own timeout ends with the head of the answer.
+    var unused =
+        stream
+            .result
+            .copy()
+            .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
+            .whenComplete(
+                (status, failure) -> {
+                  if (failure instanceof TimeoutException) {
+                    stream.fail(failure);
+                  }
+                });
+    return stream.result;
+  }
+
+  @Override
+  public boolean isClosed() {
+    return client.getHttpClient().isClosed();
+  }
+
+  private HttpRequest.Builder requestTo(
+      HttpClient http, String path, String accept, Duration timeout) {
+    String server = CharMatcher.is('/').trimTrailingFrom(client.getMasterUrl().toString());
+    return http.newHttpRequestBuilder()
+        .uri(URI.create(server + path))
+        .header("Accept", accept)
+        .timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  static byte[] copyOf(List<ByteBuffer> buffers) {
+    var all = ByteBuffer.allocate(buffers.stream().mapToInt(ByteBuffer::remaining).sum());
+    buffers.forEach(all::put);
+    return all.array();
+  }
+
+  static @Nullable String retryAfter(HttpResponse<?> response) {
+    return Iterables.getFirst(headers(response, "Retry-After"), null);
   }
 
   /** fabric8 refreshes credentials on the thread that starts a request, and that can hang. */
@@ -88,12 +135,8 @@ final class HttpClientCluster implements Cluster {
       Request request, ByteArrayOutputStream body) throws IOException {
     try {
       HttpClient http = withoutRetries();
-      String server = CharMatcher.is('/').trimTrailingFrom(client.getMasterUrl().toString());
       HttpRequest.Builder builder =
-          http.newHttpRequestBuilder()
-              .uri(URI.create(server + request.path()))
-              .header("Accept", request.accept())
-              .timeout(request.timeout().toMillis(), TimeUnit.MILLISECONDS);
+          requestTo(http, request.path(), request.accept(), request.timeout());
       if (!request.method().equals("GET")) {
         builder.method(request.method(), request.contentType(), request.body().orElse(null));
       }
@@ -101,11 +144,7 @@ final class HttpClientCluster implements Cluster {
           http.consumeBytes(
               builder.build(),
               (buffers, rest) -> {
-                for (ByteBuffer buffer : buffers) {
-                  byte[] bytes = new byte[buffer.remaining()];
-                  buffer.get(bytes);
-                  body.writeBytes(bytes);
-                }
+                body.writeBytes(copyOf(buffers));
                 rest.consume();
               });
       head.thenAccept(response -> response.body().consume());

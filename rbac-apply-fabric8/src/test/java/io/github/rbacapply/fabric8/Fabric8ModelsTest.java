@@ -115,13 +115,56 @@ class Fabric8ModelsTest {
       ClusterRole | aggregationRule: {clusterRoleSelectors: [{matchLabel: x}]} | "aggregationRule.clusterRoleSelectors[0].matchLabel"
       """)
   void additionalProperty_isRefused(String kind, String field, String message) {
-    HasMetadata model =
-        YAML.unmarshal(
-            "metadata: {namespace: a, name: b}\n" + field,
-            Fabric8Models.modelClass(Kind.parse(kind).orElseThrow()));
+    HasMetadata model = model(kind, field);
     assertThatThrownBy(() -> Fabric8Models.toBundle(List.of(model)))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContainingAll(kind + "/", message);
+  }
+
+  @ParameterizedTest(name = "{0} {1}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      ServiceAccount     | automountServiceAccountToken: false | true
+      ServiceAccount     | imagePullSecrets: [{name: p}] | false
+      ServiceAccount     | secrets: [{name: s}] | false
+      Role               | rules: [{apiGroups: [b, a], resources: [r], resourceNames: [n], verbs: [list, get, get]}] | true
+      ClusterRole        | rules: [{nonResourceURLs: [/x], verbs: [get]}] | true
+      ClusterRole        | aggregationRule: {clusterRoleSelectors: [{matchLabels: {a: b}}]} | false
+      RoleBinding        | roleRef: {kind: Role, name: r}; subjects: [{kind: ServiceAccount, name: s}, {kind: User, name: u, namespace: x}] | true
+      ClusterRoleBinding | roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: r}; subjects: [{kind: Group, name: g}] | true
+      """)
+  void desiredModel_isWhatItsJsonSays(String kind, String fields, boolean plain) {
+    HasMetadata model = model(kind, fields);
+    assertThat(PlainModels.convert(model) != null).isEqualTo(plain);
+    assertThat(Fabric8Models.toBundle(List.of(model)).objects())
+        .containsExactly(Fabric8Models.toStored(model).object());
+  }
+
+  @ParameterizedTest(name = "{0} {1}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      Role        | rules: [{apiGroups: [a], resources: [r], resourceNames: [null], verbs: [get]}] | expected text
+      Role        | rules: [null] | expected an object
+      RoleBinding | roleRef: {kind: Role, name: r, apiGroup: x} | roleRef.apiGroup
+      RoleBinding | roleRef: {kind: role, name: r} | roleRef.kind
+      RoleBinding | roleRef: {kind: Role, name: r}; subjects: [{kind: user, name: u}] | subject's kind
+      RoleBinding | roleRef: {kind: Role, name: r}; subjects: [{kind: User, name: u, apiGroup: x}] | subject's apiGroup
+      """)
+  void wrongModel_isRefused(String kind, String fields, String message) {
+    assertThatThrownBy(() -> Fabric8Models.toBundle(List.of(model(kind, fields))))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining(message);
+  }
+
+  private static HasMetadata model(String kind, String fields) {
+    return YAML.unmarshal(
+        "apiVersion: %s\nkind: %s\nmetadata: {namespace: a, name: b, labels: {l: v}, annotations: {n: w}}\n%s"
+            .formatted(
+                Kind.parse(kind).orElseThrow().apiVersion(), kind, fields.replace("; ", "\n")));
   }
 
   @Test

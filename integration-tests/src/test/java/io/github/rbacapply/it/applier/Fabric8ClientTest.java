@@ -71,6 +71,7 @@ class Fabric8ClientTest extends ServerTest {
   }
 
   @Test
+  @SuppressWarnings("deprecation") // Released programs call it.
   void informers_stopWithTheirClient() {
     KubernetesClient client = Transport.fabric8(cluster, cluster.admin());
     try (var informers = Fabric8Informers.start(client, Scope.of(ns), changed -> {})) {

@@ -9,10 +9,9 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
 import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.apply.RbacCache;
+import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.client.OfficialClient;
-import io.github.rbacapply.client.OfficialInformers;
 import io.github.rbacapply.fabric8.Fabric8Client;
-import io.github.rbacapply.fabric8.Fabric8Informers;
 import io.github.rbacapply.internal.testkit.http.Clients;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
@@ -92,13 +91,16 @@ final class Transport {
     };
   }
 
+  /** Returns the client's own Cluster, which can watch. */
+  static Cluster direct(TestCluster cluster, ApiClient client) {
+    return isFabric8()
+        ? Fabric8Client.cluster(fabric8(cluster, client))
+        : OfficialClient.cluster(client);
+  }
+
   static Informers inform(
       TestCluster cluster, ApiClient client, Scope scope, Consumer<Owner> onChange) {
-    if (isFabric8()) {
-      var informers = Fabric8Informers.start(fabric8(cluster, client), scope, onChange);
-      return new Informers(informers.cache(), informers::isSynced, informers::close);
-    }
-    var informers = OfficialInformers.start(client, scope, onChange);
+    var informers = RbacInformers.on(direct(cluster, client)).within(scope).start(onChange);
     return new Informers(informers.cache(), informers::isSynced, informers::close);
   }
 

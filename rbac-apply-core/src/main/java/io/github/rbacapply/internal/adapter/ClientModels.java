@@ -156,7 +156,8 @@ public abstract class ClientModels<M> {
             .formatted(model.getClass().getSimpleName()));
   }
 
-  private RbacObject desired(M model) {
+  /** Reads one model as desired state. */
+  protected RbacObject desired(M model) {
     return read(model, this::checkDesired).object();
   }
 

@@ -1,6 +1,7 @@
 package io.github.rbacapply.internal.http;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.net.PercentEscaper;
 import com.google.gson.JsonObject;
@@ -9,6 +10,7 @@ import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.ListPage;
 import io.github.rbacapply.internal.json.MergePatch;
+import io.github.rbacapply.internal.json.Namespace;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
 import io.github.rbacapply.internal.merge.Failures;
@@ -19,7 +21,9 @@ import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -69,6 +73,22 @@ public final class ApiServer {
             + (next.isEmpty() ? "" : "&continue=" + ESCAPER.escape(next));
     return parseText(
         attempt, sender.send(attempt, "GET", path, null), text -> ListPage.read(kind, text));
+  }
+
+  /** Lists the namespaces that match and are not being deleted, in one consistent answer. */
+  public Set<String> activeNamespaces(Selector selector) {
+    String attempt = "Namespaces could not be listed, so nothing was granted or pruned";
+    String path = Namespace.PATH + "?labelSelector=" + escape(textOf(selector));
+    var found = new ArrayList<Namespace>();
+    var unused =
+        parseText(
+            attempt,
+            sender.send(attempt, "GET", path, null),
+            text -> ListPage.read(Namespace.KIND, text, item -> found.add(Namespace.read(item))));
+    return found.stream()
+        .filter(namespace -> !namespace.isTerminating() && selector.matches(namespace.labels()))
+        .map(Namespace::name)
+        .collect(toSet());
   }
 
   public Stored create(RbacObject object, String unmodelled) {
@@ -244,7 +264,7 @@ public final class ApiServer {
     return ListScope.of(key).path();
   }
 
-  static String escape(String text) {
+  public static String escape(String text) {
     return ESCAPER.escape(text);
   }
 
@@ -277,5 +297,25 @@ public final class ApiServer {
           attempt
               + ": the answer is not what an API server sends. Check the client's address and any proxy.");
     }
+  }
+
+  /** Returns a selector as a list request spells it. */
+  public static String textOf(Selector selector) {
+    var terms = new ArrayList<String>();
+    selector.matchLabels().forEach((key, value) -> terms.add(key + "=" + value));
+    for (Selector.Requirement term : selector.matchExpressions()) {
+      terms.add(
+          switch (term.operator()) {
+            case "Exists" -> term.key();
+            case "DoesNotExist" -> "!" + term.key();
+            default ->
+                "%s %s (%s)"
+                    .formatted(
+                        term.key(),
+                        term.operator().toLowerCase(Locale.ROOT),
+                        String.join(",", term.values()));
+          });
+    }
+    return String.join(",", terms);
   }
 }

@@ -1,5 +1,6 @@
 package io.github.rbacapply.internal.http;
 
+import com.google.common.primitives.Ints;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +16,12 @@ public interface Transport {
    * @param warnings the texts of its Warning headers
    */
   record Reply(int status, String body, Duration retryAfter, List<String> warnings) {}
+
+  /** Reads a Retry-After header. An API server gives seconds, never a date. */
+  static Duration retryAfter(@Nullable String header) {
+    Integer seconds = header == null ? null : Ints.tryParse(header.strip());
+    return Duration.ofSeconds(seconds == null ? 0 : Math.max(0, seconds));
+  }
 
   Reply send(String method, String path, @Nullable String body, Duration timeout)
       throws IOException, InterruptedException;

@@ -11,6 +11,7 @@ import io.github.rbacapply.model.Stored;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * One page of a server's list.
@@ -28,6 +29,15 @@ public record ListPage(List<Stored> items, String next, long remaining) {
    */
   public static ListPage read(Kind kind, String text) {
     var items = new ArrayList<Stored>();
+    JsonObject meta = read(kind.toString(), text, item -> items.add(ObjectReader.read(kind, item)));
+    return new ListPage(
+        items,
+        Json.string(meta, "continue"),
+        Json.has(meta, "remainingItemCount") ? Json.integer(meta, "remainingItemCount") : 0);
+  }
+
+  /** Gives each item of a page of any kind to {@code onItem}, and returns the list's metadata. */
+  public static JsonObject read(String kind, String text, Consumer<JsonObject> onItem) {
     var list = new JsonObject();
     try (JsonReader reader = Json.strictReader(text)) {
       reader.beginObject();
@@ -36,7 +46,7 @@ public record ListPage(List<Stored> items, String next, long remaining) {
         if (field.equals("items") && reader.peek() != JsonToken.NULL) {
           reader.beginArray();
           while (reader.hasNext()) {
-            items.add(ObjectReader.read(kind, object(reader, /* isMetadata= */ false)));
+            onItem.accept(object(reader, /* isMetadata= */ false));
           }
           reader.endArray();
         } else {
@@ -51,11 +61,7 @@ public record ListPage(List<Stored> items, String next, long remaining) {
     if (!Json.string(list, "kind").equals(kind + "List")) {
       throw new JsonParseException("not a list of this kind");
     }
-    JsonObject meta = Json.object(list, "metadata");
-    return new ListPage(
-        items,
-        Json.string(meta, "continue"),
-        Json.has(meta, "remainingItemCount") ? Json.integer(meta, "remainingItemCount") : 0);
+    return Json.object(list, "metadata");
   }
 
   /** Reads an item, or the metadata inside one. */

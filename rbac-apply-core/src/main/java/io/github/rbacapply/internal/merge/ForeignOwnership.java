@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Who, apart from the owners in our record, has a say over an object. */
-final class ForeignOwnership {
+public final class ForeignOwnership {
   private static final String BUILT_IN = "kubernetes.io/bootstrapping";
   private static final String HELM_RELEASE = "meta.helm.sh/release-name";
 
@@ -61,7 +61,7 @@ final class ForeignOwnership {
   }
 
   /** Returns whether this is a namespace's default account, which is never ours to delete (8.4). */
-  static boolean isDefaultAccount(ObjectKey key) {
+  public static boolean isDefaultAccount(ObjectKey key) {
     return key.kind() == Kind.SERVICE_ACCOUNT && key.name().equals("default");
   }
 

@@ -103,6 +103,11 @@ public record LiveObject(
     return Optional.empty();
   }
 
+  /** Returns whether a replace is needed or under way, or a stranger has one of its names. */
+  public boolean involvesReplace(Bundle desired) {
+    return !temporaries.isEmpty() || !takenNames.isEmpty() || newRoleIn(desired).isPresent();
+  }
+
   /** Returns what is known of the binding from before it was deleted for a replace. */
   @Nullable Stored predecessor() {
     TemporaryBinding latest = Iterables.getLast(bridges(), null);
@@ -110,7 +115,7 @@ public record LiveObject(
   }
 
   /** Returns the object, if it exists, and its temporary bindings. */
-  Stream<Stored> all() {
+  public Stream<Stored> all() {
     return Stream.concat(
         Stream.ofNullable(stored), temporaries.stream().map(TemporaryBinding::stored));
   }

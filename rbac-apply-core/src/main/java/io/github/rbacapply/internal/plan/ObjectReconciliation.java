@@ -84,6 +84,14 @@ public final class ObjectReconciliation {
     return next.pending.isEmpty() ? next.decide() : next;
   }
 
+  /** Returns the state in which the stage's first step is to read, since the object has changed. */
+  public ObjectReconciliation readingAgain() {
+    ObjectReconciliation next = copy();
+    next.writes = List.of();
+    next.mustReadAgain = true;
+    return next.decide();
+  }
+
   /** Returns how the object ended, once its last stage has no step left. */
   public Optional<ObjectOutcome> outcome() {
     if (stage != Stage.TIDY || !pending.isEmpty() || awaitsSecondPass()) {

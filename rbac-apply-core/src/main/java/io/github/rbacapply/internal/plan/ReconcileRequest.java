@@ -2,6 +2,7 @@ package io.github.rbacapply.internal.plan;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.merge.Extent;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.internal.merge.ObjectMerge;
@@ -22,6 +23,7 @@ import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -188,6 +190,19 @@ public record ReconcileRequest(
                 && OwnershipRecord.read(stored.object()).value().isEmpty()));
   }
 
+  /** Returns those of {@code owners} that this call might act for. It asks nobody who is live. */
+  public Set<Owner> mayActForAmong(Set<Owner> owners) {
+    Policy policy = policy();
+    var found = new HashSet<Owner>();
+    policy.owner().filter(owners::contains).ifPresent(found::add);
+    policy.formerOwner().filter(owners::contains).ifPresent(found::add);
+    if (policy.liveInstances().isPresent()) {
+      String manager = policy.owner().orElseThrow().manager();
+      found.addAll(Sets.filter(owners, other -> other.manager().equals(manager)));
+    }
+    return found;
+  }
+
   /** Returns whether this call removes the claims of {@code owner} from what is not desired. */
   boolean withdraws(Owner owner) {
     return prunes() && actsFor(owner);
@@ -229,7 +244,7 @@ public record ReconcileRequest(
     return bundle.requireNamespaces();
   }
 
-  private static void requireOwner(Policy policy, String what) {
+  public static void requireOwner(Policy policy, String what) {
     if (policy.owner().isEmpty()) {
       throw new InvalidInputException(what + " needs an owner. Name one with ownedBy.");
     }

@@ -46,7 +46,7 @@ public interface StepResult {
     }
 
     /** Returns whether the server may have carried the request out all the same. */
-    boolean mayHaveTakenEffect() {
+    public boolean mayHaveTakenEffect() {
       return failure.reason() == Reason.UNAVAILABLE && status != 429;
     }
   }

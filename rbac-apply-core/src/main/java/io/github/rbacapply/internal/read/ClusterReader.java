@@ -3,6 +3,8 @@ package io.github.rbacapply.internal.read;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.http.ApiServer;
 import io.github.rbacapply.internal.http.ListScope;
@@ -19,18 +21,18 @@ import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what one call needs to know, in as few requests as the caller's rights allow. */
@@ -64,7 +66,7 @@ public final class ClusterReader {
         readers -> {
           request.searches().forEach(search -> findLabelled(search, wholeLists, found, readers));
           new DesiredObjectSearch(scope, server, pager, wholeLists, found)
-              .run(request.sought(), readers);
+              .run(Lists.transform(request.sought().objects(), RbacObject::key), readers);
           findUnlabelled(unlabelled, found, readers);
         };
 
@@ -90,6 +92,35 @@ public final class ClusterReader {
           temporaries.run(request, parallel), key -> found.read(key, () -> read(key, desired)));
     }
 
+    return found.build();
+  }
+
+  /**
+   * Returns {@code known} with some objects as the server has them now. A binding's temporary ones
+   * are read too if it is {@code midReplace}, is known to have some, or needs a replace.
+   */
+  public Snapshot readAgain(
+      ReconcileRequest request, Snapshot known, Set<ObjectKey> keys, Set<ObjectKey> midReplace) {
+    if (keys.isEmpty()) {
+      return known;
+    }
+    Bundle desired = request.desired();
+    var found = new SnapshotBuilder(sender);
+    found.objects.putAll(Maps.filterKeys(known.objects(), key -> !keys.contains(key)));
+    found.unread.putAll(known.unread());
+    found.notes.addAll(known.notes());
+    Predicate<@Nullable LiveObject> replacing =
+        live -> live != null && live.involvesReplace(desired);
+    Set<ObjectKey> alone =
+        Sets.filter(
+            keys, key -> !midReplace.contains(key) && !replacing.test(known.objects().get(key)));
+    new DesiredObjectSearch(
+            scope, server, pager, new WholeListCache(pager, scope, Bundle.of()), found)
+        .run(alone, parallel);
+    parallel.forEach(
+        List.copyOf(
+            Sets.filter(keys, key -> !found.has(key) || replacing.test(found.objects.get(key)))),
+        key -> found.read(key, () -> read(key, desired)));
     return found.build();
   }
 
@@ -156,7 +187,7 @@ public final class ClusterReader {
           try {
             wholeLists
                 .matching(where, search)
-                .orElseGet(() -> pager.list(where, textOf(search)))
+                .orElseGet(() -> pager.list(where, ApiServer.textOf(search)))
                 .forEach(found::addCandidate);
           } catch (RequestFailed failed) {
             found.searchFailures.add(failed.failure());
@@ -205,25 +236,5 @@ public final class ClusterReader {
       }
       throw failed;
     }
-  }
-
-  /** Returns a selector as a list request spells it. */
-  private static String textOf(Selector selector) {
-    var terms = new ArrayList<String>();
-    selector.matchLabels().forEach((key, value) -> terms.add(key + "=" + value));
-    for (Selector.Requirement term : selector.matchExpressions()) {
-      terms.add(
-          switch (term.operator()) {
-            case "Exists" -> term.key();
-            case "DoesNotExist" -> "!" + term.key();
-            default ->
-                "%s %s (%s)"
-                    .formatted(
-                        term.key(),
-                        term.operator().toLowerCase(Locale.ROOT),
-                        String.join(",", term.values()));
-          });
-    }
-    return String.join(",", terms);
   }
 }

@@ -3,7 +3,6 @@ package io.github.rbacapply.internal.read;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import com.google.common.collect.Lists;
 import io.github.rbacapply.internal.http.ApiServer;
 import io.github.rbacapply.internal.http.ListScope;
 import io.github.rbacapply.internal.http.Parallel;
@@ -12,9 +11,7 @@ import io.github.rbacapply.internal.json.ListPage;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.plan.LiveObject;
 import io.github.rbacapply.merge.Failure;
-import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
 import java.util.ArrayList;
@@ -41,8 +38,8 @@ record DesiredObjectSearch(
   private static final int TRIAL_PAGE_SIZE = 500;
 
   /** Finds those of {@code desired} that have not been found yet, the cheapest way first. */
-  void run(Bundle desired, Parallel parallel) {
-    var sought = new ArrayList<>(Lists.transform(desired.objects(), RbacObject::key));
+  void run(Collection<ObjectKey> desired, Parallel parallel) {
+    var sought = new ArrayList<>(desired);
     for (ObjectKey key : sought) {
       if (!scope.contains(key)) {
         found.unread.put(key, ApiServer.outOfScope(key, scope));

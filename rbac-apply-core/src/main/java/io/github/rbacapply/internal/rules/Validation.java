@@ -8,9 +8,13 @@ import io.github.rbacapply.internal.text.Violations.Violation;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Selector;
 import java.util.List;
+import java.util.Set;
 
 /** The model's checks, for the other packages. */
 public final class Validation {
@@ -32,6 +36,19 @@ public final class Validation {
   public static String requireNamespace(String namespace) {
     var unused = Scope.of(namespace);
     return namespace;
+  }
+
+  /** Throws {@link InvalidInputException} unless the server would accept {@code selector}. */
+  public static void requireValid(Selector selector) {
+    requireValid(new Role(ObjectKey.clusterRole("any"), Metadata.NONE, Set.of(), Set.of(selector)));
+  }
+
+  /** Throws for what is wrong with a part of {@code holder}, which itself is not named. */
+  public static void requireValid(Role holder) {
+    List<String> problems = violations(holder).stream().map(Violation::problem).toList();
+    if (!problems.isEmpty()) {
+      throw new InvalidInputException(problems);
+    }
   }
 
   public static boolean annotationsFit(Metadata metadata) {

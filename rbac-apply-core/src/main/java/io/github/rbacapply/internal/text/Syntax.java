@@ -2,22 +2,12 @@ package io.github.rbacapply.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import java.util.Map;
 
 /** What the API server accepts as a name, a label and annotations. */
 public final class Syntax {
   /** The most bytes that the server accepts in an object's annotations, keys included. */
   public static final int ANNOTATION_LIMIT = 262_144;
-
-  private static final CharMatcher DNS_END =
-      CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('0', '9'));
-  private static final CharMatcher DNS_INNER = DNS_END.or(CharMatcher.is('-'));
-  private static final CharMatcher LABEL_END = DNS_END.or(CharMatcher.inRange('A', 'Z'));
-  private static final CharMatcher LABEL_INNER = LABEL_END.or(CharMatcher.anyOf("-_."));
-  private static final Splitter DOTS = Splitter.on('.');
 
   private Syntax() {}
 
@@ -31,22 +21,35 @@ public final class Syntax {
   }
 
   public static boolean isNamespace(String text) {
-    return text.length() <= 63 && isWord(text, DNS_END, DNS_INNER);
+    return text.length() <= 63 && isWord(text, 0, text.length(), /* isLabel= */ false);
   }
 
   public static boolean isLabelPart(String text) {
-    return text.length() <= 63 && isWord(text, LABEL_END, LABEL_INNER);
+    return text.length() <= 63 && isWord(text, 0, text.length(), /* isLabel= */ true);
   }
 
   public static boolean isSubdomain(String text) {
-    return text.length() <= 253
-        && Iterables.all(DOTS.split(text), part -> isWord(part, DNS_END, DNS_INNER));
+    int from = 0;
+    for (int dot = text.indexOf('.'); dot >= 0; dot = text.indexOf('.', from)) {
+      if (!isWord(text, from, dot, /* isLabel= */ false)) {
+        return false;
+      }
+      from = dot + 1;
+    }
+    return text.length() <= 253 && isWord(text, from, text.length(), /* isLabel= */ false);
   }
 
-  private static boolean isWord(String text, CharMatcher end, CharMatcher inner) {
-    return !text.isEmpty()
-        && end.matches(text.charAt(0))
-        && end.matches(text.charAt(text.length() - 1))
-        && inner.matchesAllOf(text);
+  /** A plain loop, since every reconcile checks every name. */
+  private static boolean isWord(String text, int from, int to, boolean isLabel) {
+    for (int i = from; i < to; i++) {
+      char c = text.charAt(i);
+      boolean alphanumeric =
+          (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (isLabel && c >= 'A' && c <= 'Z');
+      boolean punctuation = c == '-' || (isLabel && (c == '_' || c == '.'));
+      if (!alphanumeric && !(punctuation && i > from && i < to - 1)) {
+        return false;
+      }
+    }
+    return from < to;
   }
 }

@@ -1,8 +1,9 @@
 package io.github.rbacapply.examples.operator;
 
+import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.client.OfficialClient;
-import io.github.rbacapply.client.OfficialInformers;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
 import io.kubernetes.client.extended.controller.builder.ControllerBuilder;
@@ -55,12 +56,10 @@ public final class AgentOperator {
         owner ->
             AgentRbac.watchedNamespace(owner, scope)
                 .ifPresent(namespace -> queue.add(new Request(namespace, Agent.NAME)));
-    try (var informers = OfficialInformers.start(client, scope, onDrift)) {
-      RbacApplier rbac =
-          RbacApplier.on(OfficialClient.cluster(client))
-              .within(scope)
-              .cache(informers.cache())
-              .build();
+    Cluster cluster = OfficialClient.cluster(client);
+    try (var informers =
+        RbacInformers.on(cluster).within(scope).ofManager(AgentRbac.MANAGER).start(onDrift)) {
+      RbacApplier rbac = RbacApplier.on(cluster).informers(informers).build();
       ControllerBuilder.defaultBuilder(new SharedInformerFactory(client))
           .withName(AgentRbac.MANAGER)
           .withWorkQueue(queue)

@@ -1,0 +1,102 @@
+package io.github.rbacapply.apply;
+
+import io.github.rbacapply.internal.http.ApiServer;
+import io.github.rbacapply.internal.http.RequestFailed;
+import io.github.rbacapply.internal.http.RequestSender;
+import io.github.rbacapply.internal.http.Retries;
+import io.github.rbacapply.internal.plan.Caller;
+import io.github.rbacapply.internal.plan.ObjectReconciliation;
+import io.github.rbacapply.internal.plan.ReconcileRequest;
+import io.github.rbacapply.internal.plan.Step;
+import io.github.rbacapply.internal.plan.StepResult;
+import io.github.rbacapply.internal.read.ClusterReader;
+
+/** Turns the state machine's steps into requests, and the answers into results. */
+record StepSender(
+    ApplierSettings settings,
+    ReconcileRequest request,
+    RequestSender sender,
+    ApiServer server,
+    ClusterReader reader) {
+
+  /**
+   * Takes the steps of one object's stage. Calls of one applier take turns at an object, since all
+   * but one would lose the race for it.
+   *
+   * @param presumesAbsence whether to return, with the step still to take, if a create is refused
+   */
+  ObjectReconciliation takeAll(ObjectReconciliation start, boolean presumesAbsence) {
+    if (start.step().isEmpty()) {
+      return start;
+    }
+    try (Turns.Turn turn = settings.turns().take(start.key())) {
+      return takeSteps(
+          turn.hadToWait() && !presumesAbsence ? start.readingAgain() : start, presumesAbsence);
+    }
+  }
+
+  StepResult send(Step step) {
+    if (step instanceof Step.Create create) {
+      return new StepResult.Written(server.create(create.object(), create.unmodelled()));
+    } else if (step instanceof Step.Patch patch) {
+      return new StepResult.Written(server.patch(patch.actual(), patch.result()));
+    } else if (step instanceof Step.Delete delete) {
+      return new StepResult.Written(server.delete(delete.actual()));
+    } else if (step instanceof Step.DryRunCreate create) {
+      return new StepResult.Admitted(server.dryRunCreate(create.object()));
+    } else if (step instanceof Step.DryRunPatch dryRun) {
+      return new StepResult.Admitted(
+          server.dryRunPatch(dryRun.patch().actual(), dryRun.patch().result()));
+    } else if (step instanceof Step.DryRunDelete delete) {
+      server.dryRunDelete(delete.key());
+      return new StepResult.Reviewed(true);
+    } else if (step instanceof Step.ReviewEscalate review) {
+      return new StepResult.Reviewed(server.mayEscalate(review.role().key()));
+    } else if (step instanceof Step.Read read) {
+      return new StepResult.Observed(reader.read(read.key(), request.desired()));
+    } else if (step instanceof Step.ListBindings list) {
+      return reader.bindingsTo(list.roles());
+    }
+    return whoAmI();
+  }
+
+  private ObjectReconciliation takeSteps(ObjectReconciliation start, boolean presumesAbsence) {
+    Retries retries = sender.retries();
+    ObjectReconciliation state = start;
+    while (state.step().isPresent()) {
+      Step step = state.step().get();
+      StepResult result = resultOf(step, retries);
+      RbacCache cache = settings.cache();
+      if (cache != null && step instanceof Step.Write write) {
+        cache.ownWrites.add(request.policy().owner().orElse(null), state.key(), write, result);
+      }
+      if (presumesAbsence
+          && step instanceof Step.Create
+          && result instanceof StepResult.Failed failed
+          && !failed.mayHaveTakenEffect()) {
+        sender.heedRetryAfter(new RequestFailed(failed));
+        return state;
+      }
+      state = state.next(result);
+    }
+    return state;
+  }
+
+  private StepResult resultOf(Step step, Retries retries) {
+    try {
+      return step instanceof Step.BackOff backOff
+          ? new StepResult.Reviewed(retries.awaitNextAttempt(new RequestFailed(backOff.cause())))
+          : send(step);
+    } catch (RequestFailed failed) {
+      return failed.result();
+    }
+  }
+
+  private Caller whoAmI() {
+    try {
+      return Caller.of(sender.retrying(server::whoAmI));
+    } catch (RequestFailed failed) {
+      return Caller.unknown(failed.failure());
+    }
+  }
+}

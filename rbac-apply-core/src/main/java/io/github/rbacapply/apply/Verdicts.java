@@ -1,0 +1,54 @@
+package io.github.rbacapply.apply;
+
+import io.github.rbacapply.internal.plan.BundlePlan;
+import io.github.rbacapply.internal.plan.ReconcileRequest;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Stored;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each owner's last apply, if it had nothing to do. The same apply on the same objects needs no
+ * planning, which is what most reconciles are.
+ */
+final class Verdicts {
+  /** A converged apply, and the cached objects that it was planned from. */
+  record Verdict(Scope scope, List<Stored> seen, BundlePlan plan, Report report) {}
+
+  private final Map<Owner, Verdict> byOwner = new ConcurrentHashMap<>();
+
+  void remember(Verdict verdict) {
+    Policy policy = verdict.plan().request().policy();
+    // Which instances are live can change with no event. With no object, none would clear the
+    // entry.
+    if (policy.liveInstances().isEmpty() && !verdict.seen().isEmpty()) {
+      byOwner.put(policy.owner().orElseThrow(), verdict);
+    }
+  }
+
+  void forget(Owner owner) {
+    byOwner.remove(owner);
+  }
+
+  /** Returns the verdict on this very apply, if nothing that it rests on has changed. */
+  @Nullable Verdict find(Bundle desired, Policy policy, Scope scope, RbacCache cache) {
+    Verdict last = policy.owner().map(byOwner::get).orElse(null);
+    if (last == null) {
+      return null;
+    }
+    ReconcileRequest request = last.plan().request();
+    boolean holds =
+        last.scope().equals(scope)
+            && request.policy().equals(policy)
+            && request.desired().equals(desired)
+            && cache.objects.covers(request, scope)
+            && cache.ownWrites.concerning(request, scope).isEmpty()
+            && cache.objects.view(request, scope).objects().equals(last.seen());
+    return holds ? last : null;
+  }
+}

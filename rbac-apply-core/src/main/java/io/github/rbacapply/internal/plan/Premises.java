@@ -1,0 +1,129 @@
+package io.github.rbacapply.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
+import io.github.rbacapply.internal.catalog.BootstrapPolicy;
+import io.github.rbacapply.internal.merge.ForeignOwnership;
+import io.github.rbacapply.internal.merge.ObjectChange;
+import io.github.rbacapply.merge.Action;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Subject;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Says what has to be read from the server before a plan that was made from a cache is carried out.
+ * The server checks a write against the object that it changes, but against no other.
+ */
+public final class Premises {
+  private Premises() {}
+
+  /**
+   * Returns the objects that the plan's writes and failures rest on.
+   *
+   * @param mayPresumeAbsence whether an owner that has nothing yet may create without looking. Its
+   *     call then has to start again at the first refusal.
+   */
+  public static Set<ObjectKey> of(BundlePlan plan, boolean mayPresumeAbsence) {
+    List<ObjectPlan> work = plan.work();
+    boolean isFirstApply =
+        mayPresumeAbsence
+            && plan.objects().stream().allMatch(object -> object.live().all().findAny().isEmpty());
+    var keys = new HashSet<ObjectKey>();
+    for (ObjectPlan object : plan.objects()) {
+      if (object.hasWork()
+          ? !(isFirstApply ? isLikelyAbsent(object) : work.size() == 1 && isGuarded(object))
+          : object.remainingFailure().isPresent() || driftsUnnoticed(object)) {
+        keys.add(object.key());
+      }
+    }
+    if (!work.isEmpty()) {
+      keys.addAll(Sets.filter(reliedOnBy(work, plan), plan.request()::desires));
+    }
+    return keys;
+  }
+
+  private static boolean isLikelyAbsent(ObjectPlan object) {
+    return !BootstrapPolicy.contains(object.key())
+        && !ForeignOwnership.isDefaultAccount(object.key())
+        && !object.request().policy().createOnly().contains(object.key());
+  }
+
+  /** Returns whether all of the work is one write, which fails if the object has changed. */
+  private static boolean isGuarded(ObjectPlan object) {
+    Action action = object.change().action();
+    return (action == Action.UPDATE || action == Action.RELEASE || action == Action.DELETE)
+        && object.live().temporaries().isEmpty()
+        && !object.live().isTerminating();
+  }
+
+  /** A protected object has no record, so its drift would name no owner. */
+  private static boolean driftsUnnoticed(ObjectPlan object) {
+    RbacObject found = object.change().found();
+    String ownerLabel = requireNonNull(object.request().merge().labels()).ownerKey();
+    return object.desired() != null
+        && (found == null || !found.metadata().labels().containsKey(ownerLabel));
+  }
+
+  /** Returns the objects whose failure would hold some of the work back. */
+  private static Set<ObjectKey> reliedOnBy(List<ObjectPlan> work, BundlePlan plan) {
+    var keys = new HashSet<ObjectKey>();
+    var changedRoles = new HashSet<ObjectKey>();
+    var shrinkingRoles = new HashSet<ObjectKey>();
+    SetMultimap<Subject, String> losingIn = HashMultimap.create();
+    for (ObjectPlan object : work) {
+      ObjectChange change = object.change();
+      if (object.desired() instanceof Binding binding) {
+        keys.add(binding.roleKey());
+        change
+            .addedSubjects()
+            .forEach(subject -> keys.add(ObjectKey.account(subject.namespace(), subject.name())));
+      }
+      if (change.found() instanceof Binding old) {
+        (change.action() == Action.REPLACE ? old.subjects() : change.removedSubjects())
+            .forEach(subject -> losingIn.put(subject, old.key().namespace()));
+      }
+      if (object.key().kind().isRole()) {
+        changedRoles.add(object.key());
+        if (!change.removedRules().isEmpty() || change.changesSelectors()) {
+          shrinkingRoles.add(object.key());
+        }
+      }
+    }
+    // What the call creates anyway is no premise: the server refuses it if it exists.
+    work.forEach(object -> keys.remove(object.key()));
+    for (ObjectPlan object : plan.objects()) {
+      if (object.change().found() instanceof Binding old
+          && shrinkingRoles.contains(old.roleKey())) {
+        old.subjects().forEach(subject -> losingIn.put(subject, old.key().namespace()));
+      }
+    }
+    for (Binding binding : plan.request().desired().objects(Binding.class)) {
+      // A role is written before its bindings, and must not reach subjects that one should lose.
+      if (changedRoles.contains(binding.roleKey())) {
+        keys.add(binding.key());
+      }
+      if (mayMakeUpForLoss(binding, losingIn)) {
+        keys.addAll(List.of(binding.key(), binding.roleKey()));
+      }
+    }
+    return keys;
+  }
+
+  private static boolean mayMakeUpForLoss(Binding binding, SetMultimap<Subject, String> losingIn) {
+    String namespace = binding.key().namespace();
+    return binding.subjects().stream()
+        .map(losingIn::get)
+        .anyMatch(
+            places ->
+                places.contains(namespace)
+                    || places.contains("")
+                    || (namespace.isEmpty() && !places.isEmpty()));
+  }
+}

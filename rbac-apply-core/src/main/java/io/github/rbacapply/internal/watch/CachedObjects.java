@@ -1,0 +1,257 @@
+package io.github.rbacapply.internal.watch;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.rbacapply.internal.http.ListScope;
+import io.github.rbacapply.internal.plan.ReconcileRequest;
+import io.github.rbacapply.internal.record.OwnershipRecord;
+import io.github.rbacapply.internal.record.ReservedKeys;
+import io.github.rbacapply.internal.record.SharedUpdate;
+import io.github.rbacapply.internal.record.TemporaryBinding;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Stored;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The roles, bindings and accounts that informers have seen, indexed by who may care. */
+public final class CachedObjects {
+  /**
+   * What the cache holds that concerns one call.
+   *
+   * @param unlabelled those that have the owner's record, but that no search by label would find
+   */
+  public record View(List<Stored> objects, Set<ObjectKey> unlabelled) {}
+
+  private record Entry(Stored stored, List<Owner> owners) {}
+
+  private final @Nullable String manager;
+  private final Consumer<Owner> onChange;
+  private final Consumer<Owner> onAnyChange;
+  private final Compactor compactor = new Compactor();
+  private final Map<ListScope, List<Source>> sources = new ConcurrentHashMap<>();
+  private final Map<ObjectKey, Entry> entries = new HashMap<>();
+  private final SetMultimap<Owner, ObjectKey> keysByOwner = HashMultimap.create();
+
+  /** Temporary bindings, and objects with a label of ours but no sound record. */
+  private final SetMultimap<String, ObjectKey> keysByLabel = HashMultimap.create();
+
+  /**
+   * Creates an empty cache.
+   *
+   * @param manager whose objects alone its informers watch, or null for all
+   * @param onChange told of each owner who may have something to put right
+   * @param onAnyChange told of each owner of an object that changes
+   */
+  public CachedObjects(
+      @Nullable String manager, Consumer<Owner> onChange, Consumer<Owner> onAnyChange) {
+    this.manager = manager;
+    this.onChange = onChange;
+    this.onAnyChange = onAnyChange;
+  }
+
+  /** Returns the parts in which objects of this kind are watched. */
+  public List<Source.Part> partsOf(Kind kind) {
+    if (manager == null) {
+      return List.of(Source.Part.ALL);
+    }
+    return kind.isBinding()
+        ? List.of(Source.Part.ONE_MANAGERS, Source.Part.TEMPORARIES)
+        : List.of(Source.Part.ONE_MANAGERS);
+  }
+
+  public Source addSource(ListScope where, Source.Part part, BooleanSupplier synced) {
+    var source = new Source(this, where, part, synced);
+    sources.computeIfAbsent(where, unused -> new CopyOnWriteArrayList<>()).add(source);
+    return source;
+  }
+
+  /** Starts an informer that feeds this cache. */
+  public Informer<ObjectKey> startInformer(
+      ListScope where, Source.Part part, Informer.Context context) {
+    var started = new AtomicReference<BooleanSupplier>(() -> false);
+    var informer =
+        new Informer<>(
+            context, addSource(where, part, () -> requireNonNull(started.get()).getAsBoolean()));
+    started.set(informer::isSynced);
+    informer.start();
+    return informer;
+  }
+
+  /** Forgets what is in {@code where}, and ignores what its sources still send. */
+  public synchronized void removeSources(ListScope where) {
+    sources.remove(where);
+    List.copyOf(Sets.filter(entries.keySet(), where::contains)).forEach(key -> replace(key, null));
+  }
+
+  /** Returns whether synced informers watch all that an apply needs to know of. */
+  public boolean covers(ReconcileRequest request, Scope scope) {
+    Policy policy = request.policy();
+    // Without an owner no event could correct a stale answer, and nothing follows a cleanup.
+    if (request.operation() != ReconcileRequest.Operation.APPLY || policy.owner().isEmpty()) {
+      return false;
+    }
+    if (manager != null
+        && (request.takeOverSelector().isPresent()
+            || !isWatched(policy.owner().get())
+            || !policy.formerOwner().map(this::isWatched).orElse(true))) {
+      return false;
+    }
+    return Iterables.all(
+        ListScope.in(scope, kind -> true),
+        where -> isSynced(where) || isSynced(where.everywhere()));
+  }
+
+  public synchronized Set<Owner> owners() {
+    return ImmutableSet.copyOf(Sets.filter(keysByOwner.keySet(), this::isWatched));
+  }
+
+  public synchronized View view(ReconcileRequest request, Scope scope) {
+    List<String> labels = request.searchLabels();
+    var keys = new HashSet<>(keysByLabel.get(ReservedKeys.TEMPORARY));
+    var unlabelled = new HashSet<ObjectKey>();
+    for (Owner owner : request.mayActForAmong(keysByOwner.keySet())) {
+      for (ObjectKey key : keysByOwner.get(owner)) {
+        keys.add(key);
+        Set<String> present = labelsOf(requireNonNull(entries.get(key))).keySet();
+        if (!labels.isEmpty()
+            && !Iterables.any(labels, present::contains)
+            && !present.contains(ReservedKeys.TEMPORARY)
+            && scope.contains(key)) {
+          unlabelled.add(key);
+        }
+      }
+    }
+    labels.forEach(label -> keys.addAll(keysByLabel.get(label)));
+    request.desired().objects().forEach(object -> keys.add(object.key()));
+    request
+        .takeOverSelector()
+        .ifPresent(
+            selector ->
+                keys.addAll(
+                    Maps.filterValues(entries, each -> selector.matches(labelsOf(each))).keySet()));
+    var found = new ArrayList<Stored>(keys.size());
+    for (ObjectKey key : keys) {
+      Entry entry = entries.get(key);
+      if (entry != null && scope.contains(key)) {
+        found.add(entry.stored());
+      }
+    }
+    return new View(found, unlabelled);
+  }
+
+  /**
+   * Returns whether what is known under {@code key} is as new as {@code version}, and is not the
+   * object with {@code deletedUid}. Where nothing is watched, a later list will be.
+   */
+  synchronized boolean hasCaughtUp(ObjectKey key, long version, String deletedUid) {
+    Entry entry = entries.get(key);
+    if (entry != null) {
+      return OwnWrites.numberOf(entry.stored().resourceVersion(), 0) >= version
+          && !entry.stored().uid().equals(deletedUid);
+    }
+    ListScope home = ListScope.of(key);
+    List<Source> here = sources.getOrDefault(home, sources.get(home.everywhere()));
+    return here == null || Iterables.any(here, each -> each.isFor(key) && each.version >= version);
+  }
+
+  String managerLabel() {
+    return ReservedKeys.managerLabel(Owner.of(requireNonNull(manager)));
+  }
+
+  @CanIgnoreReturnValue
+  ObjectKey put(Source source, Stored stored) {
+    Stored compact = compactor.compact(stored);
+    List<Owner> owners =
+        OwnershipRecord.ownersNamedBy(compact).distinct().map(compactor::shared).toList();
+    update(source, compact.key(), new Entry(compact, owners)).forEach(onChange);
+    return compact.key();
+  }
+
+  public void remove(Source source, ObjectKey key) {
+    update(source, key, null).forEach(onChange);
+  }
+
+  /** Returns the owners concerned: those before the change too, which may have removed a record. */
+  private synchronized Set<Owner> update(Source source, ObjectKey key, @Nullable Entry now) {
+    Entry before = entries.get(key);
+    if (!sources.getOrDefault(source.where, List.of()).contains(source)
+        || Objects.equals(before, now)
+        || (now == null && !source.holds(requireNonNull(before).stored()))) {
+      return Set.of();
+    }
+    replace(key, now);
+    var owners = new LinkedHashSet<Owner>();
+    for (Entry entry : Stream.of(before, now).filter(Objects::nonNull).toList()) {
+      owners.addAll(entry.owners());
+      TemporaryBinding.read(entry.stored())
+          .value()
+          .map(temporary -> entries.get(temporary.target()))
+          .ifPresent(target -> owners.addAll(target.owners()));
+    }
+    if (before != null && now != null && owners.size() > 1) {
+      SharedUpdate.ownersAffected(before.stored(), now.stored()).ifPresent(owners::retainAll);
+    }
+    owners.removeIf(owner -> !isWatched(owner));
+    return owners;
+  }
+
+  private void replace(ObjectKey key, @Nullable Entry now) {
+    Entry before = entries.remove(key);
+    if (before != null) {
+      before.owners().forEach(owner -> keysByOwner.remove(owner, key));
+      before.owners().forEach(onAnyChange);
+      indexedLabels(before).forEach(label -> keysByLabel.remove(label, key));
+    }
+    if (now != null) {
+      entries.put(key, now);
+      now.owners().forEach(owner -> keysByOwner.put(owner, key));
+      indexedLabels(now).forEach(label -> keysByLabel.put(label, key));
+    }
+  }
+
+  private boolean isWatched(Owner owner) {
+    return manager == null || owner.manager().equals(manager);
+  }
+
+  private boolean isSynced(ListScope where) {
+    int synced = 0;
+    for (Source source : sources.getOrDefault(where, List.of())) {
+      synced += source.synced.getAsBoolean() ? 1 : 0;
+    }
+    return synced >= partsOf(where.kind()).size();
+  }
+
+  private static Set<String> indexedLabels(Entry entry) {
+    return Sets.filter(
+        labelsOf(entry).keySet(),
+        entry.owners().isEmpty() ? ReservedKeys::isReserved : ReservedKeys.TEMPORARY::equals);
+  }
+
+  private static Map<String, String> labelsOf(Entry entry) {
+    return entry.stored().object().metadata().labels();
+  }
+}

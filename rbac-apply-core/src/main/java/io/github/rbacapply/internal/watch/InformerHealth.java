@@ -1,0 +1,50 @@
+package io.github.rbacapply.internal.watch;
+
+import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Reason;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What ails a set of informers. A cause is logged once, however many it hits and for how long. */
+public final class InformerHealth {
+  private static final Logger LOG = LoggerFactory.getLogger("io.github.rbacapply.informers");
+
+  private record Trouble(String cause, Failure failure) {}
+
+  private final Map<Informer<?>, Trouble> troubles = new LinkedHashMap<>();
+
+  /** Returns why the first of the informers that fail does. */
+  public synchronized Optional<Failure> failure() {
+    return troubles.values().stream().findFirst().map(Trouble::failure);
+  }
+
+  synchronized void failed(Informer<?> informer, String verb, String path, int code, String cause) {
+    String fix =
+        code == 403
+            ? "Grant the right to " + verb + "; LeastRights.withInformers includes it."
+            : "Check the API server and the client's credentials.";
+    Failure failure =
+        Failures.of(
+            code == 401 || code == 403 ? Reason.FORBIDDEN : Reason.UNAVAILABLE,
+            "An informer could not %s %s: %s. %s Until then, drift is noticed late and every apply reads the server."
+                .formatted(verb, path, cause, fix));
+    if (troubles.values().stream().noneMatch(known -> known.cause().equals(verb + cause))) {
+      LOG.warn("{}", failure.message());
+    }
+    troubles.put(informer, new Trouble(verb + cause, failure));
+  }
+
+  synchronized void recovered(Informer<?> informer) {
+    if (troubles.remove(informer) != null && troubles.isEmpty()) {
+      LOG.info("The informers are watching again.");
+    }
+  }
+
+  synchronized void forget(Informer<?> informer) {
+    troubles.remove(informer);
+  }
+}

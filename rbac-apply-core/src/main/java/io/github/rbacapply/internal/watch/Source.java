@@ -1,0 +1,93 @@
+package io.github.rbacapply.internal.watch;
+
+import com.google.gson.JsonObject;
+import io.github.rbacapply.internal.http.ListScope;
+import io.github.rbacapply.internal.json.ObjectReader;
+import io.github.rbacapply.internal.record.ReservedKeys;
+import io.github.rbacapply.internal.record.TemporaryBinding;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Stored;
+import java.util.function.BooleanSupplier;
+
+/** One informer's share of the {@link CachedObjects}. */
+public final class Source implements Informer.Sink<ObjectKey> {
+  /** Which of the objects in its list scope a source holds. No two hold the same. */
+  public enum Part {
+    ALL,
+    ONE_MANAGERS,
+    /** Whoever's they are: those that version 0.1.0 left have no manager's label. */
+    TEMPORARIES
+  }
+
+  final ListScope where;
+  final BooleanSupplier synced;
+  volatile long version;
+
+  private final CachedObjects objects;
+  private final Part part;
+
+  Source(CachedObjects objects, ListScope where, Part part, BooleanSupplier synced) {
+    this.objects = objects;
+    this.where = where;
+    this.part = part;
+    this.synced = synced;
+  }
+
+  @Override
+  public String kind() {
+    return where.kind().toString();
+  }
+
+  @Override
+  public String path() {
+    return where.path();
+  }
+
+  @Override
+  public String selector() {
+    return switch (part) {
+      case ALL -> "";
+      case ONE_MANAGERS -> objects.managerLabel() + ",!" + ReservedKeys.TEMPORARY;
+      case TEMPORARIES -> ReservedKeys.TEMPORARY;
+    };
+  }
+
+  @Override
+  public ObjectKey put(JsonObject object) {
+    return objects.put(this, ObjectReader.read(where.kind(), object));
+  }
+
+  /** Takes an object from an informer that says nothing else of its progress. */
+  public void put(Stored stored) {
+    objects.put(this, stored);
+    version = Math.max(version, OwnWrites.numberOf(stored.resourceVersion(), 0));
+  }
+
+  @Override
+  public ObjectKey keyOf(JsonObject object) {
+    return ObjectReader.read(where.kind(), object).key();
+  }
+
+  @Override
+  public void remove(ObjectKey key) {
+    objects.remove(this, key);
+  }
+
+  @Override
+  public void reached(String resourceVersion, boolean byList) {
+    version = OwnWrites.numberOf(resourceVersion, 0);
+  }
+
+  /** Returns whether this source would hold an object of ours with this key. */
+  boolean isFor(ObjectKey key) {
+    return part == Part.ALL || (part == Part.TEMPORARIES) == TemporaryBinding.isReservedName(key);
+  }
+
+  /** A label that changes moves an object between two sources, whose events come in any order. */
+  boolean holds(Stored stored) {
+    return part == Part.ALL
+        || (part == Part.TEMPORARIES)
+            == (stored.key().kind().isBinding()
+                && stored.object().metadata().labels().containsKey(ReservedKeys.TEMPORARY));
+  }
+}

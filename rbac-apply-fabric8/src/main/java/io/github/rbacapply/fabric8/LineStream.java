@@ -1,0 +1,148 @@
+package io.github.rbacapply.fabric8;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.github.rbacapply.internal.watch.StreamingClient.Status;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one answer line by line. No thread waits for it, and nothing runs on the HTTP client's own
+ * threads, where a caller's code must not block.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Every failure completes the result.
+final class LineStream {
+  final CompletableFuture<Status> result = new CompletableFuture<>();
+
+  private final Executor inOrder;
+  private final Runnable onOpen;
+  private final Consumer<String> onLine;
+  private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+
+  /** What came before the head, which says whether it is wanted. Null once that has come. */
+  private @Nullable List<byte[]> early = new ArrayList<>();
+
+  LineStream(Executor executor, Runnable onOpen, Consumer<String> onLine) {
+    this.inOrder = MoreExecutors.newSequentialExecutor(executor);
+    this.onOpen = onOpen;
+    this.onLine = onLine;
+  }
+
+  void start(Supplier<HttpClient> http, Function<HttpClient, HttpRequest> request) {
+    run(
+        () -> {
+          HttpClient client = http.get();
+          CompletableFuture<HttpResponse<AsyncBody>> head =
+              client.consumeBytes(request.apply(client), this::received);
+          result.whenComplete(
+              (status, failure) -> {
+                if (failure != null) {
+                  head.thenAccept(response -> response.body().cancel());
+                  head.cancel(true);
+                }
+              });
+          head.whenComplete((response, failure) -> runUnless(failure, () -> opened(response)));
+        });
+  }
+
+  private void opened(HttpResponse<AsyncBody> response) {
+    var status = new Status(response.code(), HttpClientCluster.retryAfter(response));
+    if (status.code() != 200) {
+      response.body().cancel();
+      result.complete(status);
+      return;
+    }
+    onOpen.run();
+    requireNonNull(early).forEach(this::split);
+    early = null;
+    response
+        .body()
+        .done()
+        .whenComplete(
+            (unused, failure) ->
+                runUnless(
+                    failure,
+                    () -> {
+                      endLine();
+                      result.complete(status);
+                    }));
+    response.body().consume();
+  }
+
+  private void received(List<ByteBuffer> buffers, AsyncBody rest) {
+    byte[] bytes = HttpClientCluster.copyOf(buffers);
+    run(
+        () -> {
+          if (early != null) {
+            early.add(bytes);
+          } else {
+            split(bytes);
+            rest.consume();
+          }
+        });
+  }
+
+  private void split(byte[] bytes) {
+    int from = 0;
+    for (int i = 0; i < bytes.length; i++) {
+      if (bytes[i] == '\n') {
+        line.write(bytes, from, i - from);
+        endLine();
+        from = i + 1;
+      }
+    }
+    line.write(bytes, from, bytes.length - from);
+  }
+
+  private void endLine() {
+    if (line.size() > 0) {
+      onLine.accept(line.toString(UTF_8));
+      line.reset();
+    }
+  }
+
+  /** Ends the stream as failed, after the line that is being handled. */
+  void fail(Throwable failure) {
+    run(() -> result.completeExceptionally(failure));
+  }
+
+  private void runUnless(@Nullable Throwable failure, Runnable work) {
+    if (failure != null) {
+      fail(failure);
+    } else {
+      run(work);
+    }
+  }
+
+  private void run(Runnable work) {
+    try {
+      inOrder.execute(
+          () -> {
+            try {
+              if (!result.isDone()) {
+                work.run();
+              }
+            } catch (RuntimeException e) {
+              result.completeExceptionally(e);
+            }
+          });
+    } catch (RejectedExecutionException e) {
+      result.completeExceptionally(e);
+    }
+  }
+}
