@@ -37,6 +37,7 @@
     <module>rbac-apply-core</module>
     <module>rbac-apply-testkit</module>
     <module>rbac-apply-fabric8</module>
+    <module>rbac-apply-josdk</module>
     <module>integration-tests</module>
     <module>examples/quickstart</module>
     <module>examples/cli</module>
@@ -52,6 +53,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <official-client.version>27.0.1</official-client.version>
     <fabric8.version>7.5.2</fabric8.version>
+    <josdk.version>5.2.3</josdk.version>
     <google-java-format.version>1.28.0</google-java-format.version>
     <!-- Test classes are shared out among JVMs. Each starts its own server, so none disturbs another. -->
     <forkCount>2</forkCount>
@@ -85,6 +87,16 @@
         <groupId>io.github.rbacapply</groupId>
         <artifactId>rbac-apply-fabric8</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.rbacapply</groupId>
+        <artifactId>rbac-apply-josdk</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.javaoperatorsdk</groupId>
+        <artifactId>operator-framework-core</artifactId>
+        <version>${josdk.version}</version>
       </dependency>
       <dependency>
         <groupId>io.fabric8</groupId>

@@ -1,0 +1,73 @@
+package io.github.rbacapply.josdk;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.github.rbacapply.internal.text.Syntax;
+import io.github.rbacapply.model.ResourceKey;
+import io.github.rbacapply.model.Scope;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Leads from an owner's instance to a controller's primary resource. The instance was read from
+ * some object's record, so it may be anything.
+ */
+final class Primaries<P extends HasMetadata> {
+  private final EventSourceContext<P> context;
+  private final Supplier<Scope> scope;
+  private final String kind;
+  private final String apiGroup;
+  private final boolean namespaced;
+
+  Primaries(EventSourceContext<P> context, Supplier<Scope> scope) {
+    Class<P> type = context.getPrimaryResourceClass();
+    this.context = context;
+    this.scope = scope;
+    this.kind = HasMetadata.getKind(type);
+    this.apiGroup = Objects.toString(HasMetadata.getGroup(type), "");
+    this.namespaced = Namespaced.class.isAssignableFrom(type);
+  }
+
+  /** Returns the primary that {@code instance} names, if this controller would reconcile it. */
+  Optional<ResourceID> idOf(String instance) {
+    return ResourceKey.parse(instance)
+        .filter(key -> key.kind().equals(kind) && key.apiGroup().equals(apiGroup))
+        .filter(key -> namespaced ? isWatched(key.namespace()) : key.namespace().isEmpty())
+        .map(key -> new ResourceID(key.name(), namespaced ? key.namespace() : null));
+  }
+
+  /** Returns false if the instance is this controller's, and its cache lacks the resource. */
+  boolean seemsToExist(String instance) {
+    return idOf(instance).map(this::isCached).orElse(true);
+  }
+
+  boolean isCached(ResourceID id) {
+    return context.getPrimaryCache().contains(id);
+  }
+
+  /**
+   * Returns false only if the instance is this controller's, and the server says that it is gone.
+   */
+  boolean mayExist(String instance) {
+    return idOf(instance).map(id -> isCached(id) || isOnServer(id)).orElse(true);
+  }
+
+  private boolean isWatched(String namespace) {
+    return scope
+        .get()
+        .namespaces()
+        .map(all -> all.contains(namespace))
+        .orElseGet(() -> Syntax.isNamespace(namespace));
+  }
+
+  /** A list, since the client's get takes any proxy's 404 for "gone". */
+  private boolean isOnServer(ResourceID id) {
+    var all = context.getClient().resources(context.getPrimaryResourceClass());
+    var here = id.getNamespace().isPresent() ? all.inNamespace(id.getNamespace().get()) : all;
+    String escaped = id.getName().replaceAll("[\\\\,=]", "\\\\$0");
+    return !here.withField("metadata.name", escaped).list().getItems().isEmpty();
+  }
+}

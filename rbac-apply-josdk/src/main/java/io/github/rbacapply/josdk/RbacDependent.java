@@ -1,0 +1,249 @@
+package io.github.rbacapply.josdk;
+
+import com.google.common.collect.Iterables;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.github.rbacapply.apply.Outcome;
+import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.merge.Adoption;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.dependent.Deleter;
+import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
+import io.javaoperatorsdk.operator.api.reconciler.dependent.NameSetter;
+import io.javaoperatorsdk.operator.api.reconciler.dependent.ReconcileResult;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the accounts, roles and bindings of a primary resource, as one dependent.
+ *
+ * <pre>{@code
+ * public class AgentRbac extends RbacDependent<Agent> {
+ *   protected List<HasMetadata> desired(Agent agent, Context<Agent> context) {
+ *     return List.of(account(agent), role(agent), binding(agent));
+ *   }
+ * }
+ * }</pre>
+ *
+ * <p>List it in the reconciler's {@code @Workflow} with {@code @Dependent}. It applies what {@link
+ * #desired} returns, prunes what that no longer does, and heals drift. When it cannot, it throws,
+ * so that whatever depends on it waits and the finalizer stays, and it has the resource reconciled
+ * again later. It also removes what is left of resources that went without their finalizer.
+ *
+ * @param <P> the primary resource, namespaced or cluster-scoped
+ */
+public abstract class RbacDependent<P extends HasMetadata>
+    implements DependentResource<RbacResult, P>, Deleter<P>, NameSetter {
+  private @Nullable String name;
+  private volatile @Nullable RbacEventSource<P> source;
+
+  /** Creates the dependent. */
+  protected RbacDependent() {}
+
+  /**
+   * Returns the ServiceAccounts, Roles, ClusterRoles and bindings that {@code primary} should have.
+   * One with no namespace gets the primary's. For a {@link Bundle}, return {@code models(bundle)}.
+   *
+   * <p>If a resource's author can name a role, a subject or a namespace here, they can hand out
+   * whatever the operator can.
+   */
+  protected abstract Collection<? extends HasMetadata> desired(P primary, Context<P> context);
+
+  /**
+   * Returns a bundle as {@link #desired} returns it. Nothing is converted unless the list is read.
+   */
+  protected static List<HasMetadata> models(Bundle bundle) {
+    return new BundleModels(bundle);
+  }
+
+  /**
+   * Returns the name under which the objects are recorded, which must not change between releases.
+   * The default is the controller's name. Controllers that return the same name share informers.
+   */
+  protected String manager(String controllerName) {
+    return controllerName;
+  }
+
+  /**
+   * Returns the kinds that are watched, applied and pruned, which by default is all five. The
+   * operator needs no right on any other, so one that is confined to namespaces leaves out the
+   * cluster-scoped two. Keep a kind here for as long as an object of it may be left to prune.
+   */
+  protected Set<Class<? extends HasMetadata>> kinds() {
+    return Set.of(
+        ServiceAccount.class,
+        Role.class,
+        RoleBinding.class,
+        ClusterRole.class,
+        ClusterRoleBinding.class);
+  }
+
+  /**
+   * Returns whether objects that exist under the desired names are this operator's own earlier
+   * work, such as that of the SDK's dependents. They are then {@linkplain Adoption#TAKE_OVER taken
+   * over} in place, and deleted with their resource. By default they are adopted, and never
+   * deleted.
+   */
+  protected boolean takesOver() {
+    return false;
+  }
+
+  /** Returns the policy for {@code primary}, given the one with its owner and owner reference. */
+  protected Policy policy(P primary, Policy policy) {
+    return policy;
+  }
+
+  /**
+   * Returns the labels of the namespaces in which {@code primary} grants. The desired Roles and
+   * RoleBindings that have no namespace are then made in each watched namespace that matches, and
+   * pruned from the others. So are the accounts of a cluster-scoped primary. The operator needs
+   * {@code list} and {@code watch} on Namespaces.
+   */
+  protected Optional<LabelSelector> namespaceSelector(P primary) {
+    return Optional.empty();
+  }
+
+  /**
+   * Is told how each apply and each cleanup ended, whether or not it succeeded. Call {@link
+   * RbacResult#patchCondition} and {@link RbacResult#recordEvents} here.
+   */
+  protected void report(RbacResult result) {}
+
+  /**
+   * Adjusts the applier, for example with a listener or timeouts. Its scope and cache are set
+   * after.
+   */
+  protected void configure(RbacApplier.Builder applier) {}
+
+  @Override
+  public ReconcileResult<RbacResult> reconcile(P primary, Context<P> context) {
+    Report report;
+    try {
+      report = apply(primary, context);
+    } catch (InvalidInputException e) {
+      publish(RbacResult.ofInvalidInput(e, primary, source().status()), context);
+      throw e;
+    }
+    RbacResult result = finish(report, primary, context);
+    return Iterables.all(report.outcomes(), each -> each.status() == Outcome.Status.UNCHANGED)
+        ? ReconcileResult.noOperation(result)
+        : ReconcileResult.resourceUpdated(result);
+  }
+
+  @Override
+  public void delete(P primary, Context<P> context) {
+    RbacApplier rbac = applierFor(primary);
+    Report report = takesOver() ? deleteUnrecordedToo(rbac, primary, context) : rbac.deleteAll();
+    if (report.isSuccess()) {
+      source().cleanedUp(primary);
+    }
+    var unused = finish(report, primary, context);
+  }
+
+  @Override
+  public synchronized Optional<? extends EventSource<RbacResult, P>> eventSource(
+      EventSourceContext<P> context) {
+    if (source == null) {
+      String manager = manager(context.getControllerConfiguration().getName());
+      source = new RbacEventSource<>(context, manager, Models.kindsOf(kinds()), this::configure);
+    }
+    return Optional.of(source);
+  }
+
+  @Override
+  public Optional<RbacResult> getSecondaryResource(P primary, Context<P> context) {
+    return RbacResult.in(context);
+  }
+
+  @Override
+  public Class<RbacResult> resourceType() {
+    return RbacResult.class;
+  }
+
+  @Override
+  public String name() {
+    return name != null ? name : DependentResource.super.name();
+  }
+
+  @Override
+  public void setName(String name) {
+    this.name = name;
+  }
+
+  private Report apply(P primary, Context<P> context) {
+    RbacApplier rbac = applierFor(primary);
+    Bundle desired = Models.bundleOf(desired(primary, context));
+    Optional<LabelSelector> selector = namespaceSelector(primary);
+    if (selector.isEmpty()) {
+      return rbac.apply(Placement.beside(primary, desired));
+    }
+    source().watchNamespaces();
+    return rbac.applyInNamespaces(
+        Models.selectorOf(selector.get()),
+        namespaces -> Placement.inEach(namespaces, primary, desired));
+  }
+
+  /** A resource that is deleted during an upgrade was never applied, so has no record. */
+  private Report deleteUnrecordedToo(RbacApplier rbac, P primary, Context<P> context) {
+    try {
+      Bundle desired = Models.bundleOf(desired(primary, context));
+      return rbac.deleteAllIncluding(
+          namespaceSelector(primary).isEmpty()
+              ? Placement.beside(primary, desired)
+              : Placement.inEach(Set.of(), primary, desired));
+    } catch (InvalidInputException e) {
+      return rbac
+          .deleteAll(); // What is invalid cannot have been made, and must not hold the finalizer.
+    }
+  }
+
+  private RbacApplier applierFor(P primary) {
+    Policy owned = source().policyFor(primary);
+    Policy given = takesOver() ? owned.with(Adoption.TAKE_OVER) : owned;
+    Policy chosen = policy(primary, given);
+    if (!chosen.owner().equals(given.owner())) {
+      throw new IllegalStateException(
+          name()
+              + ".policy changed the owner, so drift would reach no resource. Adjust the policy that it is given.");
+    }
+    return source().applier().withPolicy(unused -> chosen);
+  }
+
+  private RbacResult finish(Report report, P primary, Context<P> context) {
+    // The SDK's own retries give up after a few.
+    source().reschedule(primary, report.requeueAfter());
+    var result = RbacResult.of(report, primary, source().status());
+    publish(result, context);
+    report.orThrow();
+    return result;
+  }
+
+  private void publish(RbacResult result, Context<P> context) {
+    result.keepIn(context);
+    report(result);
+  }
+
+  private RbacEventSource<P> source() {
+    RbacEventSource<P> known = source;
+    if (known == null) {
+      throw new IllegalStateException(
+          name()
+              + " has no event source. List it with @Dependent, or return its eventSource from prepareEventSources.");
+    }
+    return known;
+  }
+}

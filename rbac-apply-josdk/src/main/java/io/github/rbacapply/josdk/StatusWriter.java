@@ -1,0 +1,146 @@
+package io.github.rbacapply.josdk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.github.rbacapply.apply.Event;
+import io.github.rbacapply.fabric8.Fabric8Models;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Writes conditions and events for the primaries of one dependent. */
+final class StatusWriter {
+  private static final Logger LOG = LoggerFactory.getLogger(RbacDependent.class);
+  private static final int MOST_EVENTS = 20;
+
+  private final KubernetesClient client;
+  private final String manager;
+
+  /**
+   * By UID and type, the conditions that were written and that the SDK's cache does not show yet.
+   */
+  private final Map<String, Map<String, Condition>> unseen = new ConcurrentHashMap<>();
+
+  StatusWriter(KubernetesClient client, String manager) {
+    this.client = client;
+    this.manager = manager;
+  }
+
+  Condition condition(HasMetadata primary, String type, io.github.rbacapply.apply.Condition now) {
+    return Fabric8Models.toCondition(now, type, primary, previous(primary, type));
+  }
+
+  void patchCondition(HasMetadata primary, String type, io.github.rbacapply.apply.Condition now) {
+    Condition previous = previous(primary, type);
+    Condition next = Fabric8Models.toCondition(now, type, primary, previous);
+    if (next.equals(previous)) {
+      return;
+    }
+    var patch = new GenericKubernetesResource();
+    patch.setApiVersion(primary.getApiVersion());
+    patch.setKind(primary.getKind());
+    patch.setMetadata(new ObjectMetaBuilder().withName(primary.getMetadata().getName()).build());
+    patch.setAdditionalProperty("status", Map.of("conditions", List.of(next)));
+    var options =
+        new PatchContext.Builder()
+            .withPatchType(PatchType.SERVER_SIDE_APPLY)
+            .withFieldManager("rbac-apply-" + type)
+            .withForce(true)
+            .build();
+    client
+        .resource(primary)
+        .subresource("status")
+        .patch(options, client.getKubernetesSerialization().asJson(patch));
+    unseen.computeIfAbsent(uidOf(primary), unused -> new ConcurrentHashMap<>()).put(type, next);
+  }
+
+  void forget(HasMetadata primary) {
+    unseen.remove(uidOf(primary));
+  }
+
+  /** Warnings come first, and a large bundle's last events are left out. */
+  void record(HasMetadata primary, List<Event> events) {
+    events.stream()
+        .sorted(Comparator.comparing(event -> !event.type().equals("Warning")))
+        .limit(MOST_EVENTS)
+        .forEach(event -> record(primary, event.type(), event.reason(), event.message()));
+  }
+
+  void record(HasMetadata primary, String type, String reason, String message) {
+    String namespace = Placement.namespaceOf(primary);
+    String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    // A warning that every retry repeats has one name, and so is stored once.
+    String identity = uidOf(primary) + message + (type.equals("Warning") ? "" : UUID.randomUUID());
+    var event =
+        new EventBuilder()
+            .withNewMetadata()
+            .withNamespace(namespace.isEmpty() ? "default" : namespace)
+            .withName("rbac." + UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)))
+            .endMetadata()
+            .withNewInvolvedObject()
+            .withApiVersion(primary.getApiVersion())
+            .withKind(primary.getKind())
+            .withNamespace(primary.getMetadata().getNamespace())
+            .withName(primary.getMetadata().getName())
+            .withUid(uidOf(primary))
+            .endInvolvedObject()
+            .withNewSource(manager, null)
+            .withType(type)
+            .withReason(reason)
+            .withMessage(message)
+            .withFirstTimestamp(now)
+            .withLastTimestamp(now)
+            .withCount(1)
+            .build();
+    try {
+      client.resource(event).create();
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != 409) {
+        LOG.warn(
+            "An event on {} {} was not recorded: HTTP {}. The operator needs create on events.",
+            primary.getKind(),
+            primary.getMetadata().getName(),
+            e.getCode());
+      }
+    }
+  }
+
+  private @Nullable Condition previous(HasMetadata primary, String type) {
+    var serialization = client.getKubernetesSerialization();
+    Object conditions =
+        serialization
+            .convertValue(primary, GenericKubernetesResource.class)
+            .get("status", "conditions");
+    Condition cached =
+        (conditions instanceof List<?> list ? list : List.of())
+            .stream()
+                .map(each -> serialization.convertValue(each, Condition.class))
+                .filter(each -> type.equals(each.getType()))
+                .findFirst()
+                .orElse(null);
+    Map<String, Condition> written = unseen.get(uidOf(primary));
+    return written == null || (cached != null && written.remove(type, cached))
+        ? cached
+        : written.getOrDefault(type, cached);
+  }
+
+  private static String uidOf(HasMetadata primary) {
+    return primary.getMetadata().getUid();
+  }
+}
