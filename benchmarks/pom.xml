@@ -29,6 +29,14 @@
       <artifactId>rbac-apply-testkit</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.github.rbacapply</groupId>
+      <artifactId>rbac-apply-josdk</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.javaoperatorsdk</groupId>
+      <artifactId>operator-framework-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
     </dependency>
