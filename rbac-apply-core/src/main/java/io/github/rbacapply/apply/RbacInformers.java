@@ -17,8 +17,10 @@ import io.github.rbacapply.internal.watch.Source;
 import io.github.rbacapply.internal.watch.StreamingClient;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -118,6 +120,16 @@ public final class RbacInformers implements AutoCloseable {
    */
   public Set<Owner> owners() {
     return cache.objects.owners();
+  }
+
+  /**
+   * Returns where an owner is known to have objects, from the watches and its applier's own writes.
+   */
+  public Set<ObjectKey> objectsOf(Owner owner) {
+    // The writes first: one that is seen in between is then in both, not in neither.
+    var keys = new HashSet<>(cache.ownWrites.keysOf(owner));
+    keys.addAll(cache.objects.keysOf(owner));
+    return keys;
   }
 
   /** Returns why an informer is failing, such as a missing right, for a health check. */

@@ -146,12 +146,9 @@ public abstract class RbacDependent<P extends HasMetadata>
 
   @Override
   public void delete(P primary, Context<P> context) {
-    RbacApplier rbac = applierFor(primary);
-    Report report = takesOver() ? deleteUnrecordedToo(rbac, primary, context) : rbac.deleteAll();
-    if (report.isSuccess()) {
-      source().cleanedUp(primary);
-    }
-    var unused = finish(report, primary, context);
+    Bundle unrecorded = takesOver() ? madeByAnEarlierRelease(primary, context) : Bundle.of();
+    var unused =
+        finish(applierFor(primary, unrecorded).deleteAllIncluding(unrecorded), primary, context);
   }
 
   @Override
@@ -185,33 +182,33 @@ public abstract class RbacDependent<P extends HasMetadata>
   }
 
   private Report apply(P primary, Context<P> context) {
-    RbacApplier rbac = applierFor(primary);
     Bundle desired = Models.bundleOf(desired(primary, context));
     Optional<LabelSelector> selector = namespaceSelector(primary);
     if (selector.isEmpty()) {
-      return rbac.apply(Placement.beside(primary, desired));
+      Bundle placed = Placement.beside(primary, desired);
+      return applierFor(primary, placed).apply(placed);
     }
     source().watchNamespaces();
-    return rbac.applyInNamespaces(
-        Models.selectorOf(selector.get()),
-        namespaces -> Placement.inEach(namespaces, primary, desired));
+    return applierFor(primary, desired)
+        .applyInNamespaces(
+            Models.selectorOf(selector.get()),
+            namespaces -> Placement.inEach(namespaces, primary, desired));
   }
 
   /** A resource that is deleted during an upgrade was never applied, so has no record. */
-  private Report deleteUnrecordedToo(RbacApplier rbac, P primary, Context<P> context) {
+  private Bundle madeByAnEarlierRelease(P primary, Context<P> context) {
     try {
       Bundle desired = Models.bundleOf(desired(primary, context));
-      return rbac.deleteAllIncluding(
-          namespaceSelector(primary).isEmpty()
+      return (namespaceSelector(primary).isEmpty()
               ? Placement.beside(primary, desired)
-              : Placement.inEach(Set.of(), primary, desired));
+              : Placement.inEach(Set.of(), primary, desired))
+          .requireNamespaces();
     } catch (InvalidInputException e) {
-      return rbac
-          .deleteAll(); // What is invalid cannot have been made, and must not hold the finalizer.
+      return Bundle.of(); // What is invalid cannot have been made, and must not hold the finalizer.
     }
   }
 
-  private RbacApplier applierFor(P primary) {
+  private RbacApplier applierFor(P primary, Bundle desired) {
     Policy owned = source().policyFor(primary);
     Policy given = takesOver() ? owned.with(Adoption.TAKE_OVER) : owned;
     Policy chosen = policy(primary, given);
@@ -220,7 +217,16 @@ public abstract class RbacDependent<P extends HasMetadata>
           name()
               + ".policy changed the owner, so drift would reach no resource. Adjust the policy that it is given.");
     }
-    return source().applier().withPolicy(unused -> chosen);
+    boolean reachesFurther =
+        namespaceSelector(primary).isPresent()
+            || chosen.takeOverSelector().isPresent()
+            || chosen.formerOwner().isPresent()
+            || chosen.liveInstances().isPresent();
+    RbacApplier rbac =
+        reachesFurther
+            ? source().applier()
+            : source().applierAround(primary, chosen.owner().orElseThrow(), desired);
+    return rbac.withPolicy(unused -> chosen);
   }
 
   private RbacResult finish(Report report, P primary, Context<P> context) {

@@ -3,11 +3,11 @@ package io.github.rbacapply.josdk;
 import com.google.common.collect.MapMaker;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.github.rbacapply.apply.RbacApplier;
-import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.fabric8.Fabric8Client;
 import io.github.rbacapply.fabric8.Fabric8Models;
 import io.github.rbacapply.internal.http.DaemonThreads;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
@@ -24,6 +24,7 @@ import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
 import io.javaoperatorsdk.operator.processing.event.source.timer.TimerEventSource;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -48,7 +49,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   private volatile Scope scope;
   private volatile @Nullable Running running;
 
-  private record Running(SharedInformers.Share share, RbacApplier applier) {}
+  private record Running(SharedInformers.Share share, Scope scope, RbacApplier applier) {}
 
   RbacEventSource(
       EventSourceContext<P> context,
@@ -83,7 +84,11 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
       timer.setEventHandler(getEventHandler());
       timer.start();
       sweeper.start();
-      use(SharedInformers.join(context.getClient(), manager, scope, this::onChange));
+      SharedInformers.Share share =
+          SharedInformers.join(context.getClient(), manager, scope, this::onChange);
+      use(share);
+      share.awaitSync(
+          context.getControllerConfiguration().getConfigurationService().cacheSyncTimeout());
       super.start();
     }
   }
@@ -100,6 +105,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     }
   }
 
+  /** Does not wait, since the controller stands still meanwhile. */
   @Override
   public synchronized void changeNamespaces(Set<String> namespaces) {
     scope = scopeOf(namespaces);
@@ -126,19 +132,32 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   }
 
   @Override
-  public void onResourceCreated(P primary) {
-    sweeper.createdAgain(ownerOf(primary));
-  }
-
-  @Override
   public void onResourceDeleted(P primary) {
     timer.cancelOnceSchedule(ResourceID.fromResource(primary));
     status.forget(primary);
-    sweeper.suspect(ownerOf(primary));
+    sweeper.sweepSoon();
   }
 
   RbacApplier applier() {
     return running().applier();
+  }
+
+  /**
+   * Returns the applier for the namespaces in which a primary lives, desires something or is known
+   * to have something. A tenant who takes the operator's rights in another cannot then fail it.
+   * Whatever the informers show later leads to a reconcile or a sweep.
+   */
+  RbacApplier applierAround(P primary, Owner owner, Bundle desired) {
+    Running now = running();
+    Set<String> watched = now.scope().namespaces().orElse(Set.of());
+    if (watched.size() <= 1 || !watched.contains(Placement.namespaceOf(primary))) {
+      return now.applier();
+    }
+    var namespaces = new HashSet<>(Set.of(Placement.namespaceOf(primary)));
+    desired.objects().forEach(object -> namespaces.add(object.key().namespace()));
+    now.share().informers().objectsOf(owner).forEach(key -> namespaces.add(key.namespace()));
+    namespaces.retainAll(watched);
+    return now.applier().within(Scope.of(namespaces).withClusterScoped());
   }
 
   StatusWriter status() {
@@ -170,12 +189,6 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     running().share().informers().watchNamespaces();
   }
 
-  void cleanedUp(P primary) {
-    if (primary.isMarkedForDeletion()) {
-      sweeper.cleanedUp(ownerOf(primary));
-    }
-  }
-
   void reschedule(P primary, Optional<Duration> delay) {
     ResourceID id = ResourceID.fromResource(primary);
     if (delay.isPresent() && timer.isRunning()) {
@@ -186,13 +199,11 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   }
 
   private void use(SharedInformers.Share share) {
-    running = new Running(share, builder.within(scope).cache(share.informers().cache()).build());
-    share.awaitSync(
-        context.getControllerConfiguration().getConfigurationService().cacheSyncTimeout());
-    // Shared informers may have named these before this controller listened.
-    share.informers().owners().stream()
-        .filter(owner -> !primaries.seemsToExist(owner.instance()))
-        .forEach(sweeper::suspect);
+    running =
+        new Running(share, scope, builder.within(scope).cache(share.informers().cache()).build());
+
+    sweeper
+        .sweepSoon(); // Shared informers may have named an owner before this controller listened.
   }
 
   private void onChange(Owner owner) {
@@ -203,7 +214,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
               if (primaries.isCached(id)) {
                 getEventHandler().handleEvent(new Event(id));
               } else {
-                sweeper.suspect(owner);
+                sweeper.sweepSoon();
               }
             });
   }
@@ -214,8 +225,11 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
         && (!(getEventHandler() instanceof EventProcessor<?> processor) || processor.isRunning());
   }
 
-  private Report sweep() {
-    return applier().sweepAllExcept(manager, primaries::mayExist);
+  private boolean sweep() {
+    Running now = running();
+    return now.share().informers().owners().stream()
+            .allMatch(owner -> primaries.seemsToExist(owner.instance()))
+        || now.applier().sweepAllExcept(manager, primaries::mayExist).isSuccess();
   }
 
   private Scope scopeOf(Set<String> namespaces) {

@@ -2,18 +2,13 @@ package io.github.rbacapply.josdk;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.github.rbacapply.apply.Report;
-import io.github.rbacapply.model.Owner;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -23,16 +18,13 @@ final class Sweeper {
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
 
   private final BooleanSupplier isLeading;
-  private final Supplier<Report> sweep;
-
-  /** Owners whose own cleanup is still causing events. */
-  private final Cache<Owner, Boolean> cleanedUp =
-      CacheBuilder.newBuilder().expireAfterWrite(10, TimeUnit.SECONDS).build();
+  private final BooleanSupplier sweep;
 
   private @Nullable ScheduledExecutorService thread;
   private boolean due;
 
-  Sweeper(BooleanSupplier isLeading, Supplier<Report> sweep) {
+  /** {@code sweep} returns whether it succeeded. */
+  Sweeper(BooleanSupplier isLeading, BooleanSupplier sweep) {
     this.isLeading = isLeading;
     this.sweep = sweep;
   }
@@ -49,19 +41,8 @@ final class Sweeper {
     thread = null;
   }
 
-  void cleanedUp(Owner owner) {
-    cleanedUp.put(owner, true);
-  }
-
-  /** The cleanup of an earlier resource of that name says nothing about this one. */
-  void createdAgain(Owner owner) {
-    cleanedUp.invalidate(owner);
-  }
-
-  void suspect(Owner owner) {
-    if (cleanedUp.getIfPresent(owner) == null) {
-      schedule(SOON);
-    }
+  void sweepSoon() {
+    schedule(SOON);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The task handles its own failures.
@@ -85,7 +66,7 @@ final class Sweeper {
 
   private boolean succeeds() {
     try {
-      return sweep.get().isSuccess(); // The applier logs its failures.
+      return sweep.getAsBoolean(); // The applier logs its failures.
     } catch (RuntimeException e) {
       LoggerFactory.getLogger(RbacDependent.class)
           .warn("The sweep failed and will be tried again", e);

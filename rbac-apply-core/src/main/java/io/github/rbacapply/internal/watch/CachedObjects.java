@@ -129,6 +129,10 @@ public final class CachedObjects {
     return ImmutableSet.copyOf(Sets.filter(keysByOwner.keySet(), this::isWatched));
   }
 
+  public synchronized Set<ObjectKey> keysOf(Owner owner) {
+    return Set.copyOf(keysByOwner.get(owner));
+  }
+
   public synchronized View view(ReconcileRequest request, Scope scope) {
     List<String> labels = request.searchLabels();
     var keys = new HashSet<>(keysByLabel.get(ReservedKeys.TEMPORARY));

@@ -80,6 +80,10 @@ public final class OwnWrites {
         .toList();
   }
 
+  public List<ObjectKey> keysOf(Owner owner) {
+    return unseen.stream().filter(write -> owner.equals(write.owner())).map(Write::key).toList();
+  }
+
   /** Learns what became of the failed ones among {@code writes}, from a later read. */
   public void settle(List<Write> writes, Snapshot read) {
     for (Write write : writes) {

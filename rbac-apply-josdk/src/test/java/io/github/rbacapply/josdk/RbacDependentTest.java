@@ -1,0 +1,369 @@
+package io.github.rbacapply.josdk;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.github.rbacapply.access.AccessRequest;
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.access.LeastRights;
+import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.fabric8.Fabric8Client;
+import io.github.rbacapply.fabric8.Fabric8Models;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.testkit.Fault;
+import io.github.rbacapply.testkit.FaultInjector;
+import io.github.rbacapply.testkit.RealCluster;
+import io.github.rbacapply.testkit.RequestRecorder;
+import io.github.rbacapply.testkit.TestCluster;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.RegisteredController;
+import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** No garbage collector runs here, so whatever goes was deleted by the dependent. */
+@RealCluster(install = "widgets.yaml")
+class RbacDependentTest {
+  private static final PatchContext MERGE = PatchContext.of(PatchType.JSON_MERGE);
+
+  private final RequestRecorder recorder = new RequestRecorder();
+  private final FaultInjector faults = new FaultInjector();
+  private TestCluster cluster;
+  private KubernetesClient admin;
+  private String ns;
+  private Operator operator;
+
+  @BeforeEach
+  void connect(TestCluster injected) {
+    cluster = injected;
+    admin = cluster.fabric8().admin();
+    ns = cluster.namespace();
+  }
+
+  @AfterEach
+  void stop() {
+    operator.stop();
+  }
+
+  @Test
+  void releaseOnPlainDependents_isTakenOverWithNoGap() throws Exception {
+    String added = cluster.newNamespace();
+    Widget kept = Widget.of(ns, "kept");
+    Widget dropped = Widget.of(ns, "dropped");
+    Widget later = Widget.of(added, "later");
+    Widget swapped = Widget.of(ns, "kept");
+    swapped.setSpec(new Widget.Spec("other", null));
+    Stream.of(kept, dropped, later).forEach(widget -> admin.resource(widget).create());
+    newOperator(cluster.fabric8().admin(), settings -> {});
+    register(new Releases.Old(), ns);
+    operator.start();
+    await(
+        "the old release",
+        () ->
+            hasAccess(kept)
+                && hasAccess(dropped)
+                && uids(kept).size() == 4
+                && uids(dropped).size() == 4);
+    List<String> uids = uids(kept);
+    operator.stop();
+    admin.resource(dropped).delete();
+
+    var answers = new ConcurrentLinkedQueue<Boolean>();
+    var checking = new AtomicBoolean(true);
+    recorder.afterEach(
+        request -> {
+          if (checking.get() && request.isWrite()) {
+            answers.add(hasAccess(kept));
+          }
+        });
+    newOperator(leastRights(Scope.of(ns, added), kept, dropped, later, swapped), settings -> {});
+    var release = new Releases.New();
+    RegisteredController<Widget> controller = register(release, ns);
+    operator.start();
+    await("the take-over", () -> reason(kept).equals("Converged") && isGone(dropped));
+    assertThat(uids(kept)).isEqualTo(uids);
+    assertThat(admin.resource(kept.binding()).get().getMetadata().getOwnerReferences()).hasSize(1);
+    assertThat(admin.resource(kept.clusterBinding()).get().getMetadata().getOwnerReferences())
+        .isEmpty();
+
+    admin.resource(kept).patch(MERGE, "{\"spec\":{\"role\":\"other\"}}");
+    await(
+        "the new role",
+        () ->
+            uids(swapped).size() == 4
+                && admin.resource(kept.role()).get() == null
+                && admin.rbac().roleBindings().list().getItems().stream()
+                    .noneMatch(each -> each.getMetadata().getName().contains("tmp")));
+    checking.set(false);
+    assertThat(answers).hasSizeGreaterThan(10).containsOnly(true);
+    assertThat(release.lastReason).isEqualTo("Converged");
+
+    admin.resource(kept.clusterBinding()).patch(MERGE, "{\"subjects\":null}");
+    await("healing", () -> !admin.resource(kept.clusterBinding()).get().getSubjects().isEmpty());
+
+    assertThat(uids(later)).isEmpty();
+    // The SDK loses track of a reconcile that ends while it changes namespaces.
+    Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(2));
+    controller.changeNamespaces(ns, added);
+    await("the added namespace", () -> hasAccess(later));
+    admin.resource(later.binding()).delete();
+    await("healing there", () -> uids(later).size() == 4);
+
+    admin.resource(kept).delete();
+    admin.resource(later).delete();
+    await("the cleanup", () -> isGone(swapped) && isGone(later));
+    assertThat(recorder.requests()).noneMatch(request -> request.status() == 403);
+  }
+
+  @Test
+  void failure_holdsBackTheWorkload_isReported_andIsTriedAgain() {
+    Widget widget = admin.resource(Widget.of(ns, "w")).create();
+    faults
+        .on(request -> request.verb().equals("create") && request.resource().equals("roles"))
+        .always()
+        .inject(Fault.serverError(503));
+    newOperator(leastRights(Scope.of(ns), widget), settings -> {});
+    operator.register(
+        new Releases.New(), settings -> settings.withName(ns).settingNamespace(ns).withRetry(null));
+    operator.start();
+    await("the condition", () -> reason(widget).equals("Unavailable"));
+    await(
+        "the warning",
+        () ->
+            admin.v1().events().list().getItems().stream()
+                .anyMatch(event -> event.getType().equals("Warning")));
+    Uninterruptibles.sleepUninterruptibly(
+        Duration.ofSeconds(1)); // Until the events of its own writes have passed.
+    assertThat(admin.configMaps().withName("w").get()).isNull();
+
+    faults.clear();
+    await("the workload", () -> admin.configMaps().withName("w").get() != null);
+    assertThat(reason(widget)).isEqualTo("Converged");
+
+    admin.resource(widget).patch(MERGE, "{\"spec\":{\"role\":\"a/b\"}}");
+    await("the refusal", () -> reason(widget).equals("InvalidInput"));
+    admin.resources(Widget.class).withName("w").delete();
+    await("the cleanup", () -> isGone(widget));
+  }
+
+  @Test
+  void grantInAnotherNamespace_isPrunedAndCleanedUp() {
+    String away = cluster.newNamespace();
+    Widget home = Widget.of(ns, "w");
+    Widget elsewhere = Widget.of(ns, "w");
+    elsewhere.setSpec(new Widget.Spec("w", away));
+    admin.resource(elsewhere).create();
+    newOperator(leastRights(Scope.of(ns, away), home, elsewhere), settings -> {});
+    register(new Releases.New(), ns, away);
+    operator.start();
+    await("the grant", () -> uids(elsewhere).size() == 4);
+
+    admin.resource(home).patch(MERGE, "{\"spec\":{\"grantIn\":null}}");
+    await("the move", () -> uids(home).size() == 4 && uids(elsewhere).size() == 2);
+    admin.resource(home).delete();
+    await("the cleanup", () -> isGone(home));
+  }
+
+  @Test
+  void whatAVanishedResourceLeft_isSweptByTheLeaderAlone() {
+    Widget gone = Widget.of(ns, "gone");
+    Widget unwatched = Widget.of(cluster.newNamespace(), "anothers");
+    for (Widget widget : List.of(gone, unwatched)) {
+      applier().ownedBy(Fabric8Models.toOwner(ns, widget)).apply(bundleOf(widget)).orThrow();
+    }
+    admin
+        .resource(
+            new LeaseBuilder()
+                .withMetadata(new ObjectMetaBuilder().withName("lease").build())
+                .withNewSpec()
+                .withHolderIdentity("another")
+                .withLeaseDurationSeconds(600)
+                .withLeaseTransitions(0)
+                .withAcquireTime(ZonedDateTime.now(ZoneOffset.UTC))
+                .withRenewTime(ZonedDateTime.now(ZoneOffset.UTC).plusHours(1))
+                .endSpec()
+                .build())
+        .create();
+    var election =
+        LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("lease")
+            .withLeaseNamespace(ns)
+            .withIdentity("this")
+            .withRetryPeriod(Duration.ofMillis(200))
+            .withExitOnStopLeading(false)
+            .build();
+    newOperator(
+        leastRights(Scope.of(ns), gone),
+        settings -> settings.withLeaderElectionConfiguration(election));
+    register(new Releases.New(), ns);
+    operator.start();
+    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(2_500));
+    assertThat(uids(gone)).hasSize(4);
+
+    admin.leases().withName("lease").delete();
+    await("the sweep", () -> uids(gone).isEmpty());
+    assertThat(uids(unwatched)).hasSize(4);
+  }
+
+  @Test
+  void clusterScopedPrimary_followsLabels_onInformersThatItShares() {
+    var team = new Teams.Team();
+    team.setMetadata(new ObjectMetaBuilder().withName(ns).build());
+    team.setSpec(new LabelSelectorBuilder().addToMatchLabels("team", ns).build());
+    admin.resource(team).create();
+    newOperator(cluster.fabric8().actingAs(recorder.wrap(cluster.admin())), settings -> {});
+    operator.register(new Teams(), settings -> settings.withName(ns + "-teams"));
+    operator.register(
+        new Releases.New(), settings -> settings.withName(ns).withLabelSelector("none"));
+    operator.start();
+    var binding = admin.rbac().roleBindings().withName("team");
+
+    admin
+        .namespaces()
+        .withName(ns)
+        .patch(MERGE, "{\"metadata\":{\"labels\":{\"team\":\"" + ns + "\"}}}");
+    await("the grant", () -> binding.get() != null);
+    assertThat(binding.get().getMetadata().getOwnerReferences())
+        .singleElement()
+        .matches(owner -> owner.getKind().equals("Team"));
+    admin.namespaces().withName(ns).patch(MERGE, "{\"metadata\":{\"labels\":null}}");
+    await("its loss", () -> binding.get() == null);
+    assertThat(recorder.requests())
+        .filteredOn(
+            request -> request.verb().equals("watch") && request.resource().equals("rolebindings"))
+        .as("one for the manager's, and one for temporary bindings")
+        .hasSize(2);
+    admin.resource(team).delete();
+    await("the finalizer", () -> admin.resource(team).get() == null);
+  }
+
+  @Test
+  void twoDependentsOfOneManager_areRefused() {
+    newOperator(cluster.fabric8().admin(), settings -> {});
+    assertThatThrownBy(() -> register(new Releases.Twice(), ns))
+        .rootCause()
+        .hasMessageContaining("the one RbacDependent that a workflow may have for manager " + ns);
+  }
+
+  private void newOperator(KubernetesClient client, Consumer<ConfigurationServiceOverrider> more) {
+    operator = new Operator(settings -> more.accept(settings.withKubernetesClient(client)));
+  }
+
+  private RegisteredController<Widget> register(Reconciler<Widget> release, String... namespaces) {
+    return operator.register(
+        release, settings -> settings.withName(ns).settingNamespaces(namespaces));
+  }
+
+  /**
+   * Returns the client of a user who may manage just these widgets' objects, and run a controller.
+   */
+  private KubernetesClient leastRights(Scope scope, Widget... widgets) {
+    var all = new HashMap<ObjectKey, RbacObject>();
+    Stream.of(widgets)
+        .forEach(
+            widget -> bundleOf(widget).objects().forEach(object -> all.put(object.key(), object)));
+    LeastRights rights =
+        LeastRights.toApply(Bundle.of(all.values()), scope.withClusterScoped()).withInformers();
+    for (Widget widget : widgets) {
+      rights = rights.upgradingFrom(bundleOf(widget));
+    }
+    Subject user = Subject.user(ns);
+    Role controller =
+        Role.of(
+            ObjectKey.clusterRole(ns + "-controller"),
+            Rule.onResources(
+                "test.example",
+                List.of("widgets", "widgets/status"),
+                "get",
+                "list",
+                "watch",
+                "patch"),
+            Rule.onResource("", "configmaps", "list", "watch", "create", "patch"),
+            Rule.onResource("", "events", "create"),
+            Rule.onResource("coordination.k8s.io", "leases", "get", "create", "update", "patch"));
+    applier().apply(rights.grantedTo(user, ns + "-operator")).orThrow();
+    applier()
+        .apply(
+            Bundle.of(
+                controller,
+                Binding.of(
+                    ObjectKey.clusterRoleBinding(ns + "-controller"),
+                    RoleRef.clusterRole(ns + "-controller"),
+                    user)))
+        .orThrow();
+    await(
+        "the rights",
+        () ->
+            cluster.allows(
+                Identity.ofUser(ns), AccessRequest.to("create").onResource("", "events").in(ns)));
+    return cluster.fabric8().actingAs(recorder.wrap(faults.wrap(cluster.asUser(ns))));
+  }
+
+  private RbacApplier applier() {
+    return RbacApplier.on(Fabric8Client.cluster(admin)).build();
+  }
+
+  private static Bundle bundleOf(Widget widget) {
+    return Fabric8Models.toBundle(Releases.WidgetRbac.objectsOf(widget));
+  }
+
+  private List<String> uids(Widget widget) {
+    return Releases.WidgetRbac.objectsOf(widget).stream()
+        .<HasMetadata>map(object -> admin.resource(object).get())
+        .filter(Objects::nonNull)
+        .map(object -> object.getMetadata().getUid())
+        .toList();
+  }
+
+  private boolean isGone(Widget widget) {
+    return admin.resource(widget).get() == null && uids(widget).isEmpty();
+  }
+
+  private boolean hasAccess(Widget widget) {
+    String namespace = widget.getMetadata().getNamespace();
+    Identity account = Identity.ofAccount(namespace, widget.getMetadata().getName());
+    return cluster.allows(account, AccessRequest.to("get").onResource("", "pods").in(namespace))
+        && cluster.allows(account, AccessRequest.to("get").onResource("", "nodes"));
+  }
+
+  private String reason(Widget widget) {
+    Widget.Status status = admin.resource(widget).get().getStatus();
+    return status == null ? "" : status.conditions().get(0).getReason();
+  }
+
+  private static void await(String what, BooleanSupplier condition) {
+    for (int i = 0; !condition.getAsBoolean(); i++) {
+      assertThat(i).as("waiting for %s", what).isLessThan(600);
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+    }
+  }
+}
