@@ -18,13 +18,12 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <josdk.version>5.2.3</josdk.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.github.rbacapply</groupId>
-      <artifactId>rbac-apply-fabric8</artifactId>
+      <artifactId>rbac-apply-josdk</artifactId>
     </dependency>
     <dependency>
       <groupId>io.javaoperatorsdk</groupId>
@@ -34,7 +33,6 @@
     <dependency>
       <groupId>io.javaoperatorsdk</groupId>
       <artifactId>operator-framework-core</artifactId>
-      <version>${josdk.version}</version>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -93,7 +91,8 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
           <ignoredUsedUndeclaredDependencies combine.children="append">
-            <!-- It comes with rbac-apply-fabric8. Declared, it would bring the official client. -->
+            <!-- They come with rbac-apply-josdk. Declared, the core would bring the official client. -->
+            <ignore>io.github.rbacapply:rbac-apply-fabric8</ignore>
             <ignore>io.github.rbacapply:rbac-apply-core</ignore>
           </ignoredUsedUndeclaredDependencies>
           <ignoredUnusedDeclaredDependencies combine.children="append">

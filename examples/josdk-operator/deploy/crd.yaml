@@ -19,10 +19,10 @@ spec:
         openAPIV3Schema:
           type: object
           required: [spec]
-          # One per namespace: its objects then have fixed names, to which the operator's rights are limited.
+          # The name becomes a label's value.
           x-kubernetes-validations:
-            - rule: self.metadata.name == 'default'
-              message: a namespace has one Agent, which must be named default
+            - rule: self.metadata.name.size() <= 63
+              message: an Agent's name has at most 63 characters
           properties:
             spec:
               type: object

@@ -14,6 +14,13 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
 ---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: example-agent-storage-classes
+rules:
+  - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [get, list]}
+---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -28,29 +35,42 @@ rules:
   # The custom resource, its finalizer and its status.
   - {apiGroups: [example.com], resources: [agents], verbs: [get, list, watch, patch]}
   - {apiGroups: [example.com], resources: [agents/status], verbs: [patch]}
-  # The informers, and the search for objects to prune.
-  - {apiGroups: [""], resources: [serviceaccounts], verbs: [list, watch]}
-  - apiGroups: [rbac.authorization.k8s.io]
-    resources: [roles, rolebindings, clusterroles, clusterrolebindings]
-    verbs: [list, watch]
-  # The agent's account and binding. Kubernetes cannot limit create by name.
-  - {apiGroups: [""], resources: [serviceaccounts], verbs: [create]}
-  - {apiGroups: [""], resources: [serviceaccounts], resourceNames: [example-agent], verbs: [get, patch, delete]}
-  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [create]}
-  - apiGroups: [rbac.authorization.k8s.io]
-    resources: [rolebindings]
-    resourceNames: [example-agent]
-    verbs: [get, patch, delete]
-  # The temporary bindings that bridge a swap of its role. LeastRights gives their names.
-  - apiGroups: [rbac.authorization.k8s.io]
-    resources: [rolebindings]
-    resourceNames:
-      - rbac-apply-tmp-4u7mgcx22ss2l2ep4pzz4qx6-bridge
-      - rbac-apply-tmp-4u7mgcx22ss2l2ep4pzz4qx6-bridge2
-      - rbac-apply-tmp-4u7mgcx22ss2l2ep4pzz4qx6-keeper
-    verbs: [get, patch, delete]
-  # The two roles above, and no other.
+  - {apiGroups: [""], resources: [events], verbs: [create]}
+  - {apiGroups: [apps], resources: [deployments], verbs: [list, watch, create, patch]}
+  # An Agent may have any name, so the rights on its objects cannot be limited by name.
+  - {apiGroups: [""], resources: [serviceaccounts], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [get, list, watch, create, patch, delete]}
+  # An RbacDependent watches all five kinds unless it overrides kinds().
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [roles], verbs: [list, watch]}
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     resourceNames: [example-agent-pods, example-agent-pods-and-logs]
-    verbs: [get, bind]
+    verbs: [bind]
+---
+# What the operator needs cluster-wide, whichever namespaces it watches.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: agent-operator-cluster
+rules:
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterrolebindings]
+    verbs: [get, list, watch, create, patch, delete]
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], verbs: [list, watch]}
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [example-agent-storage-classes]
+    verbs: [bind]
+  # Before it changes a binding's role, the operator makes sure that the new one exists.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [example-agent-pods, example-agent-pods-and-logs, example-agent-storage-classes]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: agent-operator-cluster
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: agent-operator-cluster}
+subjects:
+  - {kind: ServiceAccount, namespace: agent-operator, name: agent-operator}

@@ -1,4 +1,4 @@
-# Apply this in each namespace that WATCH_NAMESPACE lists. The operator then has no right elsewhere.
+# Apply this in each namespace that WATCH_NAMESPACE lists. The operator then has no right in any other.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 
 /** An operator in a JVM of its own, with its kubeconfig and its log in {@code folder}. */
-record OperatorProcess(Process process, Path folder) {
+public record OperatorProcess(Process process, Path folder) {
   /** Starts it. Classes under {@code folder} take the place of the operator's own. */
   static OperatorProcess start(Class<?> main, Path folder, String kubeconfig, String watchNamespace)
       throws IOException {
@@ -34,7 +34,7 @@ record OperatorProcess(Process process, Path folder) {
         folder);
   }
 
-  void await(String what, BooleanSupplier condition) {
+  public void await(String what, BooleanSupplier condition) {
     long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
     while (!condition.getAsBoolean()) {
       if (System.nanoTime() - deadline > 0 || !process.isAlive()) {

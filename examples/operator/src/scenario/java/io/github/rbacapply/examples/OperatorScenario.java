@@ -11,25 +11,14 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.access.LeastRights;
-import io.github.rbacapply.apply.RbacApplier;
-import io.github.rbacapply.client.OfficialClient;
 import io.github.rbacapply.internal.json.Json;
-import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.internal.testkit.http.Clients;
 import io.github.rbacapply.manifest.Manifests;
-import io.github.rbacapply.merge.Action;
-import io.github.rbacapply.merge.Merge;
-import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Bundle;
-import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
-import io.github.rbacapply.model.Scope;
-import io.github.rbacapply.model.Stored;
-import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Fault;
 import io.github.rbacapply.testkit.FaultInjector;
 import io.github.rbacapply.testkit.Installation;
@@ -44,14 +33,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -69,7 +56,7 @@ import org.junit.jupiter.api.io.TempDir;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 public abstract class OperatorScenario {
   private static final String OPERATOR = "agent-operator";
-  private static final String AGENT = "example-agent";
+
   private static final String LATER_LEVEL = "Events";
   private static final String RBAC = "/apis/rbac.authorization.k8s.io/v1";
   private static final String WATCHED_NAMESPACE = "deploy/watched-namespace.yaml";
@@ -79,8 +66,7 @@ public abstract class OperatorScenario {
       ShippedOperator.from("deploy/rights.yaml", "deploy/all-namespaces.yaml");
 
   private final Class<?> main;
-  private final BiFunction<String, String, Bundle> desired;
-  private final String writeVerb;
+  private final String objectName;
   private final RequestRecorder recorder = new RequestRecorder();
   private final FaultInjector faults = new FaultInjector();
   @TempDir Path folder;
@@ -88,11 +74,10 @@ public abstract class OperatorScenario {
   private Installation installation;
   private OperatorProcess operator;
 
-  protected OperatorScenario(
-      Class<?> main, BiFunction<String, String, Bundle> desired, String writeVerb) {
+  /** {@code objectName} is that of the account and the RoleBinding of an Agent named "default". */
+  protected OperatorScenario(Class<?> main, String objectName) {
     this.main = main;
-    this.desired = desired;
-    this.writeVerb = writeVerb;
+    this.objectName = objectName;
   }
 
   /**
@@ -101,30 +86,23 @@ public abstract class OperatorScenario {
    */
   protected abstract List<PlantedFault> kedaAndNifikopFaults();
 
-  /** Returns shipped rights that this operator alone needs, on a path that no test here takes. */
-  protected List<Rule> untestedRights() {
-    return List.of();
+  /** Returns the shipped rights that are needed on a path that no test here takes. */
+  protected abstract List<Rule> untestedRights();
+
+  /**
+   * Leaves an Agent's objects as an earlier release made them, and returns whether there was one.
+   */
+  protected boolean applyAsAnEarlierRelease(TestCluster cluster, String namespace) {
+    return false;
   }
 
-  @Test
-  void shippedRights_areLeastRightsAndTheOperatorsOwn() {
-    var needed = new ArrayList<Rule>();
-    needed.add(Rule.onResource("example.com", "agents", "get", "list", "watch", writeVerb));
-    needed.add(Rule.onResource("example.com", "agents/status", writeVerb));
-    Arrays.stream(Kind.values())
-        .forEach(kind -> needed.add(Rule.onResource(kind.apiGroup(), kind.resource(), "watch")));
-
-    LeastRights.toApply(desired.apply("any", "Pods"), Scope.all())
-        .upgradingFrom(desired.apply("any", "PodsAndLogs"))
-        .grantedTo(Subject.user("operator"), "least")
-        .objects(Role.class)
-        .forEach(role -> needed.addAll(role.rules()));
-
-    Role shipped = shippedRole();
-    assertThat(
-            Merge.object(shipped.withRules(needed), Stored.of(shipped), Policy.defaults()).action())
-        .isEqualTo(Action.NONE);
+  /** Returns the rights from which those for another Agent, in another namespace, are derived. */
+  protected UsedRights generalised(UsedRights used) {
+    return used;
   }
+
+  /** Checks what only this operator does for a ready Agent in {@code namespace}. */
+  protected void checkItsOwnWork(TestCluster cluster, String namespace, OperatorProcess operator) {}
 
   @Test
   @Order(1)
@@ -145,6 +123,7 @@ public abstract class OperatorScenario {
           assertThat(metadata.get("uid")).isEqualTo(uid);
           assertThat(metadata.toString()).contains("Agent.example.com/" + from + "/default");
         });
+    checkItsOwnWork(cluster, from, operator);
     heal(from);
     swap(from);
     idle(from);
@@ -198,18 +177,11 @@ public abstract class OperatorScenario {
 
   @Test
   void shippedRights_areWhatTheOperatorUsed() {
-    var excused = new ArrayList<>(untestedRights());
-    // To check the new role of a swap in all namespaces. The swap here is a confined one.
-    excused.add(Rule.onResource(Kind.RBAC_GROUP, "clusterroles", "get"));
-    // To empty a temporary binding that someone's finalizer holds.
-    excused.add(
-        Rule.onResource(Kind.RBAC_GROUP, "rolebindings", "patch")
-            .named(ReservedKeys.temporaryNames(ObjectKey.roleBinding("any", AGENT))));
 
     assertThatRights(CONFINED).areSufficient();
     assertThatRights(CONFINED.usedRights().plus(CLUSTER_WIDE.usedRights()), CLUSTER_WIDE.bundle())
         .areSufficient()
-        .areAllUsed(excused.toArray(Rule[]::new));
+        .areAllUsed(untestedRights().toArray(Rule[]::new));
   }
 
   @Test
@@ -226,8 +198,12 @@ public abstract class OperatorScenario {
     }
 
     Bundle derived =
-        Bundles.without(shipped("rights.yaml"), shippedRole().key())
-            .plus(CONFINED.usedRights().toBundle(OPERATOR));
+        Bundle.of(
+                shipped("rights.yaml").objects().stream()
+                    .filter(
+                        each -> each instanceof Account || !each.key().name().startsWith(OPERATOR))
+                    .toList())
+            .plus(generalised(CONFINED.usedRights()).toBundle(OPERATOR));
     String namespace = injected.newNamespace();
     install(injected, ShippedOperator.from(write(derived)), namespace);
     start(namespace);
@@ -289,14 +265,13 @@ public abstract class OperatorScenario {
   /** Leaves an Agent whose objects have the owner without a kind, and returns their UIDs. */
   private Map<String, JsonElement> installAsTheEarlierRelease(String namespace) {
     createAgent(namespace, "Pods").orThrow("create an Agent");
-    RbacApplier.on(OfficialClient.cluster(cluster.admin()))
-        .build()
-        .ownedBy(Owner.of(OPERATOR, namespace))
-        .apply(desired.apply(namespace, "Pods"))
-        .orThrow();
+    if (!applyAsAnEarlierRelease(cluster, namespace)) {
+      return Map.of();
+    }
     return Maps.toMap(
         List.of(
-            binding(namespace), "/api/v1/namespaces/" + namespace + "/serviceaccounts/" + AGENT),
+            binding(namespace),
+            "/api/v1/namespaces/" + namespace + "/serviceaccounts/" + objectName),
         path -> Json.object(send("GET", path, null), "metadata").get("uid"));
   }
 
@@ -340,7 +315,7 @@ public abstract class OperatorScenario {
         });
     swapping.set(false);
     assertThat(answers).hasSizeGreaterThan(4).containsOnly(true);
-    assertThat(objects(namespace)).containsExactly(AGENT, AGENT);
+    assertThat(objects(namespace)).containsExactly(objectName, objectName);
   }
 
   private void idle(String namespace) {
@@ -381,7 +356,10 @@ public abstract class OperatorScenario {
   private List<RecordedRequest> rbacRequestsSince(int count) {
     return recorder.requests().stream()
         .skip(count)
-        .filter(request -> !request.resource().equals("agents") && !request.verb().equals("watch"))
+        .filter(
+            request ->
+                request.resource().matches("serviceaccounts|.*role.*")
+                    && !request.verb().equals("watch"))
         .toList();
   }
 
@@ -415,11 +393,11 @@ public abstract class OperatorScenario {
     }
   }
 
-  private static Bundle shipped(String file) {
+  protected static Bundle shipped(String file) {
     return Manifests.read(Path.of("deploy", file)).bundle();
   }
 
-  private static Role shippedRole() {
+  protected static Role shippedRole() {
     return (Role) CONFINED.bundle().find(ObjectKey.clusterRole(OPERATOR)).orElseThrow();
   }
 
@@ -460,7 +438,7 @@ public abstract class OperatorScenario {
 
   private boolean reads(String namespace, String resource) {
     return cluster.allows(
-        Identity.ofAccount(namespace, AGENT),
+        Identity.ofAccount(namespace, objectName),
         AccessRequest.to("get").onResource("", resource).in(namespace));
   }
 
@@ -483,8 +461,8 @@ public abstract class OperatorScenario {
     return agents(namespace) + "/default";
   }
 
-  private static String binding(String namespace) {
-    return RBAC + "/namespaces/" + namespace + "/rolebindings/" + AGENT;
+  private String binding(String namespace) {
+    return RBAC + "/namespaces/" + namespace + "/rolebindings/" + objectName;
   }
 
   private boolean exists(String path) {

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 public final class Agent extends CustomResource<Agent.Spec, Agent.Status> implements Namespaced {
   private static final long serialVersionUID = 1;
 
-  static final String NAME = "default";
-
   /** What the Agent's author asks for. */
   public record Spec(String access, @Nullable String description) {}
 
