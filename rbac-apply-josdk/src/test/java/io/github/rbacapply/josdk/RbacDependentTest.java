@@ -26,6 +26,7 @@ import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.testkit.ApiRequest;
 import io.github.rbacapply.testkit.Fault;
 import io.github.rbacapply.testkit.FaultInjector;
 import io.github.rbacapply.testkit.RealCluster;
@@ -142,16 +143,24 @@ class RbacDependentTest {
     admin.resource(kept).delete();
     admin.resource(later).delete();
     await("the cleanup", () -> isGone(swapped) && isGone(later));
-    assertThat(recorder.requests()).noneMatch(request -> request.status() == 403);
+    // An escalate that is held by name does not cover a create, so a new role is made empty first.
+    // The refusal comes twice if the first try presumed from the cache that the role was absent.
+    assertThat(
+            recorder.requests().stream()
+                .filter(request -> request.status() == 403 || isCreateOfRole(request))
+                .map(each -> each + (each.body().contains("pods") ? " with rules" : " empty"))
+                .distinct())
+        .containsExactly(
+            "create roles " + ns + "/other -> 403 with rules",
+            "create roles " + ns + "/other -> 201 empty",
+            "create roles " + added + "/later -> 403 with rules",
+            "create roles " + added + "/later -> 201 empty");
   }
 
   @Test
   void failure_holdsBackTheWorkload_isReported_andIsTriedAgain() {
     Widget widget = admin.resource(Widget.of(ns, "w")).create();
-    faults
-        .on(request -> request.verb().equals("create") && request.resource().equals("roles"))
-        .always()
-        .inject(Fault.serverError(503));
+    faults.on(RbacDependentTest::isCreateOfRole).always().inject(Fault.serverError(503));
     newOperator(leastRights(Scope.of(ns), widget), settings -> {});
     operator.register(
         new Releases.New(), settings -> settings.withName(ns).settingNamespace(ns).withRetry(null));
@@ -358,6 +367,10 @@ class RbacDependentTest {
   private String reason(Widget widget) {
     Widget.Status status = admin.resource(widget).get().getStatus();
     return status == null ? "" : status.conditions().get(0).getReason();
+  }
+
+  private static boolean isCreateOfRole(ApiRequest request) {
+    return request.verb().equals("create") && request.resource().equals("roles");
   }
 
   private static void await(String what, BooleanSupplier condition) {
