@@ -25,6 +25,10 @@ import java.util.stream.Stream;
  * <p>Access is compared by what it permits: renaming a binding, regrouping rules, or dropping a
  * grant that a group or a cluster-wide binding repeats is no change. Only the bindings given count,
  * so holders of a changed role through other bindings do not appear.
+ *
+ * <pre>{@code
+ * System.out.println(AccessDiff.between(previousBundle.objects(), bundle.objects()));
+ * }</pre>
  */
 public final class AccessDiff {
   private static final int SUBJECTS_SHOWN = 5;

@@ -24,6 +24,12 @@ import java.util.stream.Stream;
  * <p>An aggregated ClusterRole has the rules of the roles that it selects, at any depth, and its
  * own only if it selects none. Members of {@code system:masters} may do anything. Kubernetes'
  * default roles and bindings count only if they are among the objects. Instances are immutable.
+ *
+ * <pre>{@code
+ * AccessRequest request = AccessRequest.to("list").onResource("", "pods").in("shop");
+ * boolean allowed =
+ *     Authorizer.of(bundle.objects()).allows(Identity.ofAccount("ops", "agent"), request);
+ * }</pre>
  */
 public final class Authorizer {
   private static final String SUPERUSERS = "system:masters";

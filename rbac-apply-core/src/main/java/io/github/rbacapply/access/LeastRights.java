@@ -34,6 +34,12 @@ import java.util.stream.Stream;
  * whoever holds {@code escalate} and {@code bind} on one role can put any rule in it and bind it to
  * themselves: on a ClusterRole, with a ClusterRoleBinding, that is cluster-admin. The names guard
  * against mistakes, not against a hostile holder. Instances are immutable.
+ *
+ * <pre>{@code
+ * Bundle rights =
+ *     LeastRights.toApply(bundle, Scope.of("team-a"))
+ *         .grantedTo(Subject.account("ops", "my-operator"), "my-operator-rbac");
+ * }</pre>
  */
 public final class LeastRights {
   private static final String CLUSTER_WIDE = "";

@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * RbacInformers informers =
- *     RbacInformers.on(cluster).within(scope).ofManager("my-operator").start(queue::add);
- * RbacApplier rbac = RbacApplier.on(cluster).informers(informers).build();
+ *     RbacInformers.on(connection).within(scope).ofManager("my-operator").start(this::enqueue);
+ * RbacApplier rbac = RbacApplier.on(connection).informers(informers).build();
  * }</pre>
  *
  * <p>They need {@code list} and {@code watch} on the kinds in the scope. One that fails keeps

@@ -6,7 +6,13 @@ import io.github.rbacapply.apply.Cluster;
 import io.kubernetes.client.openapi.ApiClient;
 import java.util.stream.Stream;
 
-/** Lets the applier work through an {@code ApiClient} of the official Kubernetes client. */
+/**
+ * Lets the applier work through an {@code ApiClient} of the official Kubernetes client.
+ *
+ * <pre>{@code
+ * RbacApplier rbac = RbacApplier.on(OfficialClient.cluster(apiClient)).build();
+ * }</pre>
+ */
 public final class OfficialClient {
   private OfficialClient() {}
 

@@ -36,6 +36,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The pure functions, on the official client's models. No method needs a cluster or modifies its
  * arguments.
+ *
+ * <pre>{@code
+ * Owner owner = OfficialModels.toOwner("my-operator", customResource);
+ * rbac.ownedBy(owner).apply(OfficialModels.toBundle(List.of(desiredBinding))).orThrow();
+ * }</pre>
  */
 public final class OfficialModels {
   private static final Map<Kind, Class<? extends KubernetesObject>> CLASSES =

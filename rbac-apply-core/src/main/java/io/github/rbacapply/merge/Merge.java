@@ -12,7 +12,14 @@ import java.util.Collection;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what must change, with no cluster. */
+/**
+ * Decides what must change, with no cluster.
+ *
+ * <pre>{@code
+ * Plan plan = Merge.bundle(desired, List.of(), Policy.defaults()); // on an empty cluster
+ * Change change = Merge.object(Account.of("ops", "agent"), null, Policy.defaults());
+ * }</pre>
+ */
 @CheckReturnValue
 public final class Merge {
   private Merge() {}

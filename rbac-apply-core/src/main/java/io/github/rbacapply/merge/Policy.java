@@ -25,7 +25,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The immutable choices that steer a merge. Each method that makes a choice returns a copy. */
+/**
+ * The immutable choices that steer a merge. Each method that makes a choice returns a copy.
+ *
+ * <pre>{@code
+ * Policy pure = Policy.defaults().with(RuleMode.ADDITIVE);
+ * RbacApplier sharing = mine.withPolicy(policy -> policy.with(SubjectMode.SHARED));
+ * }</pre>
+ */
 @CheckReturnValue
 public final class Policy {
   /** A new choice needs a constant here, a method that makes it and one that returns it. */

@@ -19,6 +19,12 @@ import org.jspecify.annotations.Nullable;
  * A desired state: valid objects with distinct keys, in key order.
  *
  * <p>Namespaces may still be missing; {@link #withDefaultNamespace} fills them in.
+ *
+ * <pre>{@code
+ * Account agent = Account.of("ops", "agent");
+ * ObjectKey key = ObjectKey.roleBinding("ops", "agent");
+ * Bundle bundle = Bundle.of(agent, Binding.of(key, RoleRef.clusterRole("view"), agent.asSubject()));
+ * }</pre>
  */
 @CheckReturnValue
 public final class Bundle {

@@ -24,6 +24,11 @@ import java.util.function.UnaryOperator;
  * <p>The original stays and the subjects do not change, so the same accounts get the same access in
  * each namespace. A rule that names the Role's own Namespace names the copy's. Instances are
  * immutable.
+ *
+ * <pre>{@code
+ * ObjectKey binding = ObjectKey.roleBinding("ops", "agent");
+ * Bundle copied = Copy.of(binding, List.of("team-a", "team-b")).applyTo(bundle).bundle();
+ * }</pre>
  */
 public final class Copy {
   private final ObjectKey binding;

@@ -21,6 +21,11 @@ import java.util.Set;
  * {@code namespaces}. What Kubernetes ships stays: its Roles and the bindings to them, its
  * controllers' accounts, and the group of all {@code kube-system} accounts. Instances are
  * immutable.
+ *
+ * <pre>{@code
+ * Rewritten moved = Move.of("kube-system", "storage").applyTo(bundle);
+ * applier.apply(moved.bundle()).orThrow();
+ * }</pre>
  */
 public final class Move {
   private final Map<String, String> targets;

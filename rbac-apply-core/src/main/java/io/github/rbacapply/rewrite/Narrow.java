@@ -24,6 +24,11 @@ import java.util.stream.Stream;
  * binding, none outside it. They keep the cluster-scoped resources and URLs that the role names.
  * Wildcards and resources of unknown scope stay inside the namespaces, with a finding. Other
  * bindings are left as they are. Instances are immutable.
+ *
+ * <pre>{@code
+ * Bundle narrowed =
+ *     Narrow.of("my-operator", List.of("team-a")).knowing(catalog).applyTo(bundle).bundle();
+ * }</pre>
  */
 public final class Narrow {
   /** What the result is made of, and what stays cluster-wide. */

@@ -5,7 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.github.rbacapply.apply.Cluster;
 
-/** Lets the applier work through a fabric8 {@code KubernetesClient}. */
+/**
+ * Lets the applier work through a fabric8 {@code KubernetesClient}.
+ *
+ * <pre>{@code
+ * RbacApplier rbac = RbacApplier.on(Fabric8Client.cluster(client)).build();
+ * }</pre>
+ */
 public final class Fabric8Client {
   private Fabric8Client() {}
 

@@ -27,7 +27,14 @@ import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The pure functions, on fabric8's models. No method needs a cluster or modifies its arguments. */
+/**
+ * The pure functions, on fabric8's models. No method needs a cluster or modifies its arguments.
+ *
+ * <pre>{@code
+ * Owner owner = Fabric8Models.toOwner("my-operator", resource);
+ * rbac.ownedBy(owner).apply(Fabric8Models.toBundle(List.of(wanted))).orThrow();
+ * }</pre>
+ */
 public final class Fabric8Models {
   private static final Map<Kind, Class<? extends HasMetadata>> CLASSES =
       Map.of(
