@@ -36,6 +36,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.github.rbacapply</groupId>
+      <artifactId>rbac-apply-josdk</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.javaoperatorsdk</groupId>
+      <artifactId>operator-framework-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
       <scope>test</scope>
@@ -120,6 +130,35 @@
               <systemPropertyVariables>
                 <rbacapply.transport>fabric8</rbacapply.transport>
               </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <!-- The manual's snippets are compiled against these. -->
+          <ignoredUnusedDeclaredDependencies combine.children="append">
+            <ignore>io.github.rbacapply:rbac-apply-josdk</ignore>
+            <ignore>io.javaoperatorsdk:operator-framework-core</ignore>
+          </ignoredUnusedDeclaredDependencies>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>skip-notice</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>io.github.rbacapply.it.SkipNotice</mainClass>
+              <classpathScope>test</classpathScope>
+              <cleanupDaemonThreads>false</cleanupDaemonThreads>
+              <skip>${skipTests}</skip>
             </configuration>
           </execution>
         </executions>
