@@ -125,7 +125,7 @@
             <configuration>
               <targetClasses>${mutation.classes}</targetClasses>
               <!-- These serve I/O, and are tested against servers. -->
-              <excludedClasses>io.github.rbacapply.internal.adapter.*,io.github.rbacapply.internal.http.*,io.github.rbacapply.internal.read.*</excludedClasses>
+              <excludedClasses>io.github.rbacapply.internal.adapter.*,io.github.rbacapply.internal.http.*,io.github.rbacapply.internal.read.*,io.github.rbacapply.internal.watch.*</excludedClasses>
               <targetTests>io.github.rbacapply.*</targetTests>
               <!-- Too slow to repeat for each mutant. Leaving a test out can only lower the score. -->
               <excludedTestClasses>*.ArchitectureTest,*.CorpusTest,*.CoverageTest,*.FuzzTest,*.LawsTest,*.LimitsTest,*.SimulatorTest</excludedTestClasses>
