@@ -1,5 +1,7 @@
 package io.github.rbacapply.access;
 
+import static java.util.stream.Collectors.collectingAndThen;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
@@ -125,7 +127,7 @@ final class AccessBySubject {
     return new Held(
         held.rules().stream()
             .flatMap(rule -> scopes.withinNamespace(rule).stream())
-            .collect(ImmutableSet.toImmutableSet()),
+            .collect(collectingAndThen(toList(), ImmutableSet::copyOf)),
         held.unknown());
   }
 }

@@ -1,6 +1,8 @@
 package io.github.rbacapply.access;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.collectingAndThen;
+import static java.util.stream.Collectors.toList;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSet;
@@ -119,7 +121,7 @@ public final class Authorizer {
         .filter(bound -> bound.reaches(namespace))
         .sorted(BY_BINDING)
         .flatMap(bound -> bound.rules().stream())
-        .collect(ImmutableSet.toImmutableSet());
+        .collect(collectingAndThen(toList(), ImmutableSet::copyOf));
   }
 
   private Stream<BoundRole> rolesBoundTo(Identity identity) {

@@ -1,5 +1,8 @@
 package io.github.rbacapply.access;
 
+import static java.util.stream.Collectors.collectingAndThen;
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import io.github.rbacapply.model.ObjectKey;
@@ -52,7 +55,7 @@ final class Roles {
     return withParts(key).stream()
         .filter(role -> partsOf(role).isEmpty())
         .flatMap(role -> role.rules().stream())
-        .collect(ImmutableSet.toImmutableSet());
+        .collect(collectingAndThen(toList(), ImmutableSet::copyOf));
   }
 
   private List<Role> partsOf(Role role) {

@@ -1,7 +1,7 @@
 package io.github.rbacapply.manifest;
 
-import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
+import io.github.rbacapply.internal.json.StrictJson;
 import io.github.rbacapply.manifest.InputLimit.ValueCount;
 import java.io.EOFException;
 import java.io.IOException;
@@ -80,7 +80,6 @@ final class JsonDocuments {
     var rest = new StringReader(text);
     var unused = rest.skip(cursor);
     var json = new JsonReader(rest);
-    json.setStrictness(Strictness.STRICT);
     passToken();
     return node(json, 0);
   }
@@ -128,11 +127,12 @@ final class JsonDocuments {
   }
 
   /** Passes a bracket, a string or a literal, and refuses one too long before Gson builds it. */
-  private void passToken() {
+  private void passToken() throws IOException {
     if (token.find(cursor)) {
       moveTo(token.start());
       cursor = token.end();
       InputLimit.VALUE_CHARACTERS.check(cursor - token.start(), line);
+      StrictJson.check(text, token.start(), cursor);
     }
   }
 

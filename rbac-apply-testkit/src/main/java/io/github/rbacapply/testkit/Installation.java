@@ -18,7 +18,6 @@ import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Subject;
 import io.kubernetes.client.openapi.ApiClient;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -28,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 /**
@@ -141,7 +141,7 @@ public final class Installation {
     // A test can see the effect of a request before its reply has come back.
     for (CountDownLatch recorded : List.copyOf(underWay)) {
       checkState(
-          Uninterruptibles.awaitUninterruptibly(recorded, Duration.ofMinutes(1)),
+          Uninterruptibles.awaitUninterruptibly(recorded, 1, TimeUnit.MINUTES),
           "A request of the operator has had no reply for a minute. Stop the operator first.");
     }
     List<Demand> demands =

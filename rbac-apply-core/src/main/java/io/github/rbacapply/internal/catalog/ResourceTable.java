@@ -1,5 +1,8 @@
 package io.github.rbacapply.internal.catalog;
 
+import static java.util.stream.Collectors.collectingAndThen;
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
@@ -37,7 +40,7 @@ public abstract class ResourceTable {
     groups =
         scopes.keySet().stream()
             .map(GroupResource::apiGroup)
-            .collect(ImmutableSet.toImmutableSet());
+            .collect(collectingAndThen(toList(), ImmutableSet::copyOf));
   }
 
   /** Returns the catalogue with these entries, and these group versions marked unavailable. */

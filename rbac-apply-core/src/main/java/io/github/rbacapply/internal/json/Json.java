@@ -9,12 +9,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
-import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
-import com.google.gson.Strictness;
-import com.google.gson.stream.JsonReader;
-import java.io.IOException;
-import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -35,20 +30,7 @@ public final class Json {
 
   /** Parses strict JSON whose top level is an object. */
   public static JsonObject parseObject(String text) {
-    JsonReader reader = strictReader(text);
-    JsonObject json = asObject(JsonParser.parseReader(reader), "the document");
-    try {
-      var unused = reader.peek(); // A strict reader throws on trailing text.
-    } catch (IOException e) {
-      throw new JsonParseException("text follows the document", e);
-    }
-    return json;
-  }
-
-  static JsonReader strictReader(String text) {
-    var reader = new JsonReader(new StringReader(text));
-    reader.setStrictness(Strictness.STRICT);
-    return reader;
+    return asObject(StrictJson.parse(text), "the document");
   }
 
   /** Returns whether the field is present and not null. */

@@ -3,7 +3,6 @@ package io.github.rbacapply.internal.json;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
-import com.google.gson.JsonParser;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import io.github.rbacapply.model.Kind;
@@ -39,7 +38,7 @@ public record ListPage(List<Stored> items, String next, long remaining) {
   /** Gives each item of a page of any kind to {@code onItem}, and returns the list's metadata. */
   public static JsonObject read(String kind, String text, Consumer<JsonObject> onItem) {
     var list = new JsonObject();
-    try (JsonReader reader = Json.strictReader(text)) {
+    try (JsonReader reader = StrictJson.reader(text)) {
       reader.beginObject();
       while (reader.hasNext()) {
         String field = reader.nextName();
@@ -50,7 +49,7 @@ public record ListPage(List<Stored> items, String next, long remaining) {
           }
           reader.endArray();
         } else {
-          list.add(field, JsonParser.parseReader(reader));
+          list.add(field, StrictJson.read(reader));
         }
       }
       reader.endObject();
@@ -75,7 +74,7 @@ public record ListPage(List<Stored> items, String next, long remaining) {
       } else if (isMetadata && field.equals("managedFields")) {
         json.add(field, appliers(reader));
       } else {
-        json.add(field, JsonParser.parseReader(reader));
+        json.add(field, StrictJson.read(reader));
       }
     }
     reader.endObject();

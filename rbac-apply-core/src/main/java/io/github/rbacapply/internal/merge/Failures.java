@@ -2,12 +2,12 @@ package io.github.rbacapply.internal.merge;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Streams;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Makes each {@link Failure}. */
 public final class Failures {
@@ -35,10 +35,11 @@ public final class Failures {
 
   /** Returns a plan or a report as text: a line for each object, search failure and note. */
   public static String listing(List<?> objects, List<Failure> searchFailures, List<String> notes) {
-    return Streams.concat(
+    return Stream.of(
             objects.stream().map(Object::toString),
             searchFailures.stream().map(failure -> "failed " + failure.message()),
             notes.stream().map(note -> "note: " + note))
+        .flatMap(lines -> lines)
         .collect(joining("\n"));
   }
 }

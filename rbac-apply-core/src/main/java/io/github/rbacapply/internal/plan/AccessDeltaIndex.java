@@ -3,10 +3,10 @@ package io.github.rbacapply.internal.plan;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Streams;
 import io.github.rbacapply.model.ObjectKey;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /** Gains, indexed so that a loss is compared only with those that could make up for it. */
 final class AccessDeltaIndex {
@@ -31,7 +31,10 @@ final class AccessDeltaIndex {
   /** Returns the objects whose gains may make up for one of {@code losses}. */
   Stream<ObjectKey> makingUpFor(List<AccessDelta> losses) {
     return losses.stream()
-        .flatMap(loss -> Streams.stream(candidates(loss)).filter(loss::isMadeUpBy))
+        .flatMap(
+            loss ->
+                StreamSupport.stream(candidates(loss).spliterator(), false)
+                    .filter(loss::isMadeUpBy))
         .map(AccessDelta::source);
   }
 

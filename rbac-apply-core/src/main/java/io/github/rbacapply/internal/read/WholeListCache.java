@@ -1,5 +1,6 @@
 package io.github.rbacapply.internal.read;
 
+import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import io.github.rbacapply.internal.http.ListScope;
 import io.github.rbacapply.internal.http.RequestFailed;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /**
  * Lists with no selector, each made once, of the places whose bindings are mostly the bundle's own.

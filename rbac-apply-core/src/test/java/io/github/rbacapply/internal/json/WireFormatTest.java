@@ -8,6 +8,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.github.rbacapply.model.Kind;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -83,9 +84,34 @@ class WireFormatTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{a:1}", "{} {}", "[]"})
+  @ValueSource(
+      strings = {
+        "{a:1}",
+        "{} {}",
+        "[]",
+        "",
+        "{\"a\":TRUE}",
+        "{\"a\":truE}",
+        "{\"a\":\"\t\"}",
+        "{\"a\":\"\\'\"}",
+        "{\"a\":\"\\\n\"}",
+        "{\"a\":\"\\u12x4\"}",
+        "{\"a\":[1,,2]}"
+      })
   void parse_isStrict(String text) {
     assertThatThrownBy(() -> Json.parseObject(text)).isInstanceOf(JsonParseException.class);
+  }
+
+  @Test
+  void parse_takesEveryEscapeAndExponent_butNoDeepNesting() {
+    assertThat(
+            Json.parseObject("{\"A\\\\\":\"\\\"\\/\\b\\f\\n\\r\\t\\u00Eb[\",\"b\":1E2}")
+                .asMap()
+                .entrySet())
+        .map(entry -> entry.getKey() + entry.getValue().getAsString())
+        .containsExactly("A\\\"/\b\f\n\r\të[", "b1E2");
+    assertThatThrownBy(() -> Json.parseObject("{\"a\":" + "[".repeat(255) + "]".repeat(255) + "}"))
+        .hasMessageContaining("too deep");
   }
 
   @ParameterizedTest(name = "{0}")

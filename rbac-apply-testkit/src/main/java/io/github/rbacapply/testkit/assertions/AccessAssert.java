@@ -18,10 +18,10 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.testkit.TestCluster;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.assertj.core.api.AbstractAssert;
 import org.jspecify.annotations.Nullable;
@@ -139,7 +139,7 @@ public final class AccessAssert extends AbstractAssert<AccessAssert, Identity> {
       if (server.allows(actual, request) == implied) {
         return implied;
       }
-      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+      Uninterruptibles.sleepUninterruptibly(20, TimeUnit.MILLISECONDS);
     }
     return !implied;
   }

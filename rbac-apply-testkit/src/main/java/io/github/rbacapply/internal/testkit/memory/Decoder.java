@@ -7,10 +7,8 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
-import com.google.gson.Strictness;
-import com.google.gson.stream.JsonReader;
+import io.github.rbacapply.internal.json.StrictJson;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
-import java.io.StringReader;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -59,9 +57,7 @@ final class Decoder {
 
   static JsonElement parse(String body) {
     try {
-      var reader = new JsonReader(new StringReader(body));
-      reader.setStrictness(Strictness.STRICT);
-      return JsonParser.parseReader(reader);
+      return StrictJson.parse(body);
     } catch (JsonParseException e) {
       throw ApiError.badRequest("the body is not JSON: " + e.getMessage());
     }

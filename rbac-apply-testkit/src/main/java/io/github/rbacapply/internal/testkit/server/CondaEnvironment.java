@@ -1,7 +1,5 @@
 package io.github.rbacapply.internal.testkit.server;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -9,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -53,7 +52,11 @@ public record CondaEnvironment(Settings settings, String name, List<String> pack
   private void runInstaller() throws IOException {
     if (Files.exists(prefix())) {
       // Without the marker, this is what an interrupted install left.
-      MoreFiles.deleteRecursively(prefix(), RecursiveDeleteOption.ALLOW_INSECURE);
+      try (Stream<Path> files = Files.walk(prefix())) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      }
     }
     log.info("Installing {} from conda-forge into {}", packages, prefix());
     var command =

@@ -3,6 +3,7 @@ package io.github.rbacapply.internal.testkit.server;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -22,7 +23,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -190,7 +190,7 @@ final class LocalServer implements Server {
   @Override
   public Optional<String> kubeconfig(Identity identity) {
     try {
-      KeyPair keys = clientKeys.get();
+      KeyPair keys = requireNonNull(clientKeys.get());
       return Optional.of(
           Kubeconfigs.withCertificate(
               url(),

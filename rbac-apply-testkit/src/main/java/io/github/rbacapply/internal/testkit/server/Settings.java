@@ -73,7 +73,8 @@ public record Settings(Map<String, String> properties, Map<String, String> envir
   Optional<Path> onPath(String program) {
     return Splitter.on(java.io.File.pathSeparatorChar)
         .omitEmptyStrings()
-        .splitToStream(variable("PATH").orElse(""))
+        .splitToList(variable("PATH").orElse(""))
+        .stream()
         .map(folder -> Path.of(folder, program))
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
         .findFirst();
