@@ -261,6 +261,23 @@
           <version>3.14.1</version>
         </plugin>
         <plugin>
+          <!-- Quarkus fails a build if a dependent's types are in a jar that has no index. -->
+          <groupId>io.smallrye</groupId>
+          <artifactId>jandex-maven-plugin</artifactId>
+          <version>3.5.3</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jandex</goal>
+              </goals>
+              <configuration>
+                <!-- The format of Jandex 3.0, since a reader refuses one newer than itself. -->
+                <indexVersion>11</indexVersion>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
         </plugin>
