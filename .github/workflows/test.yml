@@ -10,13 +10,9 @@ permissions:
 
 jobs:
   k3s:
-    name: Kubernetes ${{ matrix.kubernetes }} on k3s
+    name: k3s
     runs-on: ubuntu-latest
     timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        kubernetes: ["1.34.3", "1.29.4"]
     steps:
       - uses: actions/checkout@v4
         with:
@@ -27,7 +23,11 @@ jobs:
           java-version: "17"
           cache: maven
       - uses: mamba-org/setup-micromamba@v2 # For helm and kubectl.
-      - run: mvn -B verify -Drbacapply.cluster=k3s -Drbacapply.kubernetes.version=${{ matrix.kubernetes }}
+      - run: mvn -B verify -Drbacapply.cluster=k3s
+      # As in .ci/run, the oldest server gets the contract suite.
+      - run: >
+          mvn -B -Dquick -Drbacapply.cluster=k3s -Drbacapply.kubernetes.version=1.29.4
+          -pl rbac-apply-testkit -am test -Dtest=RealClusterContractTest
 
   # The whole check. Restarts, webhooks and the comparison with the in-memory cluster need a bare API server.
   conda:

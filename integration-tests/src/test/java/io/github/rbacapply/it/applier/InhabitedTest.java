@@ -169,6 +169,9 @@ abstract class InhabitedTest extends ServerTest {
    * denies {@code offender}.
    */
   void enforce(String expression, String message, Binding offender) {
+    assumeTrue(
+        send("GET", ADMISSION, null).toString().contains("validatingadmissionpolicies"),
+        "Admission policies are served from Kubernetes 1.30.");
     register(
         "ValidatingAdmissionPolicy",
         "validatingadmissionpolicies",

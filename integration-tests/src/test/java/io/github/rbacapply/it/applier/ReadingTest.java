@@ -181,7 +181,8 @@ class ReadingTest extends ServerTest {
                     "a\nb",
                     "*",
                     "...",
-                    "A",
+                    // k3s looks a key up with SQLite's LIKE, to which "A" and "a" are the same.
+                    isBareApiServer() ? "A" : "B",
                     "a",
                     "system:x")
                 .map(name -> reader(ns, name, "pods"))
