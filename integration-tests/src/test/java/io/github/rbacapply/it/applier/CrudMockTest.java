@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.fabric8.Fabric8Client;
 import io.github.rbacapply.fabric8.Fabric8Models;
@@ -28,6 +29,7 @@ import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,6 +144,24 @@ class CrudMockTest {
     Bundle many = Bundle.of(IntStream.range(0, 30).mapToObj(i -> Account.of(NS, "a" + i)).toList());
     assertThat(succeeds(applier().apply(many)).written()).hasSize(30);
     assertThat(succeeds(applier().apply(many)).written()).isEmpty();
+  }
+
+  @Test
+  void informers_sayThatTheyFail_andTheApplierReadsInstead() {
+    Bundle desired = Bundle.of(Account.of(NS, "app"));
+    Cluster mock = Fabric8Client.cluster(client);
+    try (var informers =
+        RbacInformers.on(mock).within(Scope.of(NS)).ofManager(OWNER.manager()).start(any -> {})) {
+      RbacApplier mine = RbacApplier.on(mock).informers(informers).build().ownedBy(OWNER);
+      ServerTest.await(() -> informers.failure().isPresent(), "the failure");
+      succeeds(mine.apply(desired));
+      client.serviceAccounts().inNamespace(NS).withName("app").delete();
+
+      assertThat(succeeds(mine.apply(desired)).written()).hasSize(1);
+      assertHolds(desired);
+      succeeds(mine.deleteAll());
+      assertHolds(Bundle.of());
+    }
   }
 
   @Test
