@@ -11,6 +11,16 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /**
  * Gives each JUnit 5 test a new {@linkplain TestCluster#inMemory in-memory cluster}, as a {@link
  * TestCluster} parameter that its {@code @BeforeEach} and {@code @AfterEach} methods share.
+ *
+ * <pre>
+ * &#64;InMemoryCluster
+ * class ReconcilerTest {
+ *   &#64;Test
+ *   void reconciles(TestCluster cluster) {
+ *     new MyReconciler(cluster.admin()).reconcile(cluster.namespace());
+ *   }
+ * }
+ * </pre>
  */
 @Documented
 @Inherited

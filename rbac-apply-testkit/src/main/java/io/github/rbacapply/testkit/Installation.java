@@ -14,6 +14,7 @@ import io.github.rbacapply.internal.testkit.rights.Placement;
 import io.github.rbacapply.internal.testkit.rights.Recording;
 import io.github.rbacapply.internal.testkit.state.ClusterRbac;
 import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Subject;
@@ -64,11 +65,10 @@ public final class Installation {
       TestCluster cluster, Bundle shipped, Account account, List<String> watched) {
     String home = cluster.namespace();
     var moves = new TreeMap<String, String>();
+    namespaceOf(account, shipped).ifPresent(namespace -> moves.put(namespace, home));
     for (RbacObject object : shipped.objects()) {
       String namespace = object.key().namespace();
-      if (!namespace.isEmpty() && namespace.equals(account.key().namespace())) {
-        moves.put(namespace, home);
-      } else if (!namespace.isEmpty() && !namespace.startsWith("kube-")) {
+      if (!namespace.isEmpty() && !namespace.startsWith("kube-")) {
         moves.computeIfAbsent(namespace, unused -> cluster.newNamespace());
       }
     }
@@ -80,6 +80,22 @@ public final class Installation {
     installation.recorder.afterEach(installation::note);
     cluster.onClose(() -> installation.end(shipped));
     return installation;
+  }
+
+  /** Many charts name the account's namespace only in the subjects of its bindings. */
+  private static Optional<String> namespaceOf(Account account, Bundle shipped) {
+    if (!account.key().namespace().isEmpty()) {
+      return Optional.of(account.key().namespace());
+    }
+    List<String> named =
+        shipped.objects(Binding.class).stream()
+            .flatMap(binding -> binding.subjects().stream())
+            .filter(subject -> subject.name().equals(account.key().name()))
+            .map(Subject::namespace)
+            .filter(namespace -> !namespace.isEmpty())
+            .distinct()
+            .toList();
+    return named.size() == 1 ? Optional.of(named.get(0)) : Optional.empty();
   }
 
   /** Returns an official client that acts as the operator. */

@@ -11,7 +11,18 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /**
  * Runs a JUnit 5 test or class against a real API server, given as a {@link TestCluster} parameter.
  *
- * <p>One server serves the whole test run. Each test has its own namespace, which its
+ * <pre>
+ * &#64;RealCluster(install = "deploy/crd.yaml")
+ * class WidgetOperatorTest {
+ *   &#64;Test
+ *   void widget_getsItsAccount(TestCluster cluster) {
+ *     new WidgetOperator(cluster.fabric8().admin()).start();
+ *     // Create a Widget in cluster.namespace(), and wait for the result.
+ *   }
+ * }
+ * </pre>
+ *
+ * <p>One server serves all the tests in a JVM. Each test has its own namespace, which its
  * {@code @BeforeEach} and {@code @AfterEach} methods share. Cluster-scoped objects stay for the
  * rest of the run, so put the namespace in their names.
  *

@@ -40,6 +40,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A cluster to test against, with clients that act as anyone.
  *
+ * <p>With JUnit, {@link RealCluster} and {@link InMemoryCluster} give a test one. Without it:
+ *
+ * <pre>{@code
+ * try (TestCluster cluster = TestCluster.inMemory()) { // or startReal()
+ *   new MyReconciler(cluster.admin()).reconcile(cluster.namespace());
+ *   boolean granted =
+ *       cluster.allows(
+ *           Identity.ofAccount(cluster.namespace(), "agent"),
+ *           AccessRequest.to("list").onResource("", "pods").in(cluster.namespace()));
+ * }
+ * }</pre>
+ *
  * <p>Each call returns a new client, which the test may reconfigure. This class is thread-safe. Its
  * own requests never pass a recorder or a fault injector, and throw unchecked exceptions.
  */
@@ -144,7 +156,7 @@ public final class TestCluster implements AutoCloseable {
    * <p>An object that names no namespace goes in the test's own, and a missing namespace is
    * created. To run an operator under its own rights, use {@link ShippedOperator}.
    *
-   * @param sources each a YAML or JSON file, a folder of them, or else a resource on the class path
+   * @param sources each a YAML or JSON file or a folder of them, on disk or else on the class path
    * @throws InvalidInputException if a source is missing, or is not a manifest
    * @throws IllegalStateException if the server refuses an object
    */

@@ -116,6 +116,12 @@ class InstallTest {
   }
 
   @Test
+  void folderOnTheClassPath_isRead() {
+    assertThat(ShippedOperator.from("widgets").bundle())
+        .isEqualTo(ShippedOperator.from("widgets/operator.yaml").bundle());
+  }
+
+  @Test
   void missingSource_isNamed(TestCluster cluster) {
     assertThatThrownBy(() -> cluster.install("deploy/none.yaml"))
         .hasMessageContainingAll("deploy/none.yaml is neither a file", "nor a resource");

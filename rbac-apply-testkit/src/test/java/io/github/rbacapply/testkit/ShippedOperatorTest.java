@@ -11,6 +11,7 @@ import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
@@ -25,9 +26,12 @@ import java.util.concurrent.CompletableFuture;
 import okhttp3.Interceptor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ShippedOperatorTest {
   private final ShippedOperator shipped = ShippedOperator.from("widgets/operator.yaml");
+  @TempDir Path folder;
 
   @Test
   @RealCluster
@@ -152,17 +156,14 @@ class ShippedOperatorTest {
 
   @Test
   @InMemoryCluster
-  void accountsWithoutNamespace_needAChoice(TestCluster cluster, @TempDir Path folder)
-      throws IOException {
+  void accountsWithoutNamespace_needAChoice(TestCluster cluster) throws IOException {
     Account operator = Account.of("", "operator");
-    Bundle bundle =
-        Bundle.of(
+    ShippedOperator both =
+        shipping(
             operator,
             Account.of("", "agent"),
             Binding.of(
                 ObjectKey.roleBinding("", "b"), RoleRef.clusterRole("view"), operator.asSubject()));
-    Path file = Files.writeString(folder.resolve("all.yaml"), Manifests.toYaml(bundle));
-    ShippedOperator both = ShippedOperator.from(file.toString());
     assertThatThrownBy(() -> both.installIn(cluster))
         .hasMessageContainingAll("agent", "operator", "Choose one with runningAs");
 
@@ -172,6 +173,81 @@ class ShippedOperatorTest {
 
     assertThatRights(chosen).areSufficient();
     assertThatRights(chosen.usedRights(), chosen.usedRights().toBundle("least")).areSufficient();
+  }
+
+  /** As {@code helm template} prints many charts. */
+  @Test
+  @InMemoryCluster
+  void accountWhoseNamespaceOnlyItsBindingsName_getsItsRights(TestCluster cluster)
+      throws IOException {
+    ShippedOperator chart =
+        shipping(
+            Account.of("", "operator"),
+            Role.of(ObjectKey.role("", "r"), onAccounts("list")),
+            Binding.of(
+                ObjectKey.roleBinding("", "b"),
+                RoleRef.role("r"),
+                Subject.account("release", "operator")));
+
+    Api api = new Api(cluster, chart.installIn(cluster).client());
+    api.get(api.accounts()).is(200);
+
+    assertThatRights(chart).areSufficient().areAllUsed();
+    assertThatRights(chart.usedRights(), chart.usedRights().toBundle("least")).areSufficient();
+  }
+
+  @Test
+  @InMemoryCluster
+  void accountInKubeSystem_keepsItsBindingToARoleOfKubernetes(TestCluster cluster)
+      throws IOException {
+    Account operator = Account.of("kube-system", "operator");
+    ShippedOperator addOn =
+        shipping(
+            operator,
+            Binding.of(
+                ObjectKey.roleBinding("kube-system", "b"),
+                RoleRef.role("extension-apiserver-authentication-reader"),
+                operator.asSubject()));
+
+    new Api(cluster, addOn.installIn(cluster).client())
+        .get("/api/v1/namespaces/kube-system/configmaps/extension-apiserver-authentication")
+        .is(400, "does not model");
+
+    assertThatRights(addOn).areSufficient();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"PATCH, application/apply-patch+yaml", "PUT, application/json"})
+  @RealCluster
+  void deniedCreateByPatchOrUpdate_printsTheRuleToAdd(
+      String method, String type, TestCluster cluster) throws IOException {
+    Account operator = Account.of("ops", "operator");
+    ShippedOperator noCreate =
+        shipping(
+            operator,
+            Role.of(
+                ObjectKey.role("ops", "r"),
+                Rule.onResource("coordination.k8s.io", "leases", "patch", "update")),
+            Binding.of(ObjectKey.roleBinding("ops", "b"), RoleRef.role("r"), operator.asSubject()));
+    Installation installation = noCreate.installIn(cluster);
+
+    new Api(cluster, installation.client())
+        .send(
+            method,
+            "/apis/coordination.k8s.io/v1/namespaces/NS/leases/l?fieldManager=m",
+            type,
+            "{apiVersion: 'coordination.k8s.io/v1', kind: Lease, metadata: {name: l}}")
+        .is(403);
+
+    assertThatThrownBy(() -> assertThatRights(noCreate).areSufficient())
+        .hasMessageContaining("resourceNames: [\"l\"], verbs: [\"create\"]");
+    assertThatThrownBy(cluster::close).hasMessageContaining("verbs: [\"create\"]");
+  }
+
+  private ShippedOperator shipping(RbacObject... objects) throws IOException {
+    Path file = folder.resolve("shipped.yaml");
+    return ShippedOperator.from(
+        Files.writeString(file, Manifests.toYaml(Bundle.of(objects))).toString());
   }
 
   private static Rule onAccounts(String verb) {

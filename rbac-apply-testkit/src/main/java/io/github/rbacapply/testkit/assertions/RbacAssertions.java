@@ -9,7 +9,17 @@ import io.github.rbacapply.testkit.TestCluster;
 import io.github.rbacapply.testkit.UsedRights;
 import io.kubernetes.client.openapi.ApiClient;
 
-/** Entry points of the assertions. A failure says what happened instead, and why. */
+/**
+ * Entry points of the assertions. A failure says what happened instead, and why.
+ *
+ * <pre>{@code
+ * assertThatAccess(cluster, Identity.ofAccount("ops", "agent"))
+ *     .can(AccessRequest.to("list").onResource("", "pods").in("team-a"))
+ *     .cannot(AccessRequest.to("get").onResource("", "secrets").in("team-a"));
+ * assertThatReconcile(cluster.admin(), client -> new MyReconciler(client).reconcile("team-a"))
+ *     .isIdempotent();
+ * }</pre>
+ */
 public final class RbacAssertions {
   private RbacAssertions() {}
 

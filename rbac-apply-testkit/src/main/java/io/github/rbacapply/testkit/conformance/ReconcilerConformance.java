@@ -44,6 +44,22 @@ import org.junit.jupiter.api.Test;
  *
  * <p>Extend it, annotate the subclass with {@code @InMemoryCluster} or {@code @RealCluster}, and
  * implement {@link #reconcile}. To leave out a case, override it without {@code @Test}.
+ *
+ * <pre>
+ * &#64;InMemoryCluster
+ * class MyReconcilerTest extends ReconcilerConformance {
+ *   &#64;Override
+ *   protected void reconcile(Assignment assignment) throws Exception {
+ *     var reconciler = new MyReconciler(assignment.client(), assignment.scope());
+ *     if (assignment.isDeleted()) {
+ *       reconciler.cleanUp(assignment.instance());
+ *     } else {
+ *       reconciler.apply(assignment.instance(), assignment.objects(),
+ *           assignment.namespaceOverrides(), assignment.watchedNamespaces());
+ *     }
+ *   }
+ * }
+ * </pre>
  */
 public abstract class ReconcilerConformance {
   private static final int MOST_WRITES = 100;

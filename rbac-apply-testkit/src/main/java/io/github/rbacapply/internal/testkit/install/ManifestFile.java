@@ -10,6 +10,7 @@ import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.model.InvalidInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +34,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
  * @param text its YAML or JSON
  */
 public record ManifestFile(String name, String text) {
-  /** Reads each source: a file, the manifests directly in a folder, or else a resource. */
+  /** Reads each source: a file or the manifests directly in a folder, here or on the class path. */
   public static List<ManifestFile> read(List<String> sources) {
     var files = new ArrayList<ManifestFile>();
     for (String source : sources) {
@@ -78,7 +79,9 @@ public record ManifestFile(String name, String text) {
           "%s is neither a file under %s nor a resource on the class path. Correct the name."
               .formatted(name, Path.of("").toAbsolutePath()));
     }
-    return List.of(new ManifestFile(name, Resources.toString(url, UTF_8)));
+    return url.getProtocol().equals("file")
+        ? onDisk(Path.of(URI.create(url.toString())))
+        : List.of(new ManifestFile(name, Resources.toString(url, UTF_8)));
   }
 
   /** Returns the objects, with the items of a list in its place. */

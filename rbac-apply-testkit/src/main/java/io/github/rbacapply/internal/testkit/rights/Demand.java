@@ -30,6 +30,10 @@ public final class Demand {
       Pattern.compile(
           "User \".*\" cannot |attempting to grant RBAC permissions|to use the aggregationRule");
 
+  /** Older servers give no cause when an update or a patch may not create its object. */
+  private static final Pattern CREATE_DENIED =
+      Pattern.compile("\" cannot create resource |\" is forbidden: (RBAC: .*)?$");
+
   private static final Pattern ONE_NAME = Pattern.compile("(?:^|,)metadata\\.name==?([^,]+)");
 
   /** The server lets a change to these alone pass without escalation prevention. */
@@ -55,9 +59,12 @@ public final class Demand {
       Function<ObjectKey, Optional<RbacObject>> stored) {
     this.request = request;
     String message = JsonTree.string(JsonTree.parseOrEmpty(reply), "message");
-    denial = status == 403 && DENIED_BY_RBAC.matcher(message).find() ? message : "";
+    boolean mayCreate = Set.of("update", "patch").contains(info.verb());
+    boolean createDenied = mayCreate && status == 403 && CREATE_DENIED.matcher(message).find();
+    denial =
+        createDenied || (status == 403 && DENIED_BY_RBAC.matcher(message).find()) ? message : "";
     needs.add(Need.of(access(info, info.verb())));
-    if (status == 201 && Set.of("update", "patch").contains(info.verb())) {
+    if (createDenied || (mayCreate && status == 201)) {
       needs.add(Need.of(access(info, "create")));
     }
     if (!changesOnlyUnguarded(info)) {
