@@ -16,7 +16,6 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Subject;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,21 +31,27 @@ class RivalsTest extends ServerTest {
   @Test
   @DependsOnTransport
   void sixteenOwnersOnOneBinding_loseNothingAndLeaveNothing() {
-    RbacApplier shared =
-        confined(cluster.admin(), ns).withPolicy(policy -> policy.with(SubjectMode.SHARED));
-    Function<Integer, RbacApplier> owner = i -> shared.ownedBy(Owner.of(ns, "owner" + i));
+    // An applier each, as in separate processes. The calls of one would take turns, and not race.
+    List<RbacApplier> owners =
+        IntStream.range(0, OWNERS)
+            .mapToObj(
+                i ->
+                    confined(cluster.admin(), ns)
+                        .withPolicy(policy -> policy.with(SubjectMode.SHARED))
+                        .ownedBy(Owner.of(ns, "owner" + i)))
+            .toList();
 
     inParallel(
         OWNERS,
         i -> {
           for (int round = 0; round < 3; round++) {
-            succeeds(owner.apply(i).apply(Bundle.of(common("all u" + i + "-" + round))));
+            succeeds(owners.get(i).apply(Bundle.of(common("all u" + i + "-" + round))));
             assertThat(stored(common("")).subjects())
                 .containsAll(users("all u" + i + "-" + round))
                 .doesNotContain(Subject.user("u" + i + "-" + (round - 1)));
           }
           if (i % 2 == 1) {
-            succeeds(owner.apply(i).deleteAll());
+            succeeds(owners.get(i).deleteAll());
           }
         });
     assertThat(stored(common("")).subjects())
@@ -56,7 +61,7 @@ class RivalsTest extends ServerTest {
         .as("writes that lost a race")
         .anyMatch(write -> write.status() == 409);
 
-    inParallel(OWNERS, i -> succeeds(owner.apply(i).deleteAll()));
+    inParallel(OWNERS, i -> succeeds(owners.get(i).deleteAll()));
     assertThat(names(ns)).isEmpty();
   }
 
