@@ -24,7 +24,8 @@ final class JsonDocuments {
   private static final Pattern BETWEEN_VALUES =
       Pattern.compile("(?md)\\s++|^---\\r?\\n|(#|//)[^\\r\\n]*+|/\\*(?s:.*?)\\*/");
   private static final Pattern TOKEN =
-      Pattern.compile("(?s)\"(?:[^\"\\\\]++|\\\\.)*+\"?|[\\[\\]{}]|[^ \t\r\n,:\\[\\]{}]++");
+      Pattern.compile(
+          "(?s)\"[^\"\\\\]*+(?:\\\\.[^\"\\\\]*+)*+\"?|[\\[\\]{}]|[^ \t\r\n,:\\[\\]{}]++");
 
   private final Matcher token;
   private final String text;
@@ -128,8 +129,11 @@ final class JsonDocuments {
 
   /** Passes a bracket, a string or a literal, and refuses one too long before Gson builds it. */
   private void passToken() throws IOException {
-    if (token.find(cursor)) {
-      moveTo(token.start());
+    // A search with the pattern would spend most of its time on indentation.
+    while (cursor < text.length() && " \n,:\t\r".indexOf(text.charAt(cursor)) >= 0) {
+      moveTo(cursor + 1);
+    }
+    if (token.region(cursor, text.length()).lookingAt()) {
       cursor = token.end();
       InputLimit.VALUE_CHARACTERS.check(cursor - token.start(), line);
       StrictJson.check(text, token.start(), cursor);
