@@ -29,9 +29,7 @@ final class ApplyCommand implements Callable<Integer> {
     Policy policy = choices.policy();
     Supplier<ApiClient> client = cluster.connect(terminal);
     Desired desired = input.load(terminal, () -> LiveCatalog.read(client.get(), terminal));
-    if (policy.owner().isPresent() && !desired.bundle().isEmpty()) {
-      input.refuseEmptyFiles();
-    }
+    input.refuseEmptyInputs(policy, desired);
     desired.findings().forEach(terminal::note);
     RbacApplier applier =
         cluster

@@ -1,9 +1,11 @@
 package io.github.rbacapply.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.manifest.Manifests;
+import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
@@ -54,6 +56,8 @@ final class InputOptions {
           "Confine a ClusterRoleBinding to these namespaces, keeping its cluster-scoped part. Repeatable.")
   List<String> narrowings = new ArrayList<>();
 
+  private @Nullable String emptyPipe;
+
   Desired load(Terminal terminal) {
     return load(terminal, ResourceCatalog::empty);
   }
@@ -102,37 +106,67 @@ final class InputOptions {
         .toList();
   }
 
-  /** An export that failed leaves an empty file, and all that it held would be pruned. */
-  void refuseEmptyFiles() {
-    for (Path file : files) {
-      try (Stream<Path> entries =
-          Files.isDirectory(file)
-              ? Files.list(file)
-                  .filter(
-                      entry -> MANIFEST_NAME.matcher(String.valueOf(entry.getFileName())).matches())
-              : Stream.of(file)) {
-        for (Path entry : entries.sorted().toList()) {
-          if (Files.isRegularFile(entry) && Files.size(entry) == 0) {
-            throw new InvalidInputException(
-                entry
-                    + ":1: is empty, so what it held would be pruned. Restore it, delete it, or put a comment in it.");
+  /** A command that failed leaves no output, and all that it was to write would be pruned. */
+  void refuseEmptyInputs(Policy policy, Desired desired) {
+    if (policy.owner().isEmpty() || desired.bundle().isEmpty()) {
+      return;
+    }
+    if (emptyPipe != null) {
+      throw isEmpty(emptyPipe, "Correct the command that writes to it, or leave it out.");
+    }
+    try {
+      for (Path file : files) {
+        for (Path entry : Files.isDirectory(file) ? manifestsIn(file) : List.of(file)) {
+          if (!isPipe(entry) && Files.isRegularFile(entry) && isBlank(entry)) {
+            throw isEmpty(entry.toString(), "Restore it, delete it, or put a comment in it.");
           }
         }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
+  }
+
+  private static InvalidInputException isEmpty(String source, String fix) {
+    return new InvalidInputException(
+        source + ":1: is empty, so what it held would be pruned. " + fix);
+  }
+
+  private static List<Path> manifestsIn(Path directory) throws IOException {
+    try (Stream<Path> entries = Files.list(directory)) {
+      return entries
+          .filter(entry -> MANIFEST_NAME.matcher(String.valueOf(entry.getFileName())).matches())
+          .sorted()
+          .toList();
+    }
+  }
+
+  /** In any encoding, whatever is more than space and byte order marks has visible ASCII. */
+  private static boolean isBlank(Path file) throws IOException {
+    return Files.readString(file, ISO_8859_1).chars().noneMatch(each -> each > ' ' && each <= '~');
+  }
+
+  /** A pipe cannot be read again, to see whether it was blank. */
+  private static boolean isPipe(Path file) {
+    return file.equals(STANDARD_INPUT) || !(Files.isRegularFile(file) || Files.isDirectory(file));
+  }
+
+  private Manifests read(Path file, Terminal terminal) {
+    boolean standard = file.equals(STANDARD_INPUT);
+    String source = standard ? "<stdin>" : file.toString();
+    Manifests manifests =
+        standard ? Manifests.read(terminal.in(), source) : Manifests.read(named(file));
+    if (isPipe(file) && manifests.bundle().isEmpty() && manifests.passedOver().isEmpty()) {
+      emptyPipe = source;
+    }
+    return manifests;
   }
 
   private Manifests read(Terminal terminal) {
     Manifests manifests =
         files.stream()
             .distinct()
-            .map(
-                file ->
-                    file.equals(STANDARD_INPUT)
-                        ? Manifests.read(terminal.in(), "<stdin>")
-                        : Manifests.read(named(file)))
+            .map(file -> read(file, terminal))
             .reduce(Manifests::plus)
             .orElseThrow();
     manifests.warnings().forEach(warning -> terminal.note("warning: " + warning));

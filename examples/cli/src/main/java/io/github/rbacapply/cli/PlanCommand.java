@@ -65,6 +65,7 @@ final class PlanCommand implements Callable<Integer> {
       reportWide =
           keys -> WideBindings.report(keys, stored.stream().map(Stored::object).toList(), terminal);
     }
+    input.refuseEmptyInputs(policy, desired);
     desired.findings().forEach(terminal::note);
     AccessDiff access =
         plan.isConverged()

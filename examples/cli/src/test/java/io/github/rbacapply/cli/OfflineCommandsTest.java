@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OfflineCommandsTest {
   private static final String INSTALL =
@@ -113,6 +114,24 @@ class OfflineCommandsTest {
     assertThat(Run.of(changed, plan + " --rules additive").exited(0).out())
         .contains("+ list events")
         .doesNotContain("- list pods");
+  }
+
+  /** These are what a failed command leaves, with no shell, with echo and with PowerShell. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\n", "\uFEFF\r\n"})
+  void plan_withAnOwner_refusesAnEmptyInputBesideOthers(String nothing) throws IOException {
+    Path actual = Files.createFile(folder.resolve("actual"));
+    Path full = Files.writeString(folder.resolve("a.yaml"), INSTALL);
+    Path empty = Files.writeString(folder.resolve("b.yaml"), nothing);
+    String plan = "plan -n ops --actual " + actual + " -f " + full;
+
+    assertThat(Run.of(nothing, plan + " --owner o -f -").exited(2).err())
+        .contains("<stdin>:1: is empty");
+    assertThat(Run.of("", plan + " --owner o -f " + empty).exited(2).err())
+        .contains("b.yaml:1: is empty");
+    Run.of(nothing, plan + " -f - -f " + empty).exited(0);
+    Files.writeString(empty, nothing + "# None.");
+    Run.of("", plan + " --owner o -f " + empty).exited(0);
   }
 
   @Test
