@@ -29,6 +29,14 @@ import java.util.stream.Stream;
 /**
  * Finds faults that the API server accepts without a word.
  *
+ * <pre>{@code
+ * Manifests input = Manifests.read(Path.of("install.yaml"));
+ * ResourceCatalog catalog = ResourceCatalog.builtIn().plus(input.catalog());
+ * for (Finding finding : Checks.run(input.bundle().withDefaultNamespace("ops"), catalog)) {
+ *   System.err.println(finding);
+ * }
+ * }</pre>
+ *
  * <p>The bundle may still lack namespaces. A missing one is taken to match any, so fill in the
  * default first to have it checked.
  */

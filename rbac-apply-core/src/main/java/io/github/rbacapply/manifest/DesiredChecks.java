@@ -102,10 +102,8 @@ record DesiredChecks(Consumer<LineProblem> warnings) {
       warn(rule, key, "is empty, which grants every name." + fix);
     }
     if (rule.items(key).stream().anyMatch(name -> name.text().isEmpty())) {
-      warn(
-          rule,
-          key,
-          "has an empty name, which matches any request that names no object, such as a list of them all. Fill it in or remove it.");
+      String effect = "matches any request that names no object, such as a list of them all.";
+      warn(rule, key, "has an empty name, which " + effect + " Fill it in or remove it.");
     }
   }
 
@@ -113,20 +111,18 @@ record DesiredChecks(Consumer<LineProblem> warnings) {
     List<Fields> requirements = selector.each("matchExpressions");
     requirements.forEach(requirement -> requirement.require("key").require("operator"));
     boolean selectsAll = requirements.isEmpty() && selector.fields("matchLabels").keys().isEmpty();
+    String all = "takes in every ClusterRole, cluster-admin too.";
     for (String field : selector.keys()) {
-      if (selectsAll || selector.isBlank(field)) {
+      if (selectsAll) {
         throw selector.fault(
-            field,
-            selectsAll
-                ? "is empty, which would take in every ClusterRole, cluster-admin too. Fill it in, or write the selector as {} to mean all."
-                : "has no value, which would take in more ClusterRoles. Fill it in or remove it.");
+            field, "is empty, which " + all + " Fill it in, or write the selector as {}.");
+      } else if (selector.isBlank(field)) {
+        throw selector.fault(
+            field, "has no value, which takes in more ClusterRoles. Fill it in or remove it.");
       }
     }
     if (selectsAll) {
-      warn(
-          selector,
-          "matchLabels",
-          "is missing, so the selector {} takes in every ClusterRole, cluster-admin too. Add it.");
+      warn(selector, "matchLabels", "is missing, so the selector {} " + all + " Add it.");
     }
   }
 

@@ -74,12 +74,10 @@ record Fields(Node node, String path) {
   }
 
   Fields require(String key) {
-    if (!has(key)) {
-      throw fault(
-          key,
-          isNull(key) && !isBlank(key)
-              ? "is null. Give a value, in quotes if it is the word null."
-              : "is missing. Add it; is the file truncated?");
+    if (isNull(key) && !isBlank(key)) {
+      throw fault(key, "is null. Give a value, in quotes if it is the word null.");
+    } else if (!has(key)) {
+      throw fault(key, "is missing. Add it; is the file truncated?");
     }
     return this;
   }

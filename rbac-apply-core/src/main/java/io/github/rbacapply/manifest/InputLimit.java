@@ -9,9 +9,7 @@ enum InputLimit {
   LOOK_AHEAD(
       5 << 20,
       "4 MiB for one key or value, or 5 MiB with its comments and indentation. Shorten it; is a quote left open?"),
-  /**
-   * The sum of the squares of YAML's line lengths in KiB, which is what the parser's time follows.
-   */
+  /** The sum of the squares of YAML's line lengths in KiB, which the parser's time follows. */
   LONG_LINES(
       4096 * 4096,
       "4 MiB for one key or value, or for one line of YAML, and less if several lines are very long. Break the lines, split the file, or use JSON."),

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  * What YAML or JSON manifests hold: the roles, bindings and accounts, and a count of the rest.
  *
  * <pre>{@code
- * Bundle desired = Manifests.read(Path.of("install.yaml")).bundle().withDefaultNamespace("ops");
+ * Manifests input = Manifests.read(Path.of("install.yaml"));
+ * input.warnings().forEach(System.err::println);
+ * Bundle desired = input.bundle().withDefaultNamespace("ops");
  * }</pre>
  *
  * <p>Input is taken whole or not at all. An {@link InvalidInputException} lists the problems, each

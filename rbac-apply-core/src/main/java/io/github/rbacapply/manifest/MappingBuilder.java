@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what a key means that is given twice, or by a merge. Parsers differ on who wins. */
@@ -60,16 +61,16 @@ final class MappingBuilder {
   }
 
   Node build(int line) {
-    return flaw != null
-        ? flaw
-        : new Node.Mapping(line, ImmutableMap.copyOf(entries), List.copyOf(repeats));
+    var mapping = new Node.Mapping(line, ImmutableMap.copyOf(entries), List.copyOf(repeats));
+    return flaw == null ? mapping : flaw;
   }
 
   private void conflict(int line, String key, Node one, Node other, String problem) {
     String description = "ambiguous: " + problem.formatted(Text.quoted(key));
     entries.put(key, new Node.Unreadable(line, description));
-    // A list may hold objects, so not even a kind that is passed over may lose one.
-    if (one instanceof Node.Sequence || other instanceof Node.Sequence) {
+    // Not even a kind that is passed over may lose a list of objects.
+    if (Stream.concat(one.items().stream(), other.items().stream())
+        .anyMatch(item -> item instanceof Node.Unreadable || item.entries().containsKey("kind"))) {
       spoil(line, description);
     }
   }

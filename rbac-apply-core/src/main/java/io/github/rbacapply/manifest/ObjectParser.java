@@ -13,7 +13,6 @@ import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.Schema;
 import io.github.rbacapply.internal.json.Struct;
 import io.github.rbacapply.internal.rules.Validation;
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.internal.text.Violations.Violation;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
@@ -143,10 +142,8 @@ final class ObjectParser {
 
   private JsonPrimitive item(Fields fields, String key, Node item) {
     if (item instanceof Node.Null) {
-      throw new LineProblem(
-          item.line(),
-          "%s has an entry that is %s. Remove it, or quote the text that you mean, such as \"\"."
-              .formatted(fields.path(key), item.description()));
+      String problem = fields.path(key) + " has an entry that is " + item.description();
+      throw new LineProblem(item.line(), problem + ". Remove it, or write text, such as \"\".");
     }
     return text(fields, key, item);
   }
@@ -177,8 +174,7 @@ final class ObjectParser {
   private static void checkReference(Fields reference, String expectedGroup) {
     String group = reference.require("name").text("apiGroup");
     if (!group.isEmpty() && !group.equals(expectedGroup)) {
-      throw reference.cannotBe(
-          "apiGroup", group, "Use " + Text.quoted(expectedGroup) + " or leave it out.");
+      throw reference.cannotBe("apiGroup", group, "Use \"" + expectedGroup + "\" or leave it out.");
     }
   }
 }

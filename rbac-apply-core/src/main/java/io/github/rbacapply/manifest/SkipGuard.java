@@ -28,8 +28,10 @@ final class SkipGuard {
 
   static void check(ObjectType type, Fields object) {
     String kind = type.kind();
+    // A kustomization may leave out its version, its kind, or both.
     if (type.group().equals("kustomize.config.k8s.io")
-        || (kind.isEmpty() && object.node().get("resources") instanceof Node.Sequence)) {
+        || (kind.equals("Kustomization") && isBuiltIn(type.group()))
+        || (kind.isEmpty() && (object.has("resources") || object.has("bases")))) {
       throw new LineProblem(
           object.node().line(), "a kustomization is not a manifest." + Kustomization.FIX);
     }
@@ -47,10 +49,9 @@ final class SkipGuard {
       }
     }
     if (type.group().equals("meta.k8s.io") || (kind.equals("Status") && isBuiltIn(type.group()))) {
-      throw object.fault(
-          "kind",
-          Text.quoted(kind)
-              + " is a server's error or summary, not the objects asked for. Save them again, as with kubectl get -o yaml.");
+      String fix =
+          "That is a server's error or summary. Save the objects with kubectl get -o yaml.";
+      throw object.cannotBe("kind", kind, fix);
     }
   }
 

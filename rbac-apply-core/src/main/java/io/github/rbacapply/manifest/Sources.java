@@ -46,10 +46,8 @@ final class Sources {
           "The manifest's URL is null, so the resource is not on the class path. Check its name.");
     }
     if (REMOTE.matcher(resource.toString()).lookingAt()) {
-      throw new InvalidInputException(
-          "Manifests are not fetched from "
-              + resource.getProtocol()
-              + " URLs. Download the file and pass its path or stream.");
+      String fix = " URLs. Download the file and pass its path or stream.";
+      throw refusal("Manifests are not fetched from " + resource.getProtocol() + fix);
     }
     try {
       if (resource.getProtocol().equals("file")) {
@@ -79,6 +77,9 @@ final class Sources {
         contents.warn(entry + ": a subdirectory is not read. Name it too if it holds manifests.");
       } else if (Kustomization.FILE_NAMES.contains(name)) {
         kustomizations.add(entry);
+      } else if (name.equals("Chart.yaml")) {
+        throw refusal(
+            directory + ": is a Helm chart. Pipe in the output of helm template instead.");
       } else if (MANIFEST_NAME.matcher(name).matches()) {
         manifests.add(entry);
       } else {
@@ -93,9 +94,8 @@ final class Sources {
       }
     }
     if (manifests.isEmpty()) {
-      throw refusal(
-          directory
-              + ": holds no .yaml, .yml or .json file. Name the directory that does; subdirectories are not read.");
+      String fix = " Name the directory that does; subdirectories are not read.";
+      throw refusal(directory + ": holds no .yaml, .yml or .json file." + fix);
     }
     manifests.forEach(file -> contents.addAll(read(file, purpose)));
     return contents;
@@ -132,15 +132,23 @@ final class Sources {
   private static String decode(byte[] bytes) throws IOException {
     InputLimit.BYTES.check(bytes.length, 1);
     var reader = new UnicodeReader(new ByteArrayInputStream(bytes));
-    var text = new CharArrayWriter(bytes.length);
+    var decoded = new CharArrayWriter(bytes.length);
     try {
-      reader.transferTo(text);
-      return text.toString();
+      reader.transferTo(decoded);
     } catch (CharacterCodingException e) {
       Charset charset = Charset.forName(reader.getEncoding());
       String problem = "the text is not valid " + charset + ". Save the file as UTF-8.";
       throw LineProblem.atFirst('\uFFFD', new String(bytes, charset), problem);
     }
+    String text = decoded.toString();
+    // UTF-8 that is appended to UTF-16 becomes such characters, which a comment would swallow.
+    char last = text.isEmpty() ? '\n' : text.charAt(text.length() - 1);
+    if (last >= '\u0900' && last < '\uF500' && !"UTF8".equals(reader.getEncoding())) {
+      throw new LineProblem(
+          (int) text.lines().count(),
+          "the UTF-16 text has no last line break, and may end in UTF-8 that was joined to it. Save the file as UTF-8, or each part before joining them.");
+    }
+    return text;
   }
 
   private static InvalidInputException refusal(String problem) {

@@ -103,8 +103,11 @@ final class TextReader {
 
   private List<Node> items(Fields list) {
     list.only(List.of("apiVersion", "kind", "metadata", "items")).repeats().forEach(this::warn);
-    if (!list.keys().contains("items") || list.isBlank("items")) {
-      throw list.fault("items", "is missing. Write items: [] for none; is the file truncated?");
+    String fix = " Write items: [] for none; is the file truncated?";
+    if (!list.keys().contains("items")) {
+      throw list.fault("items", "is missing." + fix);
+    } else if (list.isBlank("items")) {
+      warn(list.fault("items", "has no value, so the list is empty." + fix));
     }
     Fields metadata = list.fields("metadata");
     if (!metadata.text("continue").isEmpty()) {

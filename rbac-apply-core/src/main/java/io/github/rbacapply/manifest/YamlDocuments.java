@@ -110,10 +110,8 @@ final class YamlDocuments {
   private Node resolve(String anchor, int depth) {
     Node anchored = anchors.get(anchor);
     if (anchored == null) {
-      throw new LineProblem(
-          line,
-          "the alias %s has no complete anchor before it in this document. Define one, or quote the text."
-              .formatted(Text.quoted("*" + anchor)));
+      String problem = " has no complete anchor in this document. Define one, or quote the text.";
+      throw new LineProblem(line, "the alias " + Text.quoted("*" + anchor) + problem);
     }
     Node.Size size = anchored.size();
     aliasedWeight += (long) VALUE_WEIGHT * size.values() + size.characters();
@@ -172,9 +170,8 @@ final class YamlDocuments {
       int keyLine = line;
       Node key = node(event, depth + 1, keyLine);
       if (key instanceof Node.Mapping || key instanceof Node.Sequence) {
-        throw new LineProblem(
-            keyLine,
-            hasTemplate(keyLine) ? TEMPLATE : "a key is " + key.description() + ". Use text.");
+        String problem = "a key is " + key.description() + ". Use text.";
+        throw new LineProblem(keyLine, lineText(keyLine).contains("{{") ? TEMPLATE : problem);
       }
       Node value = node(next(), depth + 1, keyLine);
       if (!(key instanceof Node.Scalar name)) {
@@ -212,7 +209,7 @@ final class YamlDocuments {
     int at = e.getProblemMark() == null ? line : e.getProblemMark().getLine() + 1;
     int opened = e.getContextMark() == null ? at : e.getContextMark().getLine() + 1;
     for (int suspect : new int[] {at, line}) {
-      if (hasTemplate(suspect)) {
+      if (lineText(suspect).contains("{{")) {
         return new LineProblem(suspect, TEMPLATE);
       }
     }
@@ -224,15 +221,13 @@ final class YamlDocuments {
       fix = "Write a wildcard in quotes: \"*\".";
     } else if (IntStream.of(at, opened, line).anyMatch(n -> lineText(n).contains("\u00a0"))) {
       fix = "Replace the no-break space (U+00A0) here or just above with a space.";
+    } else if (lineText(at).contains("\t")) {
+      fix = "Replace the tab with spaces.";
     } else if (lineText(at).startsWith("```")) {
       fix = "Remove the Markdown fence.";
     }
     String context = opened == at ? "" : " (" + e.getContext() + " from line " + opened + ")";
     return new LineProblem(at, "not valid YAML: " + problem + context + ". " + fix);
-  }
-
-  private boolean hasTemplate(int number) {
-    return lineText(number).contains("{{");
   }
 
   private String lineText(int number) {

@@ -27,11 +27,9 @@ final class YamlWriter {
 
   static String write(Bundle bundle) {
     // String.join allocates once, where a growing builder needs three times the text.
-    return String.join(
-        "---\n",
-        bundle.objects().stream()
-            .map(object -> String.join("\n", lines(toJson(object))) + "\n")
-            .toList());
+    var texts =
+        bundle.objects().stream().map(each -> String.join("\n", lines(toJson(each))) + "\n");
+    return String.join("---\n", texts.toList());
   }
 
   /** Spells out an empty list where a missing one would be taken for a truncated file. */
@@ -95,13 +93,10 @@ final class YamlWriter {
       case '"', '\\' -> "\\" + character;
       case '\n' -> "\\n";
       case '\t' -> "\\t";
-      default ->
-          (point >= ' ' && point <= '~')
-                  || (Character.isDefined(point) && Text.printable(character).equals(character))
-              ? character
-              : Character.isBmpCodePoint(point)
-                  ? "\\u%04X".formatted(point)
-                  : "\\U%08X".formatted(point);
+      default -> {
+        boolean visible = Character.isDefined(point) && Text.printable(character).equals(character);
+        yield visible ? character : (point > 0xFFFF ? "\\U%08X" : "\\u%04X").formatted(point);
+      }
     };
   }
 }

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,6 +115,26 @@ class ChartOutputTest {
   }
 
   @Test
+  void parse_listThatALoopLeftBlank_isEmptyWithAWarning() {
+    Manifests manifests = Manifests.parse("apiVersion: v1\nkind: List\nitems:\n---\n" + YAML);
+
+    assertThat(manifests.bundle()).isEqualTo(BUNDLE);
+    assertThat(manifests.warnings()).singleElement().asString().contains(":3: List: items has no");
+  }
+
+  /** They are two accounts unless the default namespace is that one, so neither may be dropped. */
+  @Test
+  void parse_hookThatNamesNoNamespace_isNotTakenForItsNamesake() {
+    String hook = hook("pre-install", ACCOUNT.replace("  namespace: ops\n", ""));
+
+    Bundle bundle = Manifests.parse(hook + "---\n" + ACCOUNT).bundle();
+
+    assertThat(bundle.withDefaultNamespace("web").objects()).hasSize(2);
+    assertThatThrownBy(() -> bundle.withDefaultNamespace("ops").objects())
+        .hasMessageStartingWith("ServiceAccount/ops/agent: defined twice");
+  }
+
+  @Test
   void parse_hookAndPlainAccount_keepsThePlainOneInEitherOrder() {
     String hook = hook("pre-install", ACCOUNT) + "automountServiceAccountToken: true\n";
 
@@ -163,6 +184,8 @@ class ChartOutputTest {
         "{apiVersion: v1, kind: Config, clusters: []}",
         "{apiVersion: v1, kind: Deployment, imagePullSecrets: [{name: a}], spec: {}}",
         "{apiVersion: v1, kind: Secret, type: Opaque, type: kubernetes.io/tls}",
+        "{apiVersion: v1, kind: SecurityContextConstraints, volumes: [], volumes: [secret]}",
+        "{apiVersion: a.example.com/v1, kind: Hooks, hooks: [{name: a}], hooks: [{name: b}]}",
         "{apiVersion: '', kind: Ingress, metadata: {name: a}}",
         "{kind: Ingress, metadata: {name: a}}",
         "{apiVersion: audit.k8s.io/v1, kind: Policy, rules: []}",

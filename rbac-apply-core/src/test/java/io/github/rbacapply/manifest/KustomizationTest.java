@@ -101,7 +101,14 @@ class KustomizationTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {BOTH, TYPE + BOTH})
+  @ValueSource(
+      strings = {
+        BOTH,
+        TYPE + BOTH,
+        "kind: Kustomization\n" + BOTH,
+        "kind: Kustomization\nmetadata: {name: rbac}\n" + BOTH,
+        "bases: [../base]"
+      })
   void parse_kustomizationInPlaceOfItsOutput_isRefused(String kustomization) {
     assertThatThrownBy(() -> Manifests.parse(ROLE_YAML + "---\n" + kustomization))
         .isInstanceOf(InvalidInputException.class)

@@ -54,6 +54,7 @@ class RefusalTest {
       namespace: ops  | labels: {a: b}¶  <<: {labels: {a: c}} | 5 | ambiguous
       namespace: ops  | annotations:¶    a: x-{{ .Values.y }} | 6 | metadata.annotations.a is an unrendered template
       kind: Role      | kind:\u00a0Role        | 3  | no-break space
+      [get]           | [get]\t# Why.          | 10 | Replace the tab
       apiVersion      | // a¶apiVersion        | 1  | Remove the comment
       kind: Role      | kind: role             | 2  | Did you mean Role?
       kind: RoleBinding | kind: Rolebinding    | 13 | Did you mean RoleBinding?

@@ -9,6 +9,7 @@ import static io.github.rbacapply.manifest.Samples.ROLE_YAML;
 import static io.github.rbacapply.manifest.Samples.YAML;
 import static io.github.rbacapply.manifest.Samples.edited;
 import static io.github.rbacapply.manifest.Samples.item;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -87,6 +88,10 @@ class SavedFormsTest {
             "more comments than fit a value", ("#" + "x".repeat(999) + "\n").repeat(5_000) + YAML),
         arguments("kubectl get", YAML.replace("metadata:\n", "metadata:\n" + SERVER_SET)),
         arguments("JSON array", "[" + ROLE_JSON + ",\n" + BINDING_JSON + "]"),
+        arguments(
+            "JSON with brackets and escapes in text",
+            ROLE_JSON.replace("\"ops\"", "\"ops\", \"uid\": \"\\\"}],\\\\\", \"generation\": -1e+2")
+                + BINDING_JSON),
         arguments("JSON back to back", ROLE_JSON + BINDING_JSON),
         arguments("JSON files joined", "\uFEFF" + ROLE_JSON + "\r\n\uFEFF" + BINDING_JSON),
         arguments("JSON, then YAML", BINDING_JSON + "\n---\n" + ROLE_YAML),
@@ -114,17 +119,27 @@ class SavedFormsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"", "# Только чтение", "# 只读角色，供运维使用\r\n", "\uFEFF"})
+  void read_utf16WithAClearEnd_isRead(String end) {
+    var in = new ByteArrayInputStream(("\uFEFF" + YAML + end).getBytes(UTF_16LE));
+
+    assertThat(Manifests.read(in, "f").bundle()).isEqualTo(BUNDLE);
+  }
+
+  /** Read as UTF-16, the appended part is one more word of the comment or the value. */
+  @ParameterizedTest
   @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
   void read_utf8JoinedToUtf16_isRefused(String charset) {
-    byte[] start = ("\uFEFF" + ROLE_YAML + "# 只读角色，供运维使用\r\n").getBytes(Charset.forName(charset));
-    assertThat(Manifests.read(new ByteArrayInputStream(start), "f").bundle().objects()).hasSize(1);
+    for (String end : List.of("# 只读角色，供运维使用", "# Read only.\r\n", "  - a", "---\n{}: a")) {
+      byte[] start = ("\uFEFF" + ROLE_YAML + end).getBytes(Charset.forName(charset));
+      for (String rest : List.of("\n---\n" + BINDING_YAML, BINDING_JSON, "\n  - list\n", "zoë")) {
+        byte[] joined = Bytes.concat(start, (rest + " ").getBytes(UTF_8));
+        var in = new ByteArrayInputStream(joined, 0, joined.length / 2 * 2);
 
-    for (String rest : List.of("\n---\n" + BINDING_YAML, BINDING_JSON, "\n  - list\n")) {
-      byte[] joined = Bytes.concat(start, (rest + " ").getBytes(UTF_8));
-      var in = new ByteArrayInputStream(joined, 0, joined.length / 2 * 2);
-
-      assertThatThrownBy(() -> Manifests.read(in, "f"))
-          .hasMessageStartingWith("f:12: not valid YAML");
+        assertThatThrownBy(() -> Manifests.read(in, "f"))
+            .hasMessageStartingWith(end.contains("\n") ? "f:12: " : "f:11: ")
+            .hasMessageContainingAll("UTF-16", "Save the file as UTF-8");
+      }
     }
   }
 

@@ -65,6 +65,13 @@ class SourcesTest {
   }
 
   @Test
+  void read_chart_saysToRenderIt() throws IOException {
+    Files.writeString(folder.resolve("Chart.yaml"), "apiVersion: v2\nname: demo\nversion: 0.1.0");
+
+    assertThatThrownBy(() -> Manifests.read(folder)).hasMessageContaining("helm template");
+  }
+
+  @Test
   void read_resource_worksInAFolderAndInAJar() throws IOException {
     Files.writeString(folder.resolve("in folder.yaml"), YAML);
     Path jar = folder.resolve("app.jar");
