@@ -121,7 +121,8 @@ public final class Checks {
                   binding.key(),
                   "%s names cluster-scoped %s, which a RoleBinding cannot grant and no ClusterRoleBinding in the bundle grants to %s."
                       .formatted(role, Text.quotedList(missing), subject),
-                  "Grant that part with its own ClusterRole and ClusterRoleBinding, as Narrow does, or remove it.",
+                  "Grant that part with its own ClusterRole and ClusterRoleBinding, as Narrow does, or remove it."
+                      + caveat(missing),
                   missing));
         }
       }
@@ -168,7 +169,8 @@ public final class Checks {
               role.key(),
               "%s is cluster-scoped, so it has no effect in a Role."
                   .formatted(Text.quotedList(unusable)),
-              "Remove it, or grant it with a ClusterRole and a ClusterRoleBinding.",
+              "Remove it, or grant it with a ClusterRole and a ClusterRoleBinding."
+                  + caveat(unusable),
               unusable));
     }
   }
@@ -218,6 +220,13 @@ public final class Checks {
         .flatMap(rule -> scopes.beyondNamespace(withStandardVerbs(rule)).stream())
         .filter(rule -> !rule.verbs().isEmpty())
         .toList();
+  }
+
+  /** The verb "*" stands for those too, so removing all of it could end a working grant. */
+  private static String caveat(List<Rule> rules) {
+    return rules.stream().anyMatch(rule -> rule.verbs().contains("*"))
+        ? " If \"*\" stands for bind, use or a custom verb, keep that verb: it works in a namespace."
+        : "";
   }
 
   private static Rule withStandardVerbs(Rule rule) {

@@ -192,6 +192,17 @@ class ChecksTest {
         .containsExactly(Rule.onResource("", "nodes", "get"));
   }
 
+  @ParameterizedTest
+  @CsvSource({"*,true", "get,false"})
+  void starThatMayStandForBind_isNotSimplyToBeRemoved(String verb, boolean caveat) {
+    Rule rule = Rule.onResource("rbac.authorization.k8s.io", "clusterroles", verb);
+    Role inRole = Role.of(ObjectKey.role("a", "r"), rule);
+
+    assertThat(Checks.run(Bundle.of(inRole, AGENT, role("r", rule), inside("a", "r"))))
+        .map(finding -> finding.fix().contains("keep that verb"))
+        .containsExactly(caveat, caveat);
+  }
+
   @Test
   void capitalsInAResourceOfTheCatalogue_warn() {
     Role role = role("r", Rule.onResource("example.com", "Widget", "get"));
