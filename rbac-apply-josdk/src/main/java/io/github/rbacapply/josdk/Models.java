@@ -27,6 +27,9 @@ final class Models {
   }
 
   static Set<Kind> kindsOf(Set<Class<? extends HasMetadata>> types) {
+    if (types.isEmpty()) {
+      throw new InvalidInputException("kinds() is empty. Return the kinds that are desired.");
+    }
     var kinds = EnumSet.noneOf(Kind.class);
     for (Class<? extends HasMetadata> type : types) {
       kinds.add(

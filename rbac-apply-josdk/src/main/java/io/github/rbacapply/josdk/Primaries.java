@@ -2,13 +2,17 @@ package io.github.rbacapply.josdk;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.github.rbacapply.internal.text.Syntax;
 import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.Scope;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
@@ -21,6 +25,9 @@ final class Primaries<P extends HasMetadata> {
   private final String kind;
   private final String apiGroup;
   private final boolean namespaced;
+
+  /** The instances that need no second question, such as those that a label selector leaves out. */
+  private final Set<String> confirmed = ConcurrentHashMap.newKeySet();
 
   Primaries(EventSourceContext<P> context, Supplier<Scope> scope) {
     Class<P> type = context.getPrimaryResourceClass();
@@ -39,9 +46,19 @@ final class Primaries<P extends HasMetadata> {
         .map(key -> new ResourceID(key.name(), namespaced ? key.namespace() : null));
   }
 
-  /** Returns false if the instance is this controller's, and its cache lacks the resource. */
-  boolean seemsToExist(String instance) {
-    return idOf(instance).map(this::isCached).orElse(true);
+  /** Returns whether all are known to exist, and forgets the answers about any other. */
+  boolean allExist(Collection<String> instances) {
+    confirmed.retainAll(Set.copyOf(instances));
+    try {
+      return instances.stream().allMatch(this::mayExist);
+    } catch (KubernetesClientException e) {
+      return false; // The sweep asks again, reports the failure, and goes on with the others.
+    }
+  }
+
+  /** Has the server asked again about {@code instance}. */
+  void doubt(String instance) {
+    confirmed.remove(instance);
   }
 
   boolean isCached(ResourceID id) {
@@ -52,7 +69,20 @@ final class Primaries<P extends HasMetadata> {
    * Returns false only if the instance is this controller's, and the server says that it is gone.
    */
   boolean mayExist(String instance) {
-    return idOf(instance).map(id -> isCached(id) || isOnServer(id)).orElse(true);
+    Optional<ResourceID> uncached = idOf(instance).filter(id -> !isCached(id));
+    // Noted before the question, so that a doubt that comes meanwhile is not lost.
+    if (uncached.isEmpty() || !confirmed.add(instance)) {
+      return true;
+    }
+    boolean exists = false;
+    try {
+      exists = isOnServer(uncached.get());
+      return exists;
+    } finally {
+      if (!exists) {
+        doubt(instance);
+      }
+    }
   }
 
   private boolean isWatched(String namespace) {

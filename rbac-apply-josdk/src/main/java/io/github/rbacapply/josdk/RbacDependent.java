@@ -8,6 +8,9 @@ import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.Role;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.ResourceNotFoundException;
+import io.github.rbacapply.apply.ApplyFailedException;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
@@ -15,18 +18,21 @@ import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
+import io.javaoperatorsdk.operator.OperatorException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.Deleter;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.NameSetter;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.ReconcileResult;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * All the accounts, roles and bindings of a primary resource, as one dependent.
@@ -57,6 +63,8 @@ public abstract class RbacDependent<P extends HasMetadata>
   /**
    * Returns the ServiceAccounts, Roles, ClusterRoles and bindings that {@code primary} should have.
    * One with no namespace gets the primary's. For a {@link Bundle}, return {@code models(bundle)}.
+   * An empty list prunes nothing, unless the {@link #policy} allows {@link
+   * io.github.rbacapply.merge.Removal#BY_EMPTY_BUNDLE}.
    *
    * <p>If a resource's author can name a role, a subject or a namespace here, they can hand out
    * whatever the operator can.
@@ -72,7 +80,8 @@ public abstract class RbacDependent<P extends HasMetadata>
 
   /**
    * Returns the name under which the objects are recorded, which must not change between releases.
-   * The default is the controller's name. Controllers that return the same name share informers.
+   * The default is the controller's name. Controllers that return the same name share informers,
+   * and must not reconcile the same resource.
    */
   protected String manager(String controllerName) {
     return controllerName;
@@ -146,15 +155,23 @@ public abstract class RbacDependent<P extends HasMetadata>
 
   @Override
   public void delete(P primary, Context<P> context) {
-    Bundle unrecorded = takesOver() ? madeByAnEarlierRelease(primary, context) : Bundle.of();
-    var unused =
-        finish(applierFor(primary, unrecorded).deleteAllIncluding(unrecorded), primary, context);
+    // The SDK also calls this while a precondition is unmet. What has the names then is not ours.
+    Bundle unrecorded =
+        takesOver() && primary.isMarkedForDeletion()
+            ? madeByAnEarlierRelease(primary, context)
+            : Bundle.of();
+    RbacApplier rbac = applierFor(primary, unrecorded, source().knowsWhereObjectsAre());
+    var unused = finish(rbac.deleteAllIncluding(unrecorded), primary, context);
   }
 
   @Override
   public synchronized Optional<? extends EventSource<RbacResult, P>> eventSource(
       EventSourceContext<P> context) {
     if (source == null) {
+      context
+          .getControllerConfiguration()
+          .getWorkflowSpec()
+          .ifPresent(workflow -> Workflows.check(workflow, this));
       String manager = manager(context.getControllerConfiguration().getName());
       source = new RbacEventSource<>(context, manager, Models.kindsOf(kinds()), this::configure);
     }
@@ -182,14 +199,15 @@ public abstract class RbacDependent<P extends HasMetadata>
   }
 
   private Report apply(P primary, Context<P> context) {
+    source().requireNoRival(primary);
     Bundle desired = Models.bundleOf(desired(primary, context));
     Optional<LabelSelector> selector = namespaceSelector(primary);
     if (selector.isEmpty()) {
       Bundle placed = Placement.beside(primary, desired);
-      return applierFor(primary, placed).apply(placed);
+      return applierFor(primary, placed, /* mayNarrow= */ true).apply(placed);
     }
     source().watchNamespaces();
-    return applierFor(primary, desired)
+    return applierFor(primary, desired, /* mayNarrow= */ false)
         .applyInNamespaces(
             Models.selectorOf(selector.get()),
             namespaces -> Placement.inEach(namespaces, primary, desired));
@@ -199,16 +217,27 @@ public abstract class RbacDependent<P extends HasMetadata>
   private Bundle madeByAnEarlierRelease(P primary, Context<P> context) {
     try {
       Bundle desired = Models.bundleOf(desired(primary, context));
-      return (namespaceSelector(primary).isEmpty()
+      Bundle placed =
+          namespaceSelector(primary).isEmpty()
               ? Placement.beside(primary, desired)
-              : Placement.inEach(Set.of(), primary, desired))
-          .requireNamespaces();
-    } catch (InvalidInputException e) {
-      return Bundle.of(); // What is invalid cannot have been made, and must not hold the finalizer.
+              : Placement.inEach(Set.of(), primary, desired);
+      return source().partInScope(placed.requireNamespaces());
+    } catch (RuntimeException e) {
+      if (e instanceof KubernetesClientException && !(e instanceof ResourceNotFoundException)) {
+        throw e;
+      }
+      // No retry would help, so the finalizer would stay for ever.
+      LoggerFactory.getLogger(RbacDependent.class)
+          .warn(
+              "{}.desired failed for {}, so only the objects that have a record are removed.",
+              name(),
+              ResourceID.fromResource(primary),
+              e);
+      return Bundle.of();
     }
   }
 
-  private RbacApplier applierFor(P primary, Bundle desired) {
+  private RbacApplier applierFor(P primary, Bundle desired, boolean mayNarrow) {
     Policy owned = source().policyFor(primary);
     Policy given = takesOver() ? owned.with(Adoption.TAKE_OVER) : owned;
     Policy chosen = policy(primary, given);
@@ -218,7 +247,8 @@ public abstract class RbacDependent<P extends HasMetadata>
               + ".policy changed the owner, so drift would reach no resource. Adjust the policy that it is given.");
     }
     boolean reachesFurther =
-        namespaceSelector(primary).isPresent()
+        !mayNarrow
+            || namespaceSelector(primary).isPresent()
             || chosen.takeOverSelector().isPresent()
             || chosen.formerOwner().isPresent()
             || chosen.liveInstances().isPresent();
@@ -234,7 +264,11 @@ public abstract class RbacDependent<P extends HasMetadata>
     source().reschedule(primary, report.requeueAfter());
     var result = RbacResult.of(report, primary, source().status());
     publish(result, context);
-    report.orThrow();
+    try {
+      report.orThrow();
+    } catch (ApplyFailedException e) {
+      throw new OperatorException(Advice.forADependent(report.condition().message()), e);
+    }
     return result;
   }
 

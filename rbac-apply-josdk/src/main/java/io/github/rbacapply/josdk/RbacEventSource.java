@@ -1,13 +1,17 @@
 package io.github.rbacapply.josdk;
 
+import com.google.common.collect.Collections2;
 import com.google.common.collect.MapMaker;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.fabric8.Fabric8Client;
 import io.github.rbacapply.fabric8.Fabric8Models;
 import io.github.rbacapply.internal.http.DaemonThreads;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
@@ -46,7 +50,9 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   /** By UID. A policy is shared with the cache's verdict, and goes when that does. */
   private final Map<String, Policy> policies = new MapMaker().weakValues().makeMap();
 
-  private volatile Scope scope;
+  private volatile Scope scope = Scope.of();
+
+  /** Null also while there is nothing to watch. */
   private volatile @Nullable Running running;
 
   private record Running(SharedInformers.Share share, Scope scope, RbacApplier applier) {}
@@ -69,37 +75,31 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     this.status = new StatusWriter(context.getClient(), manager);
     this.primaries = new Primaries<>(context, () -> scope);
     this.sweeper = new Sweeper(this::isLeading, this::sweep);
-    ControllerConfiguration<P> controller = context.getControllerConfiguration();
-    this.scope =
-        scopeOf(
-            controller.getInformerConfig().watchAllNamespaces()
-                ? Set.of(Constants.WATCH_ALL_NAMESPACES)
-                : controller.getEffectiveNamespaces());
   }
 
   /** Waits for the informers, so that the first reconciles need not read the server. */
   @Override
   public synchronized void start() {
-    if (running == null) {
+    if (!isRunning()) {
       timer.setEventHandler(getEventHandler());
       timer.start();
       sweeper.start();
-      SharedInformers.Share share =
-          SharedInformers.join(context.getClient(), manager, scope, this::onChange);
-      use(share);
-      share.awaitSync(
-          context.getControllerConfiguration().getConfigurationService().cacheSyncTimeout());
       super.start();
+      // After a restart the SDK too is back at the configured namespaces.
+      ControllerConfiguration<P> controller = context.getControllerConfiguration();
+      changeNamespaces(
+          controller.getInformerConfig().watchAllNamespaces()
+              ? Set.of(Constants.WATCH_ALL_NAMESPACES)
+              : controller.getEffectiveNamespaces());
+      running().share().awaitSync(controller.getConfigurationService().cacheSyncTimeout());
     }
   }
 
   @Override
   public synchronized void stop() {
-    Running stopped = running;
-    if (stopped != null) {
-      running = null;
+    if (isRunning()) {
       super.stop();
-      stopped.share().leave();
+      leave();
       sweeper.stop();
       timer.stop();
     }
@@ -109,17 +109,29 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   @Override
   public synchronized void changeNamespaces(Set<String> namespaces) {
     scope = scopeOf(namespaces);
-    if (running != null) {
-      SharedInformers.Share share = running.share();
-      share.changeScope(scope);
-      use(share);
+    if (namespaces.isEmpty() || !isRunning()) {
+      leave();
+      return;
     }
+    SharedInformers.Share share =
+        running != null
+            ? running.share()
+            : SharedInformers.join(
+                context.getClient(), manager, scope, this::onChange, this::reconciles);
+    share.changeScope(scope);
+    running =
+        new Running(share, scope, builder.within(scope).cache(share.informers().cache()).build());
+    // Shared informers may have named an owner before this controller listened.
+    sweeper.sweepSoon();
   }
 
   @Override
   public Status getStatus() {
     Running now = running;
-    if (now == null || now.share().informers().failure().isPresent()) {
+    if (now == null) {
+      return isRunning() ? Status.HEALTHY : Status.UNHEALTHY;
+    }
+    if (now.share().informers().failure().isPresent()) {
       return Status.UNHEALTHY;
     }
     return now.share().informers().isSynced() ? Status.HEALTHY : Status.UNKNOWN;
@@ -135,6 +147,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   public void onResourceDeleted(P primary) {
     timer.cancelOnceSchedule(ResourceID.fromResource(primary));
     status.forget(primary);
+    primaries.doubt(ownerOf(primary).instance());
     sweeper.sweepSoon();
   }
 
@@ -158,6 +171,29 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     now.share().informers().objectsOf(owner).forEach(key -> namespaces.add(key.namespace()));
     namespaces.retainAll(watched);
     return now.applier().within(Scope.of(namespaces).withClusterScoped());
+  }
+
+  /**
+   * Returns whether a cleanup may rest on the informers. It does not wait for a namespace in which
+   * the operator has lost its rights, since it could remove nothing there.
+   */
+  boolean knowsWhereObjectsAre() {
+    RbacInformers informers = running().share().informers();
+    return informers.isSynced()
+        || informers.failure().filter(why -> why.reason() == Reason.FORBIDDEN).isPresent();
+  }
+
+  Bundle partInScope(Bundle bundle) {
+    return Bundle.of(bundle.objects().stream().filter(each -> scope.contains(each.key())).toList());
+  }
+
+  /** Two controllers would be one owner, and prune each other's objects without end. */
+  void requireNoRival(P primary) {
+    if (running().share().anotherReconciles(() -> ownerOf(primary))) {
+      throw new InvalidInputException(
+          "Two controllers apply the RBAC of %s, and would prune each other's objects. Give each controller its own manager()."
+              .formatted(ownerOf(primary)));
+    }
   }
 
   StatusWriter status() {
@@ -198,12 +234,16 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     }
   }
 
-  private void use(SharedInformers.Share share) {
-    running =
-        new Running(share, scope, builder.within(scope).cache(share.informers().cache()).build());
+  private void leave() {
+    Running left = running;
+    running = null;
+    if (left != null) {
+      left.share().leave();
+    }
+  }
 
-    sweeper
-        .sweepSoon(); // Shared informers may have named an owner before this controller listened.
+  private boolean reconciles(Owner owner) {
+    return primaries.idOf(owner.instance()).filter(primaries::isCached).isPresent();
   }
 
   private void onChange(Owner owner) {
@@ -214,6 +254,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
               if (primaries.isCached(id)) {
                 getEventHandler().handleEvent(new Event(id));
               } else {
+                primaries.doubt(owner.instance());
                 sweeper.sweepSoon();
               }
             });
@@ -227,8 +268,8 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
 
   private boolean sweep() {
     Running now = running();
-    return now.share().informers().owners().stream()
-            .allMatch(owner -> primaries.seemsToExist(owner.instance()))
+    return primaries.allExist(
+            Collections2.transform(now.share().informers().owners(), Owner::instance))
         || now.applier().sweepAllExcept(manager, primaries::mayExist).isSuccess();
   }
 

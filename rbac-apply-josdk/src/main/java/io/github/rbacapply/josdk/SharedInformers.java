@@ -1,5 +1,6 @@
 package io.github.rbacapply.josdk;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.github.rbacapply.apply.RbacInformers;
@@ -14,6 +15,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * One set of informers for the controllers that have the same client and manager. It watches all
@@ -38,14 +41,18 @@ final class SharedInformers {
             .start(this::tell);
   }
 
+  /** Returns a share, whose {@link Share#changeScope} makes the informers watch for it. */
   static Share join(
-      KubernetesClient client, String manager, Scope scope, Consumer<Owner> onChange) {
+      KubernetesClient client,
+      String manager,
+      Scope scope,
+      Consumer<Owner> onChange,
+      Predicate<Owner> reconciles) {
     synchronized (RUNNING) {
       SharedInformers shared =
           RUNNING.computeIfAbsent(new Key(client, manager), key -> new SharedInformers(key, scope));
-      Share share = shared.new Share(onChange);
+      Share share = shared.new Share(scope, onChange, reconciles);
       shared.shares.add(share);
-      share.changeScope(scope);
       return share;
     }
   }
@@ -70,10 +77,17 @@ final class SharedInformers {
   /** One controller's use of the informers. */
   final class Share {
     private final Consumer<Owner> onChange;
-    private Scope scope = Scope.of();
+    private final Predicate<Owner> reconciles;
+    private Scope scope;
 
-    private Share(Consumer<Owner> onChange) {
+    private Share(Scope scope, Consumer<Owner> onChange, Predicate<Owner> reconciles) {
+      this.scope = scope;
       this.onChange = onChange;
+      this.reconciles = reconciles;
+    }
+
+    boolean anotherReconciles(Supplier<Owner> owner) {
+      return Iterables.any(shares, other -> other != this && other.reconciles.test(owner.get()));
     }
 
     RbacInformers informers() {

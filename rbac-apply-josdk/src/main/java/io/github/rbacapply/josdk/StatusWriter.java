@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.github.rbacapply.apply.Event;
 import io.github.rbacapply.fabric8.Fabric8Models;
+import io.github.rbacapply.internal.text.Text;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -32,10 +33,10 @@ final class StatusWriter {
   private final KubernetesClient client;
   private final String manager;
 
-  /**
-   * By UID and type, the conditions that were written and that the SDK's cache does not show yet.
-   */
-  private final Map<String, Map<String, Condition>> unseen = new ConcurrentHashMap<>();
+  /** By UID and type, the last condition written, which the SDK's cache may not show yet. */
+  private final Map<String, Map<String, Written>> written = new ConcurrentHashMap<>();
+
+  private record Written(Condition condition, long version) {}
 
   StatusWriter(KubernetesClient client, String manager) {
     this.client = client;
@@ -43,12 +44,12 @@ final class StatusWriter {
   }
 
   Condition condition(HasMetadata primary, String type, io.github.rbacapply.apply.Condition now) {
-    return Fabric8Models.toCondition(now, type, primary, previous(primary, type));
+    return toModel(now, type, primary, previous(primary, type));
   }
 
   void patchCondition(HasMetadata primary, String type, io.github.rbacapply.apply.Condition now) {
     Condition previous = previous(primary, type);
-    Condition next = Fabric8Models.toCondition(now, type, primary, previous);
+    Condition next = toModel(now, type, primary, previous);
     if (next.equals(previous)) {
       return;
     }
@@ -63,15 +64,18 @@ final class StatusWriter {
             .withFieldManager("rbac-apply-" + type)
             .withForce(true)
             .build();
-    client
-        .resource(primary)
-        .subresource("status")
-        .patch(options, client.getKubernetesSerialization().asJson(patch));
-    unseen.computeIfAbsent(uidOf(primary), unused -> new ConcurrentHashMap<>()).put(type, next);
+    HasMetadata stored =
+        client
+            .resource(primary)
+            .subresource("status")
+            .patch(options, client.getKubernetesSerialization().asJson(patch));
+    written
+        .computeIfAbsent(uidOf(primary), unused -> new ConcurrentHashMap<>())
+        .put(type, new Written(next, versionOf(stored)));
   }
 
   void forget(HasMetadata primary) {
-    unseen.remove(uidOf(primary));
+    written.remove(uidOf(primary));
   }
 
   /** Warnings come first, and a large bundle's last events are left out. */
@@ -103,7 +107,7 @@ final class StatusWriter {
             .withNewSource(manager, null)
             .withType(type)
             .withReason(reason)
-            .withMessage(message)
+            .withMessage(Advice.forADependent(message))
             .withFirstTimestamp(now)
             .withLastTimestamp(now)
             .withCount(1)
@@ -113,31 +117,44 @@ final class StatusWriter {
     } catch (KubernetesClientException e) {
       if (e.getCode() != 409) {
         LOG.warn(
-            "An event on {} {} was not recorded: HTTP {}. The operator needs create on events.",
+            "An event on {} {} was not recorded: {}",
             primary.getKind(),
             primary.getMetadata().getName(),
-            e.getCode());
+            Text.printable(String.valueOf(e.getMessage())));
       }
     }
   }
 
   private @Nullable Condition previous(HasMetadata primary, String type) {
+    Written last = written.getOrDefault(uidOf(primary), Map.of()).get(type);
+    if (last != null && last.version() >= versionOf(primary)) {
+      return last.condition();
+    }
     var serialization = client.getKubernetesSerialization();
     Object conditions =
         serialization
             .convertValue(primary, GenericKubernetesResource.class)
             .get("status", "conditions");
-    Condition cached =
-        (conditions instanceof List<?> list ? list : List.of())
-            .stream()
-                .map(each -> serialization.convertValue(each, Condition.class))
-                .filter(each -> type.equals(each.getType()))
-                .findFirst()
-                .orElse(null);
-    Map<String, Condition> written = unseen.get(uidOf(primary));
-    return written == null || (cached != null && written.remove(type, cached))
-        ? cached
-        : written.getOrDefault(type, cached);
+    return (conditions instanceof List<?> list ? list : List.of())
+        .stream()
+            .map(each -> serialization.convertValue(each, Condition.class))
+            .filter(each -> type.equals(each.getType()))
+            .findFirst()
+            .orElse(null);
+  }
+
+  private static Condition toModel(
+      io.github.rbacapply.apply.Condition now,
+      String type,
+      HasMetadata primary,
+      @Nullable Condition previous) {
+    Condition model = Fabric8Models.toCondition(now, type, primary, previous);
+    model.setMessage(Advice.forADependent(now.message()));
+    return model;
+  }
+
+  private static long versionOf(HasMetadata resource) {
+    return Long.parseLong(resource.getMetadata().getResourceVersion());
   }
 
   private static String uidOf(HasMetadata primary) {

@@ -15,8 +15,10 @@ import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.access.LeastRights;
 import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.fabric8.Fabric8Client;
 import io.github.rbacapply.fabric8.Fabric8Models;
+import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
@@ -37,12 +39,15 @@ import io.javaoperatorsdk.operator.RegisteredController;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.processing.Controller;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -73,7 +78,9 @@ class RbacDependentTest {
 
   @AfterEach
   void stop() {
-    operator.stop();
+    if (operator != null) {
+      operator.stop();
+    }
   }
 
   @Test
@@ -133,16 +140,20 @@ class RbacDependentTest {
     await("healing", () -> !admin.resource(kept.clusterBinding()).get().getSubjects().isEmpty());
 
     assertThat(uids(later)).isEmpty();
-    // The SDK loses track of a reconcile that ends while it changes namespaces.
-    Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(2));
+    // The SDK loses track of a reconcile that ends while it changes namespaces, so none is left.
+    admin.resource(kept).delete();
+    await("the cleanup", () -> isGone(swapped));
     controller.changeNamespaces(ns, added);
     await("the added namespace", () -> hasAccess(later));
     admin.resource(later.binding()).delete();
     await("healing there", () -> uids(later).size() == 4);
 
-    admin.resource(kept).delete();
+    admin.resource(dropped).create();
+    await("the first namespace", () -> uids(dropped).size() == 4);
+
+    admin.resource(dropped).delete();
     admin.resource(later).delete();
-    await("the cleanup", () -> isGone(swapped) && isGone(later));
+    await("the last cleanups", () -> isGone(dropped) && isGone(later));
     // An escalate that is held by name does not cover a create, so a new role is made empty first.
     // The refusal comes twice if the first try presumed from the cache that the role was absent.
     assertThat(
@@ -154,7 +165,9 @@ class RbacDependentTest {
             "create roles " + ns + "/other -> 403 with rules",
             "create roles " + ns + "/other -> 201 empty",
             "create roles " + added + "/later -> 403 with rules",
-            "create roles " + added + "/later -> 201 empty");
+            "create roles " + added + "/later -> 201 empty",
+            "create roles " + ns + "/dropped -> 403 with rules",
+            "create roles " + ns + "/dropped -> 201 empty");
   }
 
   @Test
@@ -207,7 +220,10 @@ class RbacDependentTest {
   void whatAVanishedResourceLeft_isSweptByTheLeaderAlone() {
     Widget gone = Widget.of(ns, "gone");
     Widget unwatched = Widget.of(cluster.newNamespace(), "anothers");
-    for (Widget widget : List.of(gone, unwatched)) {
+    Widget unselected = Widget.of(ns, "unselected");
+    unselected.getMetadata().setLabels(Map.of("shard", "another"));
+    admin.resource(unselected).create();
+    for (Widget widget : List.of(gone, unwatched, unselected)) {
       applier().ownedBy(Fabric8Models.toOwner(ns, widget)).apply(bundleOf(widget)).orThrow();
     }
     admin
@@ -231,9 +247,11 @@ class RbacDependentTest {
             .withExitOnStopLeading(false)
             .build();
     newOperator(
-        leastRights(Scope.of(ns), gone),
+        leastRights(Scope.of(ns), gone, unselected),
         settings -> settings.withLeaderElectionConfiguration(election));
-    register(new Releases.New(), ns);
+    operator.register(
+        new Releases.New(),
+        settings -> settings.withName(ns).settingNamespace(ns).withLabelSelector("!shard"));
     operator.start();
     Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(2_500));
     assertThat(uids(gone)).hasSize(4);
@@ -241,6 +259,16 @@ class RbacDependentTest {
     admin.leases().withName("lease").delete();
     await("the sweep", () -> uids(gone).isEmpty());
     assertThat(uids(unwatched)).hasSize(4);
+    assertThat(uids(unselected)).hasSize(4);
+
+    // A change to another shard's object costs one question, and no search.
+    recorder.clear();
+    admin.resource(unselected.account()).delete();
+    await("the question", () -> !listed().isEmpty());
+    assertThat(listed()).containsExactly("widgets metadata.name=unselected");
+    admin.resource(unselected).delete();
+    admin.resource(unselected.binding()).delete(); // As the garbage collector would.
+    await("the second sweep", () -> uids(unselected).isEmpty());
   }
 
   @Test
@@ -281,6 +309,183 @@ class RbacDependentTest {
     assertThatThrownBy(() -> register(new Releases.Twice(), ns))
         .rootCause()
         .hasMessageContaining("the one RbacDependent that a workflow may have for manager " + ns);
+  }
+
+  @Test
+  void workflowThatWouldSkipACleanup_isRefused() {
+    newOperator(cluster.fabric8().admin(), settings -> {});
+    assertThatThrownBy(() -> register(new Variants.Forgiving(), ns))
+        .hasMessageContaining("Remove handleExceptionsInReconciler");
+    // The SDK asks such a dependent for its event source only in a reconcile.
+    var context =
+        ((Controller<Widget>) register(new Variants.Activated(), ns)).eventSourceContext();
+    assertThatThrownBy(() -> new Variants.LocalRbac().eventSource(context))
+        .hasMessageContaining("Use a reconcilePrecondition");
+  }
+
+  @Test
+  void twoControllersOfOneManager_doNotFightOverAResource() {
+    newOperator(cluster.fabric8().admin(), settings -> {});
+    register(new Variants.Local(), ns);
+    operator.register(
+        new Variants.Incomplete(),
+        settings -> settings.withName(ns + "-twin").settingNamespace(ns));
+    operator.start();
+    Widget widget = admin.resource(Widget.of(ns, "w")).create();
+    await("the refusal", () -> reason(widget).equals("InvalidInput"));
+    assertThat(message(widget)).contains("Give each controller its own manager()");
+    assertThat(uids(widget)).isEmpty();
+    admin.resource(widget).delete();
+    await("the finalizer", () -> isGone(widget));
+  }
+
+  @Test
+  void namespaces_mayRunOut_andAreTheConfiguredOnesAfterARestart() {
+    String other = cluster.newNamespace();
+    Widget here = Widget.of(ns, "w");
+    Widget there = admin.resource(Widget.of(other, "w")).create();
+    newOperator(cluster.fabric8().admin(), settings -> settings.withCloseClientOnStop(false));
+    RegisteredController<Widget> controller = register(new Variants.Local(), ns);
+    operator.start();
+
+    controller.changeNamespaces(Set.of());
+    assertThat(operator.getRuntimeInfo().allEventSourcesAreHealthy()).isTrue();
+    controller.changeNamespaces(other);
+    await("the other namespace", () -> reason(there).equals("Converged"));
+
+    operator.stop();
+    admin.resource(here).create();
+    operator.start();
+    await("the configured namespace", () -> reason(here).equals("Converged"));
+  }
+
+  @Test
+  void whatCannotBeApplied_namesTheOverride_andDoesNotHoldTheFinalizer() {
+    Widget widget = admin.resource(Widget.of(ns, "w")).create();
+    Widget astray = Widget.of(ns, "astray");
+    astray.setSpec(new Widget.Spec("astray", cluster.newNamespace()));
+    admin.resource(astray).create();
+    newOperator(cluster.fabric8().admin(), settings -> {});
+    register(new Variants.Incomplete(), ns);
+    operator.start();
+    await("the refusals", () -> !reason(widget).isEmpty() && !reason(astray).isEmpty());
+    assertThat(message(widget)).contains("Add its kind to the dependent's kinds().");
+    assertThat(message(astray)).contains("Have the controller watch its namespace.");
+    await(
+        "the warning",
+        () ->
+            admin.v1().events().list().getItems().stream()
+                .anyMatch(event -> event.getMessage().contains("kinds()")));
+
+    admin.resource(widget).patch(MERGE, "{\"spec\":null}"); // So that desired throws.
+    admin.resource(widget).delete();
+    admin.resource(astray).delete();
+    await("the cleanups", () -> isGone(widget) && isGone(astray));
+  }
+
+  @Test
+  void unmetPrecondition_removesWhatWasApplied_andNothingElse() {
+    Widget widget = Widget.of(ns, "w");
+    widget.getMetadata().setLabels(Map.of("off", ""));
+    admin.resource(widget).create();
+    admin.resource(widget.account()).create(); // Its author brings their own.
+    Widget first = admin.resource(Widget.of(ns, "first")).create();
+    newOperator(cluster.fabric8().admin(), settings -> {});
+    operator.register(
+        new Variants.Conditional(),
+        settings -> settings.withName(ns).settingNamespace(ns).withGenerationAware(false));
+    operator.start();
+    await("both", () -> reason(widget).equals("Converged") && uids(first).size() == 3);
+    assertThat(uids(widget)).hasSize(1);
+
+    admin.resource(first).patch(MERGE, "{\"metadata\":{\"labels\":{\"off\":\"\"}}}");
+    await("the removal", () -> uids(first).isEmpty());
+  }
+
+  @Test
+  void roleThatThePolicyShares_hasNoOwnerReference_andGoesWithTheLast() {
+    Widget first = admin.resource(Widget.of(ns, "first")).create();
+    Widget second = Widget.of(ns, "second");
+    second.setSpec(first.getSpec());
+    admin.resource(second).create();
+    newOperator(cluster.fabric8().admin(), settings -> {});
+    register(new Variants.Sharing(), ns);
+    operator.start();
+    await("both", () -> reason(first).equals("Converged") && reason(second).equals("Converged"));
+    assertThat(admin.resource(first.role()).get().getMetadata().getOwnerReferences()).isEmpty();
+
+    List<String> uids = uids(second);
+    admin.resource(first).delete();
+    await("the first cleanup", () -> admin.resource(first).get() == null);
+    assertThat(uids(second)).hasSize(3).isEqualTo(uids);
+    admin.resource(second).delete();
+    await("the last cleanup", () -> isGone(second));
+  }
+
+  @Test
+  void cleanup_whileTheInformersFail_looksInEveryNamespace() {
+    String away = cluster.newNamespace();
+    Widget widget = Widget.of(ns, "w");
+    widget.setSpec(new Widget.Spec("w", away));
+    applier().ownedBy(Fabric8Models.toOwner(ns, widget)).apply(bundleOf(widget)).orThrow();
+    widget.setSpec(new Widget.Spec("w", null));
+    widget.addFinalizer("widgets.test.example/finalizer");
+    admin.resource(widget).create();
+    admin.resource(widget).delete();
+    faults
+        .on(request -> request.namespace().equals(away) && request.resource().startsWith("role"))
+        .always()
+        .inject(Fault.serverError(500));
+    newOperator(cluster.fabric8().actingAs(faults.wrap(cluster.admin())), settings -> {});
+    register(new Releases.New(), ns, away);
+    operator.start();
+    await("the failure", () -> admin.resource(widget).get() == null || !reason(widget).isEmpty());
+    assertThat(admin.resource(widget).get()).isNotNull();
+
+    faults.clear();
+    await("the cleanup", () -> admin.resource(widget).get() == null);
+    assertThat(admin.rbac().roleBindings().inNamespace(away).list().getItems()).isEmpty();
+  }
+
+  @Test
+  void namespaceWithoutRights_isExplained_andHoldsUpNoOther() {
+    String closed = cluster.newNamespace();
+    Widget widget = admin.resource(Widget.of(ns, "w")).create();
+    Widget denied = admin.resource(Widget.of(closed, "w")).create();
+    newOperator(leastRights(Scope.of(ns), widget), settings -> {});
+    register(new Variants.Local(), ns, closed);
+    operator.start();
+    await("both", () -> reason(widget).equals("Converged") && reason(denied).equals("Forbidden"));
+    assertThat(message(denied)).contains("leave the kind out of the dependent's kinds()");
+    admin.resource(widget).delete();
+    await("the cleanup", () -> isGone(widget));
+  }
+
+  @Test
+  void objectOfAnotherController_namesTakesOver() {
+    Widget earlier = admin.resource(Widget.of(ns, "earlier")).create();
+    var held = earlier.account();
+    held.addOwnerReference(earlier).setController(true);
+    var merged =
+        Fabric8Models.merge(
+            earlier.account(),
+            admin.resource(held).create(),
+            Policy.defaults().ownedBy(Fabric8Models.toOwner(ns, earlier)));
+    assertThat(Advice.forADependent(merged.change().refusal().orElseThrow().message()))
+        .contains("the dependent's takesOver()");
+  }
+
+  @Test
+  void condition_isWrittenOnceWhileTheCacheLags_andAgainOnceSomeoneRemovesIt() {
+    Widget stale = admin.resource(Widget.of(ns, "w")).create();
+    var status = new StatusWriter(cluster.fabric8().actingAs(recorder.wrap(cluster.admin())), ns);
+    RbacResult.of(Report.of(), stale, status).patchCondition("Ready").patchCondition("Ready");
+    assertThat(recorder.writes()).hasSize(1);
+
+    Widget wiped = admin.resource(stale).subresource("status").patch(MERGE, "{\"status\":null}");
+    assertThat(reason(stale)).isEmpty();
+    RbacResult.of(Report.of(), wiped, status).patchCondition("Ready");
+    assertThat(reason(stale)).isEqualTo("Converged");
   }
 
   private void newOperator(KubernetesClient client, Consumer<ConfigurationServiceOverrider> more) {
@@ -367,6 +572,17 @@ class RbacDependentTest {
   private String reason(Widget widget) {
     Widget.Status status = admin.resource(widget).get().getStatus();
     return status == null ? "" : status.conditions().get(0).getReason();
+  }
+
+  private String message(Widget widget) {
+    return admin.resource(widget).get().getStatus().conditions().get(0).getMessage();
+  }
+
+  private List<String> listed() {
+    return recorder.requests().stream()
+        .filter(request -> request.verb().equals("list"))
+        .map(request -> request.resource() + " " + request.fieldSelector())
+        .toList();
   }
 
   private static boolean isCreateOfRole(ApiRequest request) {
