@@ -47,7 +47,6 @@ public final class LeastRights {
   private final Bundle bundle;
   private final Scope scope;
   private final List<Bundle> earlier;
-
   private final boolean watches;
   private final boolean selectsNamespaces;
 
@@ -57,11 +56,11 @@ public final class LeastRights {
       List<Bundle> earlier,
       boolean watches,
       boolean selectsNamespaces) {
-    this.watches = watches;
-    this.selectsNamespaces = selectsNamespaces;
     this.bundle = bundle;
     this.scope = scope;
     this.earlier = earlier;
+    this.watches = watches;
+    this.selectsNamespaces = selectsNamespaces;
   }
 
   /**
@@ -209,7 +208,6 @@ public final class LeastRights {
   private static final class Needs {
     private final TreeMultimap<Kind, String> onAny = TreeMultimap.create();
     private final Map<Kind, TreeMultimap<String, String>> byName = new EnumMap<>(Kind.class);
-
     private final List<Rule> others = new ArrayList<>();
 
     void toManage(RbacObject object) {

@@ -1,5 +1,6 @@
 package io.github.rbacapply.apply;
 
+import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.http.ApiServer;
 import io.github.rbacapply.internal.http.Parallel;
 import io.github.rbacapply.internal.http.RequestSender;
@@ -53,8 +54,8 @@ final class ApplierCall {
   Report run(ReconcileRequest given) {
     ReconcileRequest request = liveness.guard(given);
     return fromCacheAlone(given)
-        .or(() -> attempt(request, /* mayPresumeAbsence= */ true))
-        .or(() -> attempt(request, /* mayPresumeAbsence= */ false))
+        .or(() -> attempt(request, /* mayPresume= */ true))
+        .or(() -> attempt(request, /* mayPresume= */ false))
         .orElseThrow();
   }
 
@@ -62,7 +63,7 @@ final class ApplierCall {
   Optional<Report> fromCacheAlone(ReconcileRequest request) {
     return cachedPlanner(liveness.guard(request))
         .flatMap(CachedPlanner::converged)
-        .flatMap(verdict -> carryOut(verdict.plan(), /* presumesAbsence= */ false));
+        .flatMap(plan -> carryOut(plan, Set.of()));
   }
 
   /** Returns what {@link #run} would do, and writes nothing. */
@@ -91,13 +92,13 @@ final class ApplierCall {
         .map(cache -> new CachedPlanner(cache, request, scope));
   }
 
-  /** Returns nothing if a create was refused for an object that was only presumed absent. */
-  private Optional<Report> attempt(ReconcileRequest request, boolean mayPresumeAbsence) {
+  /** Returns nothing if an object turned out not to be as the cache presumed. */
+  private Optional<Report> attempt(ReconcileRequest request, boolean mayPresume) {
     CachedPlanner.Planned planned =
         cachedPlanner(request)
-            .map(planner -> planner.plan(reader, mayPresumeAbsence))
-            .orElseGet(() -> new CachedPlanner.Planned(readAndPlan(request), false));
-    return carryOut(planned.plan(), planned.presumesAbsence());
+            .map(planner -> planner.plan(reader, mayPresume))
+            .orElseGet(() -> new CachedPlanner.Planned(readAndPlan(request), Set.of()));
+    return carryOut(planned.plan(), planned.presumed());
   }
 
   private BundlePlan readAndPlan(ReconcileRequest request) {
@@ -108,7 +109,8 @@ final class ApplierCall {
     return Planner.plan(request.withGoneInstancesAmong(snapshot.found()), snapshot);
   }
 
-  private Optional<Report> carryOut(BundlePlan plan, boolean presumesAbsence) {
+  private Optional<Report> carryOut(BundlePlan plan, Set<ObjectKey> presumed) {
+    Set<ObjectKey> untried = Sets.newConcurrentHashSet(presumed);
     var steps = new StepSender(settings, plan.request(), sender, server, reader);
     Reconciliation state = answerQuestions(Reconciliation.of(liveness.reportIn(plan)));
     settings.listener().planned(state.plan());
@@ -118,7 +120,8 @@ final class ApplierCall {
           parallel.map(
               wave,
               object -> {
-                ObjectReconciliation end = steps.takeAll(object, presumesAbsence);
+                boolean isFirstTry = object.step().isPresent() && untried.remove(object.key());
+                ObjectReconciliation end = steps.takeAll(object, isFirstTry);
                 end.outcome().ifPresent(this::finished);
                 return end;
               });
@@ -131,9 +134,9 @@ final class ApplierCall {
   }
 
   private Reconciliation answerQuestions(Reconciliation start) {
+    var steps = new StepSender(settings, start.plan().request(), sender, server, reader);
     Reconciliation state = start;
     while (state.question().isPresent()) {
-      var steps = new StepSender(settings, start.plan().request(), sender, server, reader);
       state = state.next(steps.send(state.question().get()));
     }
     return state;

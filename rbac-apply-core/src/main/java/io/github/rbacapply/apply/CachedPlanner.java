@@ -1,24 +1,22 @@
 package io.github.rbacapply.apply;
 
-import com.google.common.collect.Iterables;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.plan.BundlePlan;
+import io.github.rbacapply.internal.plan.ObjectPlan;
 import io.github.rbacapply.internal.plan.Planner;
 import io.github.rbacapply.internal.plan.Premises;
 import io.github.rbacapply.internal.plan.ReconcileRequest;
-import io.github.rbacapply.internal.plan.Reconciliation;
 import io.github.rbacapply.internal.plan.Snapshot;
 import io.github.rbacapply.internal.read.ClusterReader;
 import io.github.rbacapply.internal.watch.CachedObjects;
 import io.github.rbacapply.internal.watch.OwnWrites;
-import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -27,17 +25,16 @@ record CachedPlanner(RbacCache cache, ReconcileRequest request, Scope scope) {
   /**
    * A plan from the cache.
    *
-   * @param presumesAbsence whether it creates objects that nobody has looked for
+   * @param presumed the objects that it writes to without having read them
    */
-  record Planned(BundlePlan plan, boolean presumesAbsence) {}
+  record Planned(BundlePlan plan, Set<ObjectKey> presumed) {}
 
-  /** Returns the verdict if there is nothing to do, and needs no request to be sure of that. */
-  Optional<Verdicts.Verdict> converged() {
+  /** Returns the plan if there is nothing to do, and needs no request to be sure of that. */
+  Optional<BundlePlan> converged() {
     if (!cache.ownWrites.concerning(request, scope).isEmpty()) {
       return Optional.empty();
     }
     CachedObjects.View view = cache.objects.view(request, scope);
-
     if (view.objects().size() < request.desired().objects().size()) {
       return Optional.empty();
     }
@@ -45,20 +42,14 @@ record CachedPlanner(RbacCache cache, ReconcileRequest request, Scope scope) {
     if (!plan.isConverged() || !Premises.of(plan, false).isEmpty()) {
       return Optional.empty();
     }
-    var verdict =
-        new Verdicts.Verdict(
-            scope,
-            view.objects(),
-            plan,
-            Report.from(Reconciliation.of(plan), Map.of(), List.of(), Duration.ZERO));
-    cache.verdicts.remember(verdict);
-    return Optional.of(verdict);
+    cache.verdicts.remember(scope, view.objects(), plan);
+    return Optional.of(plan);
   }
 
   /**
    * Plans, reads the plan's premises, and plans again, until they are as the plan took them to be.
    */
-  Planned plan(ClusterReader reader, boolean mayPresumeAbsence) {
+  Planned plan(ClusterReader reader, boolean mayPresume) {
     // The writes first: one that is seen in between is then in both, not in neither.
     List<OwnWrites.Write> unseen = cache.ownWrites.concerning(request, scope);
     CachedObjects.View view = cache.objects.view(request, scope);
@@ -82,15 +73,16 @@ record CachedPlanner(RbacCache cache, ReconcileRequest request, Scope scope) {
     do {
       planned = snapshot;
       plan = planFor(planned);
-      Set<ObjectKey> more =
-          Sets.difference(Premises.of(plan, mayPresumeAbsence), read).immutableCopy();
+      Set<ObjectKey> more = Sets.difference(Premises.of(plan, mayPresume), read).immutableCopy();
       snapshot = reader.readAgain(request, planned, more, Set.of());
       read.addAll(more);
     } while (!snapshot.equals(planned));
     return new Planned(
         plan,
-        Iterables.any(
-            plan.changes(), each -> each.action() == Action.CREATE && !read.contains(each.key())));
+        plan.objects().stream()
+            .filter(object -> object.change().writes() && !read.contains(object.key()))
+            .map(ObjectPlan::key)
+            .collect(toSet()));
   }
 
   private BundlePlan planFor(Snapshot snapshot) {

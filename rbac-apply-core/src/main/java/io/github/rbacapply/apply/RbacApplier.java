@@ -235,12 +235,13 @@ public final class RbacApplier {
   }
 
   private Report run(ReconcileRequest request) {
-    Report report = reported(scope.get(), call -> call.run(request));
+    Scope where = scope.get();
+    Report report = reported(where, call -> call.run(request));
     RbacCache cache = settings.cache();
     if (cache != null
         && request.operation() == ReconcileRequest.Operation.DELETE_ALL
         && report.isSuccess()) {
-      cache.forget(request.policy().owner().orElseThrow());
+      cache.forget(request.policy().owner().orElseThrow(), where);
     }
     return report;
   }
@@ -279,7 +280,6 @@ public final class RbacApplier {
   public static final class Builder {
     private final Cluster cluster;
     private Supplier<Scope> scope = Scope::all;
-
     private Duration requestTimeout = Duration.ofSeconds(30);
     private Duration deadline = Duration.ofMinutes(10);
     private int attempts = 8;
@@ -413,7 +413,6 @@ public final class RbacApplier {
 
     /** Returns the applier. It sends no request until it is used. */
     public RbacApplier build() {
-
       var limits = new CallLimits(requestTimeout, deadline, attempts);
       return new RbacApplier(
           new ApplierSettings(

@@ -10,6 +10,7 @@ import io.github.rbacapply.internal.watch.Source;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -34,7 +35,7 @@ public final class RbacCache {
     requireNonNull(onChange, "onChange");
     Consumer<Owner> tell = owner -> tell(onChange, owner);
     objects = new CachedObjects(manager, tell, verdicts::forget);
-    ownWrites = new OwnWrites(objects);
+    ownWrites = objects.ownWrites();
     namespaces = new CachedNamespaces(tell);
   }
 
@@ -67,20 +68,23 @@ public final class RbacCache {
       this.source = source;
     }
 
-    /** Takes an object that was added or updated. */
+    /**
+     * Takes an object that was added or updated. Without its UID and resourceVersion, the cache
+     * cannot tell that it has caught up with a write, and the applier goes on reading the object.
+     */
     public void put(Stored stored) {
       source.put(stored);
     }
 
     /** Takes the key of an object that was deleted. */
     public void remove(ObjectKey key) {
-      objects.remove(source, key);
+      source.remove(key);
     }
   }
 
-  /** Drops what is kept for an owner that has removed all its objects. */
-  void forget(Owner owner) {
-    ownWrites.forgetFailed(owner);
+  /** Drops what is kept for an owner that has removed all its objects in {@code scope}. */
+  void forget(Owner owner, Scope scope) {
+    ownWrites.forgetFailed(owner, scope);
     namespaces.unfollow(owner);
   }
 

@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 public final class RbacInformers implements AutoCloseable {
   private final Informer.Context context;
   private final RbacCache cache;
-  private final ListMultimap<ListScope, Informer<?>> informers = ArrayListMultimap.create();
+  private final ListMultimap<ListScope, Informer<ObjectKey>> informers = ArrayListMultimap.create();
   private @Nullable Informer<String> namespaces;
   private volatile Scope scope;
   private boolean closed;
@@ -87,7 +87,7 @@ public final class RbacInformers implements AutoCloseable {
    * @throws IllegalStateException after {@link #close}
    */
   public void changeScope(Scope next) {
-    watch(RbacApplier.notEmpty(next));
+    moveTo(RbacApplier.notEmpty(next));
     cache.namespaces.tellAllFollowers();
   }
 
@@ -142,24 +142,39 @@ public final class RbacInformers implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     all().forEach(Informer::stop);
+    informers.keySet().forEach(cache.objects::removeSources);
   }
 
   private Stream<Informer<?>> all() {
     return Stream.concat(informers.values().stream(), Stream.ofNullable(namespaces));
   }
 
-  private synchronized void watch(Scope next) {
+  private synchronized void start() {
+    ListScope.in(scope, kind -> true).forEach(this::add);
+    informers.values().forEach(Informer::start);
+  }
+
+  /** What is in both scopes has a source at every moment, so no write to it is forgotten. */
+  private synchronized void moveTo(Scope next) {
     checkState(!closed, "The informers are closed.");
     Set<ListScope> wanted = ImmutableSet.copyOf(ListScope.in(next, kind -> true));
+    Set<ListScope> added = Sets.difference(wanted, informers.keySet()).immutableCopy();
+    added.forEach(this::add);
     scope = next;
     for (ListScope where : Sets.difference(informers.keySet(), wanted).immutableCopy()) {
       informers.removeAll(where).forEach(Informer::stop);
       cache.objects.removeSources(where);
     }
-    for (ListScope where : Sets.difference(wanted, informers.keySet()).immutableCopy()) {
-      for (Source.Part part : cache.objects.partsOf(where.kind())) {
-        informers.put(where, cache.objects.startInformer(where, part, context));
-      }
+    cache.objects.forgetAllOutside(next);
+    for (ListScope where : added) {
+      Set<ObjectKey> inherited = cache.objects.keysIn(where);
+      informers.get(where).forEach(informer -> informer.startFrom(inherited));
+    }
+  }
+
+  private void add(ListScope where) {
+    for (Source.Part part : cache.objects.partsOf(where.kind())) {
+      informers.put(where, cache.objects.addInformer(where, part, context));
     }
   }
 
@@ -218,7 +233,7 @@ public final class RbacInformers implements AutoCloseable {
               new Informer.Context(client, threads, new InformerHealth()),
               new RbacCache(manager, onChange),
               scope);
-      started.watch(scope);
+      started.start();
       return started;
     }
   }

@@ -10,6 +10,7 @@ import io.github.rbacapply.internal.plan.ReconcileRequest;
 import io.github.rbacapply.internal.plan.Step;
 import io.github.rbacapply.internal.plan.StepResult;
 import io.github.rbacapply.internal.read.ClusterReader;
+import io.github.rbacapply.merge.Reason;
 
 /** Turns the state machine's steps into requests, and the answers into results. */
 record StepSender(
@@ -23,15 +24,19 @@ record StepSender(
    * Takes the steps of one object's stage. Calls of one applier take turns at an object, since all
    * but one would lose the race for it.
    *
-   * @param presumesAbsence whether to return, with the step still to take, if a create is refused
+   * @param presumed whether the object has not been read. If it may not be as presumed, this
+   *     returns with the step still to take: deciding afresh could rest on others that were not
+   *     read.
    */
-  ObjectReconciliation takeAll(ObjectReconciliation start, boolean presumesAbsence) {
+  ObjectReconciliation takeAll(ObjectReconciliation start, boolean presumed) {
     if (start.step().isEmpty()) {
       return start;
     }
     try (Turns.Turn turn = settings.turns().take(start.key())) {
-      return takeSteps(
-          turn.hadToWait() && !presumesAbsence ? start.readingAgain() : start, presumesAbsence);
+      if (turn.hadToWait()) {
+        return presumed ? start : takeSteps(start.readingAgain(), /* presumed= */ false);
+      }
+      return takeSteps(start, presumed);
     }
   }
 
@@ -60,9 +65,10 @@ record StepSender(
     return whoAmI();
   }
 
-  private ObjectReconciliation takeSteps(ObjectReconciliation start, boolean presumesAbsence) {
+  private ObjectReconciliation takeSteps(ObjectReconciliation start, boolean presumed) {
     Retries retries = sender.retries();
     ObjectReconciliation state = start;
+    boolean untried = presumed;
     while (state.step().isPresent()) {
       Step step = state.step().get();
       StepResult result = resultOf(step, retries);
@@ -70,16 +76,21 @@ record StepSender(
       if (cache != null && step instanceof Step.Write write) {
         cache.ownWrites.add(request.policy().owner().orElse(null), state.key(), write, result);
       }
-      if (presumesAbsence
-          && step instanceof Step.Create
-          && result instanceof StepResult.Failed failed
-          && !failed.mayHaveTakenEffect()) {
+      if (untried && result instanceof StepResult.Failed failed && castsDoubt(step, failed)) {
         sender.heedRetryAfter(new RequestFailed(failed));
         return state;
       }
+      untried &= result instanceof StepResult.Admitted;
       state = state.next(result);
     }
     return state;
+  }
+
+  /** The server checks rights and quota before it looks whether a new object exists. */
+  private static boolean castsDoubt(Step step, StepResult.Failed failed) {
+    return step instanceof Step.Create
+        ? !failed.mayHaveTakenEffect()
+        : failed.failure().reason() == Reason.CONTENDED;
   }
 
   private StepResult resultOf(Step step, Retries retries) {

@@ -2,11 +2,13 @@ package io.github.rbacapply.apply;
 
 import io.github.rbacapply.internal.plan.BundlePlan;
 import io.github.rbacapply.internal.plan.ReconcileRequest;
+import io.github.rbacapply.internal.plan.Reconciliation;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,12 +24,12 @@ final class Verdicts {
 
   private final Map<Owner, Verdict> byOwner = new ConcurrentHashMap<>();
 
-  void remember(Verdict verdict) {
-    Policy policy = verdict.plan().request().policy();
-    // Which instances are live can change with no event. With no object, none would clear the
-    // entry.
-    if (policy.liveInstances().isEmpty() && !verdict.seen().isEmpty()) {
-      byOwner.put(policy.owner().orElseThrow(), verdict);
+  void remember(Scope scope, List<Stored> seen, BundlePlan plan) {
+    Policy policy = plan.request().policy();
+    // Which instances are live can change with no event, and only an event clears an entry.
+    if (policy.liveInstances().isEmpty() && !plan.request().desired().isEmpty()) {
+      Report report = Report.from(Reconciliation.of(plan), Map.of(), List.of(), Duration.ZERO);
+      byOwner.put(policy.owner().orElseThrow(), new Verdict(scope, seen, plan, report));
     }
   }
 

@@ -88,7 +88,7 @@ final class OkHttpCluster implements Cluster, StreamingClient {
             Call call = call(authenticated("GET", path, headers, null), timeout);
             var unused = result.whenComplete((status, failure) -> call.cancel());
             result.complete(readLines(call, onOpen, onLine));
-          } catch (IOException | RuntimeException e) {
+          } catch (IOException | RuntimeException | Error e) { // Or the watch would seem to go on.
             result.completeExceptionally(e);
           }
         };

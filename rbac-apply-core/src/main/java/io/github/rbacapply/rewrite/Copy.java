@@ -33,13 +33,12 @@ import java.util.function.UnaryOperator;
 public final class Copy {
   private final ObjectKey binding;
   private final Set<String> namespaces;
-
   private final boolean keepsOriginal;
 
   private Copy(ObjectKey binding, Collection<String> namespaces, boolean keepsOriginal) {
-    this.keepsOriginal = keepsOriginal;
     this.binding = binding;
     this.namespaces = ImmutableSortedSet.copyOf(namespaces);
+    this.keepsOriginal = keepsOriginal;
   }
 
   /**

@@ -13,6 +13,7 @@ import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Subject;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LeastRightsTest {
@@ -63,6 +64,40 @@ class LeastRightsTest {
     assertThat(allows(fresh, "delete", "roles", "a", "r")).isFalse();
     assertThat(allows(fresh.upgradingFrom(BUNDLE), "delete", "roles", "a", "r")).isTrue();
     assertThat(allows(fresh.upgradingFrom(BUNDLE), "create", "roles", "a", "")).isFalse();
+  }
+
+  @Test
+  void withInformers_addsWatchOnlyWhereTheApplierMayList() {
+    LeastRights plain = LeastRights.toApply(BUNDLE, Scope.of("a", "b"));
+    LeastRights watching = plain.withInformers().upgradingFrom(Bundle.of(ROLE));
+    assertThat(allows(plain, "watch", "roles", "b", "")).isFalse();
+    assertThat(allows(watching, "watch", "roles", "b", "")).isTrue();
+    assertThat(allows(watching, "watch", "roles", "c", "")).isFalse();
+    assertThat(allows(watching, "watch", "clusterroles", "", "")).isFalse();
+    assertThat(verbsOnNamespaces(watching)).isEmpty();
+  }
+
+  @Test
+  void withNamespaceSelector_repeatsTheRightsInTheScope_andOnlyReadsNamespaces() {
+    LeastRights rights = LeastRights.toApply(BUNDLE, Scope.of("a", "b")).withNamespaceSelector();
+    assertThat(allows(rights, "bind", "clusterroles", "b", "view")).isTrue();
+    assertThat(allows(rights, "delete", "roles", "b", "r")).isTrue();
+    assertThat(allows(rights, "delete", "roles", "b", "other")).isFalse();
+    assertThat(allows(rights, "create", "rolebindings", "c", "")).isFalse();
+    assertThat(verbsOnNamespaces(rights)).containsExactly("list");
+    assertThat(verbsOnNamespaces(rights.withInformers())).containsExactly("list", "watch");
+
+    LeastRights everywhere = LeastRights.toApply(BUNDLE, Scope.all()).withNamespaceSelector();
+    assertThat(allows(everywhere, "create", "rolebindings", "c", "")).isTrue();
+    assertThat(allows(everywhere, "create", "clusterrolebindings", "", "")).isFalse();
+  }
+
+  private static List<String> verbsOnNamespaces(LeastRights rights) {
+    return rights.grantedTo(OPERATOR, "rights").objects(Role.class).stream()
+        .flatMap(role -> role.rules().stream())
+        .filter(rule -> rule.resources().contains("namespaces"))
+        .flatMap(rule -> rule.verbs().stream())
+        .toList();
   }
 
   @Test

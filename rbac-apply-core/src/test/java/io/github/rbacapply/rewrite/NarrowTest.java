@@ -45,6 +45,20 @@ class NarrowTest {
 
   @ParameterizedTest
   @EnumSource
+  void toSelected_withNoNamespace_leavesAtMostTheClusterScopedPart(Narrow.Mode mode) {
+    Bundle wide = Bundle.of(ROLE, WIDE);
+    var after =
+        Authorizer.of(
+            Narrow.toSelected("b", List.of()).with(mode).applyTo(wide).bundle().objects());
+    assertThat(after.allows(ME, AccessRequest.to("list").onResource("", "pods").in("a"))).isFalse();
+    assertThat(after.allows(ME, AccessRequest.to("list").onResource("", "nodes")))
+        .isEqualTo(mode != Narrow.Mode.ROLES_ONLY);
+    assertThat(Narrow.toSelected("b", List.of("a")).with(mode).applyTo(wide).bundle())
+        .isEqualTo(NARROW.with(mode).applyTo(wide).bundle());
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void randomRoles_keepAccessInsideAndNoneOutside(Narrow.Mode mode) {
     var random = new Random(5);
     for (int i = 0; i < 150; i++) {

@@ -137,7 +137,7 @@ final class LineStream {
               if (!result.isDone()) {
                 work.run();
               }
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) { // Or the watch would seem to go on.
               result.completeExceptionally(e);
             }
           });

@@ -109,6 +109,24 @@ class ManagerInformersTest extends InformedTest {
   }
 
   @Test
+  void staleBinding_isNotDecidedAfreshOnAStaleAccount() {
+    startSynced(Scope.of(ns));
+    awaitSilence(app(ns, "ann"));
+    gate.freeze();
+    Account taken = Account.of(ns, "app");
+    succeeds(
+        admin()
+            .ownedBy(Owner.of("other"))
+            .withPolicy(p -> p.with(Adoption.FORCE))
+            .apply(Bundle.of(taken)));
+    patch(ObjectKey.roleBinding(ns, "app"), "{\"subjects\":null}");
+
+    Report report = mine.apply(app(ns, "ann bo"));
+    assertThat(stored(binding(ns, "app", "app", "")).subjects()).doesNotContain(taken.asSubject());
+    assertThat(failure(report, taken).reason()).isEqualTo(Reason.CONFLICT);
+  }
+
+  @Test
   void staleGrant_isReadBeforeTheOneThatItReplacesGoes() {
     startSynced(Scope.of(ns));
     Bundle both = app(ns, "ann").plus(Bundle.of(binding(ns, "old", "app", "ann")));

@@ -12,13 +12,17 @@ import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.RbacCache;
 import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.merge.Adoption;
+import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.testkit.Fault;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -127,6 +131,22 @@ class ReconcilerSupportTest extends ServerTest {
     succeeds(mine.apply(Bundle.of(Account.of(ns, "a"))));
     succeeds(mine.deleteAll());
     assertThat(names(ns)).containsExactly("b");
+  }
+
+  @Test
+  void entryWithNoVersion_isReadBeforeItIsChanged() {
+    succeeds(mine.apply(grant("ann")));
+    Binding held = binding(ns, "b", "r", "someone-elses");
+    feed.put(Stored.of(stored(held)));
+    succeeds(
+        admin()
+            .ownedBy(Owner.of("other"))
+            .withPolicy(p -> p.with(Adoption.FORCE))
+            .apply(Bundle.of(held)));
+
+    Report report = mine.apply(grant("bo"));
+    assertThat(stored(held).subjects()).isEqualTo(held.subjects());
+    assertThat(failure(report, held).reason()).isEqualTo(Reason.CONFLICT);
   }
 
   @Test

@@ -16,6 +16,7 @@ import io.github.rbacapply.model.Subject;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Says what has to be read from the server before a plan that was made from a cache is carried out.
@@ -27,18 +28,22 @@ public final class Premises {
   /**
    * Returns the objects that the plan's writes and failures rest on.
    *
-   * @param mayPresumeAbsence whether an owner that has nothing yet may create without looking. Its
-   *     call then has to start again at the first refusal.
+   * @param mayPresume whether an owner that has nothing yet may create without looking, and a lone
+   *     write may leave it to the server to check its object. The call then has to start again at
+   *     the first refusal.
    */
-  public static Set<ObjectKey> of(BundlePlan plan, boolean mayPresumeAbsence) {
+  public static Set<ObjectKey> of(BundlePlan plan, boolean mayPresume) {
     List<ObjectPlan> work = plan.work();
     boolean isFirstApply =
-        mayPresumeAbsence
-            && plan.objects().stream().allMatch(object -> object.live().all().findAny().isEmpty());
+        plan.objects().stream().allMatch(object -> object.live().all().findAny().isEmpty());
     var keys = new HashSet<ObjectKey>();
+    Predicate<ObjectPlan> isPresumed =
+        object ->
+            mayPresume
+                && (isFirstApply ? isLikelyAbsent(object) : work.size() == 1 && isGuarded(object));
     for (ObjectPlan object : plan.objects()) {
       if (object.hasWork()
-          ? !(isFirstApply ? isLikelyAbsent(object) : work.size() == 1 && isGuarded(object))
+          ? !isPresumed.test(object)
           : object.remainingFailure().isPresent() || driftsUnnoticed(object)) {
         keys.add(object.key());
       }
@@ -59,6 +64,7 @@ public final class Premises {
   private static boolean isGuarded(ObjectPlan object) {
     Action action = object.change().action();
     return (action == Action.UPDATE || action == Action.RELEASE || action == Action.DELETE)
+        && object.live().all().noneMatch(stored -> stored.resourceVersion().isEmpty())
         && object.live().temporaries().isEmpty()
         && !object.live().isTerminating();
   }

@@ -37,7 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what one call needs to know, in as few requests as the caller's rights allow. */
 public final class ClusterReader {
-
   private final Scope scope;
   private final RequestSender sender;
   private final ApiServer server;

@@ -54,8 +54,10 @@ public final class SharedUpdate {
     return unexplained.isEmpty() ? Optional.of(owners) : Optional.empty();
   }
 
+  /** Only a forged claim names a key of ours. */
   private static boolean declares(Claim claim, Entry entry) {
-    return Claim.anyOf(List.of(claim), entry.field()).test(entry.key());
+    return !ReservedKeys.isReserved(entry.key())
+        && Claim.anyOf(List.of(claim), entry.field()).test(entry.key());
   }
 
   private static boolean differOnlyInEntries(Stored before, Stored after) {

@@ -1,5 +1,7 @@
 package io.github.rbacapply.internal.record;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.github.rbacapply.internal.json.Json;
@@ -38,6 +40,8 @@ public record TemporaryBinding(
     @Nullable Owner owner,
     long sequence,
     @Nullable Stored replacement) {
+  private static final int MOST_DEPTH = 100;
+
   /** Returns whether {@code key} has the kind of name that is kept for temporary bindings. */
   public static boolean isReservedName(ObjectKey key) {
     return key.kind().isBinding() && key.name().startsWith(ReservedKeys.TEMPORARY_PREFIX);
@@ -105,7 +109,9 @@ public record TemporaryBinding(
                   binding.subjects());
           // Refuses a target whose name is unfit for a URL.
           var unused = Bundle.of(Binding.of(target, binding.roleRef()));
-          String unmodelled = ObjectReader.unmodelled(key.kind(), Json.object(json, "otherFields"));
+          JsonObject otherFields = Json.object(json, "otherFields");
+          requireDepthAtMost(MOST_DEPTH, otherFields);
+          String unmodelled = ObjectReader.unmodelled(key.kind(), otherFields);
           return new TemporaryBinding(
               stored,
               target,
@@ -134,6 +140,17 @@ public record TemporaryBinding(
   /** Returns the temporary binding's content. */
   public Binding binding() {
     return (Binding) stored.object();
+  }
+
+  /** Gson before 2.12 reads any depth, and overflows the stack when it writes that again. */
+  private static void requireDepthAtMost(int depth, JsonElement json) {
+    if (depth < 0) {
+      throw new JsonParseException("nested too deeply");
+    } else if (json instanceof JsonObject object) {
+      object.entrySet().forEach(field -> requireDepthAtMost(depth - 1, field.getValue()));
+    } else if (json instanceof JsonArray array) {
+      array.forEach(item -> requireDepthAtMost(depth - 1, item));
+    }
   }
 
   private static JsonObject record(ObjectKey key, ObjectKey target, @Nullable Owner owner) {

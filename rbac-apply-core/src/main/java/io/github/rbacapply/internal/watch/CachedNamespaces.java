@@ -39,8 +39,11 @@ public final class CachedNamespaces implements Informer.Sink<String> {
         : Optional.empty();
   }
 
+  /** Tells a follower one last time. If it has left only part of its scope, it follows again. */
   public void unfollow(Owner owner) {
-    followers.remove(owner);
+    if (followers.remove(owner) != null) {
+      onChange.accept(owner);
+    }
   }
 
   public void tellAllFollowers() {

@@ -46,7 +46,11 @@ public final class CachedObjects {
    */
   public record View(List<Stored> objects, Set<ObjectKey> unlabelled) {}
 
-  private record Entry(Stored stored, List<Owner> owners) {}
+  private record Entry(Stored stored, List<Owner> owners) {
+    long version() {
+      return OwnWrites.numberOf(stored.resourceVersion(), 0);
+    }
+  }
 
   private final @Nullable String manager;
   private final Consumer<Owner> onChange;
@@ -55,9 +59,13 @@ public final class CachedObjects {
   private final Map<ListScope, List<Source>> sources = new ConcurrentHashMap<>();
   private final Map<ObjectKey, Entry> entries = new HashMap<>();
   private final SetMultimap<Owner, ObjectKey> keysByOwner = HashMultimap.create();
+  private final OwnWrites ownWrites = new OwnWrites(this);
 
-  /** Temporary bindings, and objects with a label of ours but no sound record. */
+  /** Objects with a label of ours but no sound record. */
   private final SetMultimap<String, ObjectKey> keysByLabel = HashMultimap.create();
+
+  /** By place, so that those which a tenant plants cost nothing to the owners elsewhere. */
+  private final SetMultimap<ListScope, ObjectKey> temporaries = HashMultimap.create();
 
   /**
    * Creates an empty cache.
@@ -71,6 +79,10 @@ public final class CachedObjects {
     this.manager = manager;
     this.onChange = onChange;
     this.onAnyChange = onAnyChange;
+  }
+
+  public OwnWrites ownWrites() {
+    return ownWrites;
   }
 
   /** Returns the parts in which objects of this kind are watched. */
@@ -89,22 +101,29 @@ public final class CachedObjects {
     return source;
   }
 
-  /** Starts an informer that feeds this cache. */
-  public Informer<ObjectKey> startInformer(
+  /** Returns an informer that feeds this cache once it is started. */
+  public Informer<ObjectKey> addInformer(
       ListScope where, Source.Part part, Informer.Context context) {
-    var started = new AtomicReference<BooleanSupplier>(() -> false);
+    var made = new AtomicReference<BooleanSupplier>(() -> false);
     var informer =
         new Informer<>(
-            context, addSource(where, part, () -> requireNonNull(started.get()).getAsBoolean()));
-    started.set(informer::isSynced);
-    informer.start();
+            context, addSource(where, part, () -> requireNonNull(made.get()).getAsBoolean()));
+    made.set(informer::isSynced);
     return informer;
   }
 
-  /** Forgets what is in {@code where}, and ignores what its sources still send. */
+  /** Ignores what the sources of {@code where} still send. What they have sent stays. */
   public synchronized void removeSources(ListScope where) {
     sources.remove(where);
-    List.copyOf(Sets.filter(entries.keySet(), where::contains)).forEach(key -> replace(key, null));
+  }
+
+  public synchronized void forgetAllOutside(Scope scope) {
+    List.copyOf(Sets.filter(entries.keySet(), key -> !scope.contains(key)))
+        .forEach(key -> replace(key, null));
+  }
+
+  public synchronized Set<ObjectKey> keysIn(ListScope where) {
+    return ImmutableSet.copyOf(Iterables.filter(entries.keySet(), where::contains));
   }
 
   /** Returns whether synced informers watch all that an apply needs to know of. */
@@ -135,7 +154,7 @@ public final class CachedObjects {
 
   public synchronized View view(ReconcileRequest request, Scope scope) {
     List<String> labels = request.searchLabels();
-    var keys = new HashSet<>(keysByLabel.get(ReservedKeys.TEMPORARY));
+    var keys = new HashSet<ObjectKey>();
     var unlabelled = new HashSet<ObjectKey>();
     for (Owner owner : request.mayActForAmong(keysByOwner.keySet())) {
       for (ObjectKey key : keysByOwner.get(owner)) {
@@ -151,6 +170,13 @@ public final class CachedObjects {
     }
     labels.forEach(label -> keys.addAll(keysByLabel.get(label)));
     request.desired().objects().forEach(object -> keys.add(object.key()));
+    if (!temporaries.isEmpty()) {
+      // Those in another's name matter only beside a binding whose replace may need their names.
+      request.desired().objects().stream()
+          .map(object -> ListScope.of(object.key()))
+          .distinct()
+          .forEach(where -> keys.addAll(temporaries.get(where)));
+    }
     request
         .takeOverSelector()
         .ifPresent(
@@ -172,39 +198,47 @@ public final class CachedObjects {
    * object with {@code deletedUid}. Where nothing is watched, a later list will be.
    */
   synchronized boolean hasCaughtUp(ObjectKey key, long version, String deletedUid) {
-    Entry entry = entries.get(key);
-    if (entry != null) {
-      return OwnWrites.numberOf(entry.stored().resourceVersion(), 0) >= version
-          && !entry.stored().uid().equals(deletedUid);
-    }
     ListScope home = ListScope.of(key);
     List<Source> here = sources.getOrDefault(home, sources.get(home.everywhere()));
-    return here == null || Iterables.any(here, each -> each.isFor(key) && each.version >= version);
+    if (here == null) {
+      return true;
+    }
+    Entry entry = entries.get(key);
+    return entry == null
+        ? Iterables.any(here, each -> each.isFor(key) && each.version >= version)
+        : entry.version() >= version && !entry.stored().uid().equals(deletedUid);
+  }
+
+  /** A list does not show an object that was written and deleted while nothing was watched. */
+  void tellOwnersOfUnseenWrites(ListScope where) {
+    Sets.filter(ownWrites.ownersIn(where), this::isWatched).forEach(onChange);
   }
 
   String managerLabel() {
     return ReservedKeys.managerLabel(Owner.of(requireNonNull(manager)));
   }
 
+  /** {@code skipsNothing} says that no version of the object came between this and the last. */
   @CanIgnoreReturnValue
-  ObjectKey put(Source source, Stored stored) {
+  ObjectKey put(Source source, Stored stored, boolean skipsNothing) {
     Stored compact = compactor.compact(stored);
     List<Owner> owners =
         OwnershipRecord.ownersNamedBy(compact).distinct().map(compactor::shared).toList();
-    update(source, compact.key(), new Entry(compact, owners)).forEach(onChange);
+    update(source, compact.key(), new Entry(compact, owners), skipsNothing).forEach(onChange);
     return compact.key();
   }
 
-  public void remove(Source source, ObjectKey key) {
-    update(source, key, null).forEach(onChange);
+  void remove(Source source, ObjectKey key) {
+    update(source, key, null, /* skipsNothing= */ false).forEach(onChange);
   }
 
   /** Returns the owners concerned: those before the change too, which may have removed a record. */
-  private synchronized Set<Owner> update(Source source, ObjectKey key, @Nullable Entry now) {
+  private synchronized Set<Owner> update(
+      Source source, ObjectKey key, @Nullable Entry now, boolean skipsNothing) {
     Entry before = entries.get(key);
     if (!sources.getOrDefault(source.where, List.of()).contains(source)
         || Objects.equals(before, now)
-        || (now == null && !source.holds(requireNonNull(before).stored()))) {
+        || (before != null && isOvertaken(source, before, now))) {
       return Set.of();
     }
     replace(key, now);
@@ -216,11 +250,16 @@ public final class CachedObjects {
           .map(temporary -> entries.get(temporary.target()))
           .ifPresent(target -> owners.addAll(target.owners()));
     }
-    if (before != null && now != null && owners.size() > 1) {
+    if (skipsNothing && before != null && now != null && owners.size() > 1) {
       SharedUpdate.ownersAffected(before.stored(), now.stored()).ifPresent(owners::retainAll);
     }
     owners.removeIf(owner -> !isWatched(owner));
     return owners;
+  }
+
+  /** A label that changes moves an object between two sources, and either may lag behind. */
+  private static boolean isOvertaken(Source source, Entry known, @Nullable Entry news) {
+    return !source.holds(known.stored()) && (news == null || news.version() < known.version());
   }
 
   private void replace(ObjectKey key, @Nullable Entry now) {
@@ -229,11 +268,15 @@ public final class CachedObjects {
       before.owners().forEach(owner -> keysByOwner.remove(owner, key));
       before.owners().forEach(onAnyChange);
       indexedLabels(before).forEach(label -> keysByLabel.remove(label, key));
+      temporaries.remove(ListScope.of(key), key);
     }
     if (now != null) {
       entries.put(key, now);
       now.owners().forEach(owner -> keysByOwner.put(owner, key));
       indexedLabels(now).forEach(label -> keysByLabel.put(label, key));
+      if (labelsOf(now).containsKey(ReservedKeys.TEMPORARY)) {
+        temporaries.put(ListScope.of(key), key);
+      }
     }
   }
 
@@ -250,9 +293,9 @@ public final class CachedObjects {
   }
 
   private static Set<String> indexedLabels(Entry entry) {
-    return Sets.filter(
-        labelsOf(entry).keySet(),
-        entry.owners().isEmpty() ? ReservedKeys::isReserved : ReservedKeys.TEMPORARY::equals);
+    return entry.owners().isEmpty()
+        ? Sets.filter(labelsOf(entry).keySet(), ReservedKeys::isReserved)
+        : Set.of();
   }
 
   private static Map<String, String> labelsOf(Entry entry) {

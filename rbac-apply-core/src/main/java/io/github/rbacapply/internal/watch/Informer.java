@@ -30,6 +30,7 @@ public final class Informer<K> {
   private static final Duration LIST_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration WATCH_TIME = Duration.ofMinutes(5);
   private static final Duration WATCH_GRACE = Duration.ofSeconds(30);
+  private static final Duration TIME_TO_REOPEN = Duration.ofSeconds(3);
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(500);
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
@@ -63,11 +64,14 @@ public final class Informer<K> {
   private String version = "";
   private Duration pause = SHORTEST_PAUSE;
   private long roundStarted;
-  private boolean hasListed;
+  private boolean mayListThePast = true;
 
   private @Nullable CompletableFuture<?> inFlight;
   private volatile boolean stopped;
   private volatile boolean synced;
+
+  /** When the last watch ended in good order, if the next has not begun. */
+  private volatile @Nullable Long watchEnded;
 
   public Informer(Context context, Sink<K> sink) {
     this.context = context;
@@ -84,9 +88,22 @@ public final class Informer<K> {
     }
   }
 
-  /** Returns whether it has listed and begun to watch, and nothing has failed since. */
+  /** Starts on a cache that is in use, and holds these keys from earlier informers. */
+  public void startFrom(Set<K> inherited) {
+    known.addAll(inherited);
+    mayListThePast = false;
+    start();
+  }
+
+  /**
+   * Returns whether it has listed and begun to watch, and nothing has failed since. The next watch
+   * can hang without failing: on a busy executor, or while the client renews its credentials.
+   */
   public boolean isSynced() {
-    return synced && !isStopped();
+    Long ended = watchEnded;
+    return synced
+        && (ended == null || System.nanoTime() - ended < TIME_TO_REOPEN.toNanos())
+        && !isStopped();
   }
 
   /** Ends the request in flight, and allows no other. */
@@ -106,9 +123,9 @@ public final class Informer<K> {
     var page = new StringBuilder();
     // The first list may come from the server's cache, which spares it decoding every stranger's
     // object. The watch makes up what that lacks. A later list must not go back in time.
-    String start = hasListed ? "" : "&resourceVersion=1&resourceVersionMatch=NotOlderThan";
+    String start = mayListThePast ? "&resourceVersion=1&resourceVersionMatch=NotOlderThan" : "";
     String query = "limit=" + PAGE_SIZE + start + parameter("continue", token);
-    hasListed = true;
+    mayListThePast = false;
     Runnable onEnd =
         () -> {
           JsonObject meta =
@@ -140,11 +157,13 @@ public final class Informer<K> {
             + parameter("resourceVersion", version);
     Runnable onOpen =
         () -> {
+          watchEnded = null;
           synced = true;
           context.health().recovered(this);
         };
     Runnable onEnd =
         () -> {
+          watchEnded = System.nanoTime();
           pause = SHORTEST_PAUSE;
           startAgain(Duration.ZERO);
         };
@@ -197,14 +216,15 @@ public final class Informer<K> {
                 failed(verb, status.code(), "HTTP " + status.code(), status.retryAfter());
               }
             })
-        .exceptionally(
-            thrown -> {
-              // Never the message: a client may quote a header, and so a token, in it.
-              Throwable cause = Throwables.getRootCause(thrown);
-              int code = cause instanceof WatchEnded ended ? ended.code : 0;
-              failed(verb, code, code == 0 ? cause.getClass().getName() : "HTTP " + code, null);
-              return null;
-            });
+        .exceptionally(thrown -> threw(verb, thrown));
+  }
+
+  private @Nullable Void threw(String verb, Throwable thrown) {
+    // Never the message: a client may quote a header, and so a token, in it.
+    Throwable cause = Throwables.getRootCause(thrown);
+    int code = cause instanceof WatchEnded ended ? ended.code : 0;
+    failed(verb, code, code == 0 ? cause.getClass().getName() : "HTTP " + code, null);
+    return null;
   }
 
   private void failed(String verb, int code, String cause, @Nullable String retryAfter) {
@@ -216,19 +236,28 @@ public final class Informer<K> {
       pause = SHORTEST_PAUSE;
     }
     pause = Comparators.min(pause.multipliedBy(2), LONGEST_PAUSE);
-    if (code != 410 && !isStopped()) { // An expired version is no fault.
-      context.health().failed(this, verb, sink.path(), code, cause);
+    synchronized (this) { // Or a failure could outlast the stop that forgets it.
+      if (isStopped()) {
+        return;
+      }
+      if (code != 410) { // An expired version is no fault.
+        context.health().failed(this, verb, sink.path(), code, cause);
+      }
     }
     startAgain(Comparators.min(Transport.retryAfter(retryAfter), WATCH_TIME));
   }
 
   /** Time spent watching counts as a pause, so a watch that has lasted is taken up at once. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A failure leads to the next attempt.
   private void startAgain(Duration atLeast) {
     long spread = ThreadLocalRandom.current().nextLong(pause.toNanos() / 4);
     long rest = pause.toNanos() + spread - (System.nanoTime() - roundStarted);
-    CompletableFuture.delayedExecutor(
-            Math.max(rest, atLeast.toNanos()), TimeUnit.NANOSECONDS, MoreExecutors.directExecutor())
-        .execute(this::start);
+    Executor later =
+        CompletableFuture.delayedExecutor(
+            Math.max(rest, atLeast.toNanos()),
+            TimeUnit.NANOSECONDS,
+            MoreExecutors.directExecutor());
+    CompletableFuture.runAsync(this::start, later).exceptionally(thrown -> threw("watch", thrown));
   }
 
   private static String parameter(String name, String value) {

@@ -1,13 +1,16 @@
 package io.github.rbacapply.internal.watch;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.primitives.Longs;
+import io.github.rbacapply.internal.http.ListScope;
 import io.github.rbacapply.internal.plan.LiveObject;
 import io.github.rbacapply.internal.plan.ReconcileRequest;
 import io.github.rbacapply.internal.plan.Snapshot;
 import io.github.rbacapply.internal.plan.Step;
 import io.github.rbacapply.internal.plan.StepResult;
+import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
@@ -16,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,13 +49,16 @@ public final class OwnWrites {
   private final CachedObjects objects;
   private final Set<Write> unseen = ConcurrentHashMap.newKeySet();
 
-  public OwnWrites(CachedObjects objects) {
+  OwnWrites(CachedObjects objects) {
     this.objects = objects;
   }
 
   /** Notes a write with its result. One that failed may have been carried out all the same. */
   public void add(@Nullable Owner owner, ObjectKey target, Step.Write write, StepResult result) {
     forgetSeen();
+    if (result instanceof StepResult.Failed refusal && changesNothing(refusal)) {
+      return;
+    }
     boolean failed = !(result instanceof StepResult.Written);
     long version = UNKNOWN;
     String deletedUid = NONE_DELETED;
@@ -84,6 +91,13 @@ public final class OwnWrites {
     return unseen.stream().filter(write -> owner.equals(write.owner())).map(Write::key).toList();
   }
 
+  Set<Owner> ownersIn(ListScope where) {
+    return unseen.stream()
+        .filter(write -> where.contains(write.key()))
+        .flatMap(write -> Stream.ofNullable(write.owner()))
+        .collect(toSet());
+  }
+
   /** Learns what became of the failed ones among {@code writes}, from a later read. */
   public void settle(List<Write> writes, Snapshot read) {
     for (Write write : writes) {
@@ -101,15 +115,26 @@ public final class OwnWrites {
     }
   }
 
-  /** Forgets the failed creates and patches of an owner whose objects have all been removed. */
-  public void forgetFailed(Owner owner) {
+  /** Forgets the failed creates and patches of an owner that has nothing left in {@code scope}. */
+  public void forgetFailed(Owner owner, Scope scope) {
     unseen.removeIf(
-        write -> write.failed() && write.version() == UNKNOWN && owner.equals(write.owner()));
+        write ->
+            write.failed()
+                && write.version() == UNKNOWN
+                && owner.equals(write.owner())
+                && scope.contains(write.key()));
   }
 
   /** Every API server gives rising numbers. Any other text leads to reading the server. */
   static long numberOf(String resourceVersion, long otherwise) {
     return requireNonNullElse(Longs.tryParse(resourceVersion), otherwise);
+  }
+
+  /** A conflict is different: it shows that the cache is behind. */
+  private static boolean changesNothing(StepResult.Failed failed) {
+    return failed.status() / 100 == 4
+        && !failed.mayHaveTakenEffect()
+        && failed.failure().reason() != Reason.CONTENDED;
   }
 
   private static long versionOf(Stored stored) {

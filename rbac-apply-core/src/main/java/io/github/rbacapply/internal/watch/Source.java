@@ -54,12 +54,12 @@ public final class Source implements Informer.Sink<ObjectKey> {
 
   @Override
   public ObjectKey put(JsonObject object) {
-    return objects.put(this, ObjectReader.read(where.kind(), object));
+    return objects.put(this, ObjectReader.read(where.kind(), object), synced.getAsBoolean());
   }
 
   /** Takes an object from an informer that says nothing else of its progress. */
   public void put(Stored stored) {
-    objects.put(this, stored);
+    objects.put(this, stored, /* skipsNothing= */ false);
     version = Math.max(version, OwnWrites.numberOf(stored.resourceVersion(), 0));
   }
 
@@ -75,6 +75,9 @@ public final class Source implements Informer.Sink<ObjectKey> {
 
   @Override
   public void reached(String resourceVersion, boolean byList) {
+    if (byList) {
+      objects.tellOwnersOfUnseenWrites(where);
+    }
     version = OwnWrites.numberOf(resourceVersion, 0);
   }
 
@@ -83,7 +86,6 @@ public final class Source implements Informer.Sink<ObjectKey> {
     return part == Part.ALL || (part == Part.TEMPORARIES) == TemporaryBinding.isReservedName(key);
   }
 
-  /** A label that changes moves an object between two sources, whose events come in any order. */
   boolean holds(Stored stored) {
     return part == Part.ALL
         || (part == Part.TEMPORARIES)

@@ -71,6 +71,17 @@ class StoredFormatTest {
   }
 
   @Test
+  void bridgeWithDeeplyNestedFields_isDamaged() {
+    Binding target = binding("ns", "b", "view", "ann");
+    String nested = "{\"x\":" + "[".repeat(200) + "]".repeat(200) + "}";
+    Binding bridge =
+        TemporaryBinding.bridge(
+            TemporaryBinding.bridgeKeys(target.key()).get(0), target, nested, null, 1);
+    assertThat(TemporaryBinding.read(Stored.of(bridge)).state())
+        .isEqualTo(ParsedRecord.State.DAMAGED);
+  }
+
+  @Test
   void exactOwner() throws IOException {
     Binding desired =
         binding("ns", "b", "view", "ann")
