@@ -55,6 +55,8 @@
     <fabric8.version>7.5.2</fabric8.version>
     <josdk.version>5.2.3</josdk.version>
     <google-java-format.version>1.28.0</google-java-format.version>
+    <!-- What -Pimage does in the example operators: buildTar writes a file, and build pushes. -->
+    <image.goal>buildTar</image.goal>
     <!-- Test classes are shared out among JVMs. Each starts its own server, so none disturbs another. -->
     <forkCount>2</forkCount>
   </properties>
@@ -392,6 +394,30 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.1</version>
+        </plugin>
+        <plugin>
+          <groupId>com.google.cloud.tools</groupId>
+          <artifactId>jib-maven-plugin</artifactId>
+          <version>3.5.2</version>
+          <configuration>
+            <from>
+              <image>eclipse-temurin:17-jre</image>
+            </from>
+            <to>
+              <image>agent-operator</image>
+            </to>
+            <container>
+              <user>65532:65532</user>
+            </container>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>${image.goal}</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
