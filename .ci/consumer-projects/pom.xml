@@ -16,6 +16,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <oldest.gson>2.10.1</oldest.gson>
+    <oldest.guava>32.1.3-android</oldest.guava>
   </properties>
 
   <build>
@@ -27,6 +29,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.4.2</version>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

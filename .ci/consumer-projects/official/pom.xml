@@ -13,6 +13,13 @@
       <groupId>io.kubernetes</groupId>
       <artifactId>client-java</artifactId>
       <version>@CLIENT@</version>
+      <exclusions>
+        <!-- In the -legacy build, this makes Maven ask a third party's repository. -->
+        <exclusion>
+          <groupId>com.microsoft.azure</groupId>
+          <artifactId>adal4j</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.github.rbacapply</groupId>

@@ -1,15 +1,14 @@
 package consumer;
 
-import io.github.rbacapply.apply.Cluster;
-
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.apply.Listener;
 import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.fabric8.Fabric8Client;
-import io.github.rbacapply.fabric8.Fabric8Informers;
 import io.github.rbacapply.fabric8.Fabric8Models;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.model.Bundle;
@@ -28,11 +27,17 @@ public final class Main {
     var requests = new AtomicInteger();
     var changes = new Semaphore(0);
     var client = new KubernetesClientBuilder().build();
-    var informers = Fabric8Informers.start(client, scope, owner -> changes.release());
+    System.out.println(client.getHttpClient().getClass());
+    Cluster cluster = Fabric8Client.cluster(client);
+    var informers = RbacInformers.on(cluster).within(scope).start(owner -> changes.release());
+    // From here on, only a watch can tell them of a change.
+    for (int tries = 0; !informers.isSynced(); tries++) {
+      check(tries < 600, informers.failure());
+      Thread.sleep(100);
+    }
     RbacApplier rbac =
-        RbacApplier.on(Fabric8Client.cluster(client))
-            .within(scope)
-            .cache(informers.cache())
+        RbacApplier.on(cluster)
+            .informers(informers)
             .listener(
                 new Listener() {
                   @Override
@@ -61,6 +66,7 @@ public final class Main {
       check(report.isSuccess(), report);
       Thread.sleep(100);
     }
+    check(informers.failure().isEmpty(), informers.failure());
     informers.close();
     client.close();
   }

@@ -7,9 +7,6 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import io.github.rbacapply.testkit.RealCluster;
 import io.github.rbacapply.testkit.TestCluster;
 import io.kubernetes.client.openapi.apis.RbacAuthorizationV1Api;
-import java.io.File;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -26,26 +23,12 @@ class WithEachClientTest {
   }
 
   private static void run(String project, TestCluster cluster) throws Exception {
-    Path target = Path.of("..", project, "target");
     String namespace = cluster.newNamespace();
-    String classPath =
-        target.resolve("classes")
-            + File.pathSeparator
-            + Files.readString(target.resolve("classpath"));
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    var builder =
-        new ProcessBuilder(
-            java, "-XX:TieredStopAtLevel=1", "-cp", classPath, "consumer.Main", namespace);
-    Path kubeconfig =
-        Files.writeString(target.resolve("kubeconfig"), cluster.kubeconfig(cluster.admin()));
-    builder.environment().clear();
-    builder.environment().put("KUBECONFIG", kubeconfig.toAbsolutePath().toString());
-    Path log = target.resolve("log");
-    Process process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    boolean ended = process.waitFor(2, TimeUnit.MINUTES);
-    process.destroyForcibly();
-    String output = project + ":\n" + Files.readString(log);
-    assertTrue(ended, output);
+    var program = Program.start(project, cluster.kubeconfig(cluster.admin()), namespace);
+    try (program) {
+      assertTrue(program.process().waitFor(2, TimeUnit.MINUTES), program.output());
+    }
+    String output = program.output();
 
     List<String> grants =
         new RbacAuthorizationV1Api(cluster.admin())
@@ -55,9 +38,15 @@ class WithEachClientTest {
     if (project.endsWith("-legacy")) {
       assertTrue(output.contains("cannot work through a -legacy build"), output);
       assertEquals(List.of(), grants);
+    } else if (project.equals("official-19.0.2")) {
+      assertTrue(output.contains("version 19 or older") && output.contains("24.0.0"), output);
+      assertEquals(List.of(), grants);
     } else {
-      assertEquals(0, process.exitValue(), output);
+      assertEquals(0, program.process().exitValue(), output);
       assertEquals(List.of("ann cluster-admin"), grants);
+    }
+    if (project.startsWith("http-")) {
+      assertTrue(output.contains(project.replace("http-", "kubernetes.client.")), output);
     }
   }
 }
