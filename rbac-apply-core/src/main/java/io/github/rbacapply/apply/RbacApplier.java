@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.rbacapply.internal.http.CallLimits;
 import io.github.rbacapply.internal.http.DaemonThreads;
 import io.github.rbacapply.internal.http.ListScope;
@@ -40,7 +39,6 @@ import org.jspecify.annotations.Nullable;
  * thread is interrupted the call returns promptly, with the flag still set and the rest reported as
  * interrupted.
  */
-@CheckReturnValue
 public final class RbacApplier {
   private final ApplierSettings settings;
   private final Supplier<Scope> scope;

@@ -61,6 +61,7 @@ public final class RbacCache {
   }
 
   /** Takes one informer's events. */
+  @SuppressWarnings("ClassCanBeStatic") // It was released as an inner class.
   public final class Feed {
     private final Source source;
 

@@ -1,6 +1,7 @@
 package io.github.rbacapply.manifest;
 
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.internal.json.Schema;
 import io.github.rbacapply.internal.text.Text;
 import java.util.ArrayList;
@@ -73,6 +74,7 @@ record Fields(Node node, String path) {
     return node.get(key) instanceof Node.Null value && value.blank();
   }
 
+  @CanIgnoreReturnValue
   Fields require(String key) {
     if (isNull(key) && !isBlank(key)) {
       throw fault(key, "is null. Give a value, in quotes if it is the word null.");
@@ -97,6 +99,7 @@ record Fields(Node node, String path) {
   }
 
   /** Returns the choice that the field spells. */
+  @CanIgnoreReturnValue
   <T> T oneOf(String key, List<T> choices) {
     String text = requiredText(key);
     List<String> spellings = Lists.transform(choices, Object::toString);

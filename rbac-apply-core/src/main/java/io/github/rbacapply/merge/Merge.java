@@ -1,6 +1,5 @@
 package io.github.rbacapply.merge;
 
-import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.rbacapply.internal.plan.Planner;
 import io.github.rbacapply.internal.plan.ReconcileRequest;
 import io.github.rbacapply.internal.plan.Snapshot;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * Change change = Merge.object(Account.of("ops", "agent"), null, Policy.defaults());
  * }</pre>
  */
-@CheckReturnValue
 public final class Merge {
   private Merge() {}
 

@@ -7,7 +7,6 @@ import com.google.common.base.MoreObjects;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
-import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.rbacapply.internal.catalog.OwnerKinds;
 import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.model.InvalidInputException;
@@ -33,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  * RbacApplier sharing = mine.withPolicy(policy -> policy.with(SubjectMode.SHARED));
  * }</pre>
  */
-@CheckReturnValue
 public final class Policy {
   /** A new choice needs a constant here, a method that makes it and one that returns it. */
   private enum Choice {

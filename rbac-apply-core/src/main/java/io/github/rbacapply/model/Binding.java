@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
-import com.google.errorprone.annotations.CheckReturnValue;
 import java.util.Collection;
 import java.util.Set;
 
@@ -19,7 +18,6 @@ import java.util.Set;
  * @param subjects who holds the role; in a RoleBinding an account without a namespace takes the
  *     binding's
  */
-@CheckReturnValue
 public record Binding(ObjectKey key, Metadata metadata, RoleRef roleRef, Set<Subject> subjects)
     implements RbacObject {
   /** Creates the binding, with its subjects sorted. */

@@ -5,7 +5,6 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.rbacapply.internal.text.Violations;
 import io.github.rbacapply.internal.text.Violations.Violation;
 import java.util.ArrayList;
@@ -26,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * Bundle bundle = Bundle.of(agent, Binding.of(key, RoleRef.clusterRole("view"), agent.asSubject()));
  * }</pre>
  */
-@CheckReturnValue
 public final class Bundle {
   private final ImmutableMap<ObjectKey, RbacObject> objects;
 

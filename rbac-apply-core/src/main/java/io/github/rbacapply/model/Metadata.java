@@ -3,7 +3,6 @@ package io.github.rbacapply.model;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
-import com.google.errorprone.annotations.CheckReturnValue;
 import java.util.Map;
 import java.util.Set;
 
@@ -14,7 +13,6 @@ import java.util.Set;
  * @param annotations the annotations
  * @param ownerReferences the owner references
  */
-@CheckReturnValue
 public record Metadata(
     Map<String, String> labels,
     Map<String, String> annotations,

@@ -1,9 +1,6 @@
 package io.github.rbacapply.model;
 
-import com.google.errorprone.annotations.CheckReturnValue;
-
 /** A role, a binding or an account. */
-@CheckReturnValue
 public sealed interface RbacObject permits Account, Binding, Role {
   /** Returns the object's identity. */
   ObjectKey key();

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.errorprone.annotations.CheckReturnValue;
 import java.util.Collection;
 import java.util.Set;
 
@@ -17,7 +16,6 @@ import java.util.Set;
  *     written
  * @param aggregation the selectors of an aggregated ClusterRole, otherwise empty
  */
-@CheckReturnValue
 public record Role(ObjectKey key, Metadata metadata, Set<Rule> rules, Set<Selector> aggregation)
     implements RbacObject {
   /** Creates the role. Rules keep the order given, which plays no part in equality. */

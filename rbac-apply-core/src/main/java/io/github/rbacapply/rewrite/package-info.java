@@ -5,7 +5,9 @@
  * io.github.rbacapply.rewrite.Copy} repeats a RoleBinding in more namespaces, and {@link
  * io.github.rbacapply.rewrite.Narrow} confines a ClusterRoleBinding to some.
  */
+@CheckReturnValue
 @NullMarked
 package io.github.rbacapply.rewrite;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import org.jspecify.annotations.NullMarked;

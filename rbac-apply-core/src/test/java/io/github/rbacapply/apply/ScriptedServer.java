@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.gson.JsonObject;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.ObjectWriter;
@@ -63,6 +64,7 @@ final class ScriptedServer implements Cluster, StreamingClient {
   }
 
   /** Answers the list with this in its path, and returns the watch that follows. */
+  @CanIgnoreReturnValue
   Answer list(String part, int version, JsonObject... items) {
     Answer list = open(part);
     list.onLine().accept(page("RoleBinding", version, items));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -57,7 +58,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** No garbage collector runs here, so whatever goes was deleted by the dependent. */
+/** On kube-apiserver alone no garbage collector runs, so what goes was deleted by the dependent. */
 @RealCluster(install = "widgets.yaml")
 class RbacDependentTest {
   private static final PatchContext MERGE = PatchContext.of(PatchType.JSON_MERGE);
@@ -492,6 +493,7 @@ class RbacDependentTest {
     operator = new Operator(settings -> more.accept(settings.withKubernetesClient(client)));
   }
 
+  @CanIgnoreReturnValue
   private RegisteredController<Widget> register(Reconciler<Widget> release, String... namespaces) {
     return operator.register(
         release, settings -> settings.withName(ns).settingNamespaces(namespaces));

@@ -48,7 +48,7 @@ class FrameworksTest {
   static void compile(@TempDir Path folder) throws Exception {
     var arguments =
         new ArrayList<>(List.of("-proc:none", "-cp", System.getProperty("java.class.path")));
-    String[] parts = Files.readString(Path.of("../docs/frameworks.md")).split("```java\n");
+    String[] parts = Files.readString(Path.of("../docs/frameworks.md")).split("```java\n", -1);
     for (int i = 1; i < parts.length; i++) {
       Path source = folder.resolve("Snippet" + i + ".java");
       arguments.add(
