@@ -103,6 +103,7 @@
             <!-- Only the tests name these, but test scope would take them from the library too. -->
             <ignore>com.google.guava:guava</ignore>
             <ignore>com.google.code.gson:gson</ignore>
+            <ignore>io.github.rbacapply:rbac-apply-fabric8</ignore>
           </ignoredNonTestScopedDependencies>
         </configuration>
         <executions>
