@@ -611,6 +611,8 @@
                         <!-- Public members of package-private types, which no user could reach. -->
                         <exclude>io.github.rbacapply.manifest.Node$*</exclude>
                         <exclude>io.github.rbacapply.client.RawListerWatcher$*</exclude>
+                        <!-- A new element with a default, which japicmp takes for an abstract method. -->
+                        <exclude>io.github.rbacapply.testkit.RealCluster#install()</exclude>
                       </excludes>
                       <onlyModified>true</onlyModified>
                       <ignoreMissingOldVersion>false</ignoreMissingOldVersion>

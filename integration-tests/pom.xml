@@ -130,6 +130,16 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
           <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludes>
+                <!-- It runs in the next pass. -->
+                <exclude>**/Fabric8ClientTest.java</exclude>
+                <exclude>**/*$*</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
             <id>fabric8</id>
             <goals>
               <goal>test</goal>
