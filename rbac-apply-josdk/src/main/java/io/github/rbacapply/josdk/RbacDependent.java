@@ -160,7 +160,8 @@ public abstract class RbacDependent<P extends HasMetadata>
         takesOver() && primary.isMarkedForDeletion()
             ? madeByAnEarlierRelease(primary, context)
             : Bundle.of();
-    RbacApplier rbac = applierFor(primary, unrecorded, source().knowsWhereObjectsAre());
+    RbacApplier rbac =
+        applierFor(primary, unrecorded, source().knowsWhereObjectsAre() && !maySelect(primary));
     var unused = finish(rbac.deleteAllIncluding(unrecorded), primary, context);
   }
 
@@ -237,6 +238,15 @@ public abstract class RbacDependent<P extends HasMetadata>
     }
   }
 
+  /** A cleanup can do without the selector, so one that throws must not keep the finalizer. */
+  private boolean maySelect(P primary) {
+    try {
+      return namespaceSelector(primary).isPresent();
+    } catch (RuntimeException e) {
+      return true;
+    }
+  }
+
   private RbacApplier applierFor(P primary, Bundle desired, boolean mayNarrow) {
     Policy owned = source().policyFor(primary);
     Policy given = takesOver() ? owned.with(Adoption.TAKE_OVER) : owned;
@@ -248,7 +258,6 @@ public abstract class RbacDependent<P extends HasMetadata>
     }
     boolean reachesFurther =
         !mayNarrow
-            || namespaceSelector(primary).isPresent()
             || chosen.takeOverSelector().isPresent()
             || chosen.formerOwner().isPresent()
             || chosen.liveInstances().isPresent();

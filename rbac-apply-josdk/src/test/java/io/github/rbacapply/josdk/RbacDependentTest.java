@@ -305,6 +305,25 @@ class RbacDependentTest {
   }
 
   @Test
+  void selectorThatThrows_doesNotHoldUpTheCleanup() {
+    var team = new Teams.Team();
+    team.setMetadata(new ObjectMetaBuilder().withName(ns).build());
+    team.setSpec(
+        new LabelSelectorBuilder().addToMatchLabels("kubernetes.io/metadata.name", ns).build());
+    admin.resource(team).create();
+    newOperator(cluster.fabric8().admin(), settings -> {});
+    operator.register(new Teams(), settings -> settings.withName(ns));
+    operator.start();
+    var binding = admin.rbac().roleBindings().withName("team");
+    await("the grant", () -> binding.get() != null);
+
+    admin.resource(team).patch(MERGE, "{\"spec\":null}");
+    admin.resource(team).delete();
+    await("the finalizer", () -> admin.resource(team).get() == null);
+    assertThat(binding.get()).isNull();
+  }
+
+  @Test
   void twoDependentsOfOneManager_areRefused() {
     newOperator(cluster.fabric8().admin(), settings -> {});
     assertThatThrownBy(() -> register(new Releases.Twice(), ns))
