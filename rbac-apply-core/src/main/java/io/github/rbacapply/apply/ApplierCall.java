@@ -53,6 +53,9 @@ final class ApplierCall {
   /** Carries the request out. */
   Report run(ReconcileRequest given) {
     ReconcileRequest request = liveness.guard(given);
+    if (settings.cache() != null) {
+      settings.cache().objects.beforeReading(request);
+    }
     return fromCacheAlone(given)
         .or(() -> attempt(request, /* mayPresume= */ true))
         .or(() -> attempt(request, /* mayPresume= */ false))

@@ -2,6 +2,7 @@ package io.github.rbacapply.apply;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.internal.http.CallLimits;
@@ -277,7 +278,8 @@ public final class RbacApplier {
   /** Collects an applier's settings. */
   public static final class Builder {
     private final Cluster cluster;
-    private Supplier<Scope> scope = Scope::all;
+    private Supplier<Scope> defaultScope = Scope::all;
+    private @Nullable Supplier<Scope> givenScope;
     private Duration requestTimeout = Duration.ofSeconds(30);
     private Duration deadline = Duration.ofMinutes(10);
     private int attempts = 8;
@@ -299,7 +301,7 @@ public final class RbacApplier {
     @CanIgnoreReturnValue
     public Builder within(Scope scope) {
       Scope fixed = notEmpty(scope);
-      this.scope = () -> fixed;
+      this.givenScope = () -> fixed;
       return this;
     }
 
@@ -364,15 +366,15 @@ public final class RbacApplier {
     }
 
     /**
-     * Uses the informers' {@linkplain #cache cache}, and their scope as it is at each call, in
-     * place of any given to {@link #within}.
+     * Uses the informers' {@linkplain #cache cache}, and their scope as it is at each call, unless
+     * one is given to {@link #within}.
      *
      * @throws InvalidInputException if their scope is empty
      */
     @CanIgnoreReturnValue
     public Builder informers(RbacInformers informers) {
       var unused = notEmpty(informers.scope());
-      this.scope = informers::scope;
+      this.defaultScope = informers::scope;
       return cache(informers.cache());
     }
 
@@ -422,7 +424,7 @@ public final class RbacApplier {
               new LoggingListener(listener),
               cache,
               new Turns(requestTimeout)),
-          scope,
+          requireNonNullElse(givenScope, defaultScope),
           Policy.defaults());
     }
 

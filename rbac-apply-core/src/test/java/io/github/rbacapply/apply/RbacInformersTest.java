@@ -9,8 +9,10 @@ import io.github.rbacapply.apply.ScriptedServer.Answer;
 import io.github.rbacapply.client.OfficialClient;
 import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.internal.record.TemporaryBinding;
+import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -54,6 +56,32 @@ class RbacInformersTest {
     mine.apply(Bundle.of(WANTED)).orThrow();
     server.list(OURS, 6);
     assertThat(told).containsExactly(OWNER);
+  }
+
+  @Test
+  void objectReadAndDeletedBeforeTheFirstList_namesItsOwner() {
+    server.existing = at(1, OWNED);
+    assertThat(mine.apply(Bundle.of(WANTED)).orThrow().written()).isEmpty();
+    server.list(OURS, 2);
+    assertThat(told).containsExactly(OWNER);
+  }
+
+  @Test
+  void objectReadBeforeTheFirstList_namesItsOwnerOnce() {
+    server.existing = at(1, OWNED);
+    mine.apply(Bundle.of(WANTED)).orThrow();
+    server.list(TEMPORARIES, 2);
+    server.list(OURS, 2, at(1, OWNED));
+    assertThat(told).containsExactly(OWNER);
+  }
+
+  @Test
+  void informers_doNotWidenAScopeThatWasGiven() {
+    RbacApplier confined =
+        RbacApplier.on(server).within(Scope.of("z")).informers(informers).build();
+    assertThat(confined.apply(Bundle.of(WANTED)).failures())
+        .extracting(Failure::reason)
+        .containsExactly(Reason.OUT_OF_SCOPE);
   }
 
   @Test

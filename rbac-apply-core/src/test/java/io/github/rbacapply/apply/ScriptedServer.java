@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 
 /**
  * Lets a test answer each list and watch of RoleBindings, in orders that a real server gives only
- * by chance. To an applier it is a cluster that stays empty.
+ * by chance. To an applier it is a cluster that keeps no write.
  */
 final class ScriptedServer implements Cluster, StreamingClient {
   /** A list or a watch that has not ended. */
@@ -39,6 +39,9 @@ final class ScriptedServer implements Cluster, StreamingClient {
 
   final Queue<Answer> asked = new ConcurrentLinkedQueue<>();
   volatile int statusOfCreates = 201;
+
+  /** The one object that an applier finds, by name or in a list. */
+  volatile JsonObject existing;
 
   static JsonObject at(int version, RbacObject object) {
     return at(version, ObjectWriter.write(object, ""));
@@ -87,6 +90,10 @@ final class ScriptedServer implements Cluster, StreamingClient {
     if (request.method().equals("POST")) {
       String created = at(5, Json.parseObject(request.body().orElseThrow())).toString();
       return Response.of(statusOfCreates, statusOfCreates == 201 ? created : "", null);
+    } else if (existing != null) {
+      boolean isList = request.path().contains("?");
+      return Response.of(
+          200, isList ? page("RoleBinding", 1, existing) : existing.toString(), null);
     } else if (request.path().contains("?")) {
       return Response.of(
           200,

@@ -45,6 +45,10 @@ public final class SharedUpdate {
       owners.add(claim.owner());
       unexplained.removeIf(entry -> declares(claim, entry));
       unexplained.remove(new Entry(Claim.Field.LABELS, ReservedKeys.ownerLabel(claim.owner())));
+      // A manager's label comes with its first claim and goes with its last.
+      if (!hasManagerOf(claim, old.get()) || !hasManagerOf(claim, next.get())) {
+        unexplained.remove(new Entry(Claim.Field.LABELS, ReservedKeys.managerLabel(claim.owner())));
+      }
     }
     for (Claim claim : next.get().claims()) {
       if (Iterables.any(lost, entry -> declares(claim, entry))) {
@@ -52,6 +56,11 @@ public final class SharedUpdate {
       }
     }
     return unexplained.isEmpty() ? Optional.of(owners) : Optional.empty();
+  }
+
+  private static boolean hasManagerOf(Claim claim, OwnershipRecord record) {
+    return Iterables.any(
+        record.claims(), each -> each.owner().manager().equals(claim.owner().manager()));
   }
 
   /** Only a forged claim names a key of ours. */

@@ -6,6 +6,7 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -19,6 +20,7 @@ import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
 import java.util.ArrayList;
@@ -66,6 +68,9 @@ public final class CachedObjects {
 
   /** By place, so that those which a tenant plants cost nothing to the owners elsewhere. */
   private final SetMultimap<ListScope, ObjectKey> temporaries = HashMultimap.create();
+
+  /** Objects that an owner has looked for on the server while nothing watched them. */
+  private final SetMultimap<ObjectKey, Owner> readUnwatched = HashMultimap.create();
 
   /**
    * Creates an empty cache.
@@ -120,6 +125,7 @@ public final class CachedObjects {
   public synchronized void forgetAllOutside(Scope scope) {
     List.copyOf(Sets.filter(entries.keySet(), key -> !scope.contains(key)))
         .forEach(key -> replace(key, null));
+    readUnwatched.keySet().removeIf(key -> !scope.contains(key));
   }
 
   public synchronized Set<ObjectKey> keysIn(ListScope where) {
@@ -198,9 +204,8 @@ public final class CachedObjects {
    * object with {@code deletedUid}. Where nothing is watched, a later list will be.
    */
   synchronized boolean hasCaughtUp(ObjectKey key, long version, String deletedUid) {
-    ListScope home = ListScope.of(key);
-    List<Source> here = sources.getOrDefault(home, sources.get(home.everywhere()));
-    if (here == null) {
+    List<Source> here = sourcesOf(key);
+    if (here.isEmpty()) {
       return true;
     }
     Entry entry = entries.get(key);
@@ -209,9 +214,37 @@ public final class CachedObjects {
         : entry.version() >= version && !entry.stored().uid().equals(deletedUid);
   }
 
-  /** A list does not show an object that was written and deleted while nothing was watched. */
-  void tellOwnersOfUnseenWrites(ListScope where) {
-    Sets.filter(ownWrites.ownersIn(where), this::isWatched).forEach(onChange);
+  /** Notes the objects that an apply is about to read, and that could go unseen by any watch. */
+  public synchronized void beforeReading(ReconcileRequest request) {
+    Owner owner = request.policy().owner().orElse(null);
+    if (owner == null || request.operation() != ReconcileRequest.Operation.APPLY) {
+      return;
+    }
+    for (RbacObject object : request.desired().objects()) {
+      List<Source> here = sourcesOf(object.key());
+      if (!entries.containsKey(object.key())
+          && Iterables.any(here, each -> each.isFor(object.key()) && !each.synced.getAsBoolean())) {
+        readUnwatched.put(object.key(), owner);
+      }
+    }
+  }
+
+  /** A list does not show an object that was written or read, and deleted before any watch. */
+  void tellOwnersOfUnlisted(Source source) {
+    var owners = new HashSet<>(ownWrites.ownersIn(source.where));
+    synchronized (this) {
+      var unlisted =
+          Multimaps.filterKeys(
+              readUnwatched, key -> source.where.contains(key) && source.isFor(key));
+      owners.addAll(unlisted.values());
+      unlisted.clear();
+    }
+    Sets.filter(owners, this::isWatched).forEach(onChange);
+  }
+
+  private List<Source> sourcesOf(ObjectKey key) {
+    ListScope home = ListScope.of(key);
+    return sources.getOrDefault(home, sources.getOrDefault(home.everywhere(), List.of()));
   }
 
   String managerLabel() {
@@ -272,6 +305,7 @@ public final class CachedObjects {
     }
     if (now != null) {
       entries.put(key, now);
+      readUnwatched.removeAll(key);
       now.owners().forEach(owner -> keysByOwner.put(owner, key));
       indexedLabels(now).forEach(label -> keysByLabel.put(label, key));
       if (labelsOf(now).containsKey(ReservedKeys.TEMPORARY)) {

@@ -76,7 +76,7 @@ public final class Source implements Informer.Sink<ObjectKey> {
   @Override
   public void reached(String resourceVersion, boolean byList) {
     if (byList) {
-      objects.tellOwnersOfUnseenWrites(where);
+      objects.tellOwnersOfUnlisted(this);
     }
     version = OwnWrites.numberOf(resourceVersion, 0);
   }

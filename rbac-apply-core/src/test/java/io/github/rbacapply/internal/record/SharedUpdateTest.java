@@ -33,6 +33,22 @@ class SharedUpdateTest {
   }
 
   @Test
+  void firstJoinOrLastLeaveOfAManager_concernsOnlyThatOwner() {
+    Owner stranger = Owner.of("other");
+    Binding joined = join(TWO, stranger, "di");
+    assertThat(affected(TWO, joined)).contains(Set.of(stranger));
+    assertThat(affected(joined, TWO)).contains(Set.of(stranger));
+  }
+
+  @Test
+  void leaveThatTakesTheLabelOfAManagerThatStays_concernsEveryone() {
+    var labels =
+        Maps.filterKeys(TWO.metadata().labels(), key -> !key.equals(ReservedKeys.managerLabel(CY)));
+    var metadata = new Metadata(labels, TWO.metadata().annotations(), Set.of());
+    assertThat(affected(THREE, TWO.withMetadata(metadata))).isEmpty();
+  }
+
+  @Test
   void leaveThatTakesAnothersSubject_concernsBoth() {
     Binding overlapping = join(TWO, CY, "bo");
     assertThat(affected(overlapping, TWO.withSubjects(users("ann")))).contains(Set.of(BO, CY));
