@@ -97,6 +97,17 @@ class ShippedOperatorTest {
   }
 
   @Test
+  void denialInTheOperatorsOwnNamespace_mayBeOneInEveryWatchedNamespace() {
+    TestCluster cluster = TestCluster.inMemory();
+    Api api = new Api(cluster, shipped.installIn(cluster).client());
+    api.get(api.bindings()).is(403);
+
+    assertThatThrownBy(cluster::close)
+        .hasMessageContaining(
+            "granted in namespace widget-system (or in each watched namespace, if");
+  }
+
+  @Test
   void denialThatTheManifestsDoNotExplain_failsToo() {
     TestCluster cluster = TestCluster.inMemory();
     Api api = new Api(cluster, shipped.installIn(cluster).client());

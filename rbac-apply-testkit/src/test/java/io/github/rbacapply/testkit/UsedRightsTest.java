@@ -229,7 +229,8 @@ class UsedRightsTest {
     assertThat(UsedRights.of(recorder, OPERATOR).missingFrom(patchOnly))
         .singleElement()
         .asString()
-        .contains("resourceNames: [\"view\"], verbs: [\"bind\"]");
+        .contains("resourceNames: [\"view\"], verbs: [\"bind\"]")
+        .doesNotContain("without resourceNames");
   }
 
   @Test

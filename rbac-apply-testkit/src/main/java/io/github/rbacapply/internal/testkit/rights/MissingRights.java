@@ -13,6 +13,7 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Rule;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Set;
 
 /** Finds the requests that a bundle does not allow, or that the server denied. */
 public final class MissingRights {
@@ -74,11 +75,19 @@ public final class MissingRights {
         switch (place) {
           case Placement.CLUSTER_WIDE -> "a ClusterRole that a ClusterRoleBinding grants";
           case Placement.UNNAMED -> "a role that is granted in each watched namespace";
-          default -> "a role that is granted in namespace " + place;
+          default ->
+              "a role that is granted in namespace "
+                  + place
+                  + (recording.isInWatchedNamespace(need)
+                      ? " (or in each watched namespace, if the request was for a custom resource there)"
+                      : "");
         };
     List<Rule> rules =
         Rules.join(need.rulesToAdd(authorizer.rulesOf(recording.who(), need.access().namespace())));
-    boolean named = rules.stream().anyMatch(rule -> !rule.resourceNames().isEmpty());
+    // Bind or escalate on every role would be all the rights there are.
+    boolean named =
+        !Set.of("bind", "escalate").contains(need.access().verb())
+            && rules.stream().anyMatch(rule -> !rule.resourceNames().isEmpty());
     return rules.stream()
         .map(rule -> "\n  " + Text.printable(Rules.toYaml(rule)))
         .collect(

@@ -31,6 +31,12 @@ public record Recording(
     return placement.map(where -> where.grantIn(namespace)).orElse(namespace);
   }
 
+  boolean isInWatchedNamespace(Need need) {
+    return placement
+        .filter(where -> where.watched().contains(need.access().namespace()))
+        .isPresent();
+  }
+
   List<Need> needs() {
     return demands.stream().flatMap(demand -> demand.needs.stream()).distinct().toList();
   }
