@@ -107,6 +107,15 @@ class DroppedEntriesTest {
     assertThat(change.notes()).singleElement().asString().startsWith("No owner reference");
   }
 
+  @Test
+  void referenceThatIsWithheldButThereAlready_isSaidToStay() {
+    Account far = Account.of("far", "app");
+    Account found = far.withMetadata(new Metadata(Map.of(), Map.of(), Set.of(PLAIN)));
+    Change change = Merge.object(far, Stored.of(found), ONE.withOwnerReference(PLAIN, "ns"));
+    assertThat(change.after().orElseThrow().metadata().ownerReferences()).containsExactly(PLAIN);
+    assertThat(change.notes()).singleElement().asString().endsWith("The one that it has stays.");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "networking.k8s.io/v1,Ingress",

@@ -82,9 +82,14 @@ record OwnerReferenceMerge(
                                       && (present == null
                                           || !present.uid().equals(reference.uid()))));
       if (obstacle.isPresent()) {
+        boolean stays = present != null && !ours.test(present.uid());
         notes.add(
-            "No owner reference to %s %s is set: %s."
-                .formatted(reference.kind(), reference.name(), obstacle.get()));
+            "No owner reference to %s %s is set: %s.%s"
+                .formatted(
+                    reference.kind(),
+                    reference.name(),
+                    obstacle.get(),
+                    stays ? " The one that it has stays." : ""));
       } else if (present == null) {
         granted.add(reference);
       } else {
