@@ -1,0 +1,171 @@
+package io.github.rbacapply.internal.plan;
+
+import static io.github.rbacapply.fixtures.Rbac.binding;
+import static io.github.rbacapply.fixtures.Rbac.reader;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.rbacapply.internal.json.StoredObject;
+import io.github.rbacapply.merge.Merge;
+import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.Subject;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What is read from the server before a plan that was made from a cache is carried out. */
+class PremisesTest {
+  private static final Policy OWNED = Policy.defaults().ownedBy(Owner.of("op"));
+  private static final Account AGENT = Account.of("ns", "agent");
+  private static final Role PODS = reader("ns", "pods", "pods");
+  private static final Binding ANN = binding("ns", "ann", "pods", "ann");
+
+  private final List<Stored> cached = new ArrayList<>();
+  private Policy policy = OWNED;
+  private boolean mayPresume = true;
+
+  @Test
+  void converged_readsNothing() {
+    cache(AGENT, PODS, ANN);
+    assertThat(readFor(AGENT, PODS, ANN)).isEmpty();
+  }
+
+  @Test
+  void firstApply_readsOnlyTheBindingsOfItsRoles_untilACreateIsRefused() {
+    assertThat(readFor(AGENT, PODS, ANN)).containsExactly("ann");
+    mayPresume = false;
+    assertThat(readFor(AGENT, PODS, ANN)).containsExactly("agent", "ann", "pods");
+  }
+
+  @Test
+  void firstApply_readsWhatIsLikelyToExist() {
+    policy = OWNED.creatingOnly(List.of(AGENT.key()));
+    Role builtIn = PODS.withKey(ObjectKey.clusterRole("view"));
+    assertThat(readFor(AGENT, Account.of("ns", "default"), builtIn, PODS))
+        .containsExactly("agent", "default", "view");
+  }
+
+  @Test
+  void laterCreate_isRead() {
+    cache(PODS);
+    assertThat(readFor(PODS, AGENT)).containsExactly("agent");
+  }
+
+  @Test
+  void loneUpdate_readsItsRoleAndTheAccountThatItAdds() {
+    cache(AGENT, Account.of("ns", "idle"), PODS, ANN);
+    Binding wider = ANN.withSubjects(List.of(Subject.user("ann"), AGENT.asSubject()));
+    assertThat(readFor(AGENT, Account.of("ns", "idle"), PODS, wider))
+        .containsExactly("agent", "pods");
+  }
+
+  @Test
+  void loneDelete_isLeftToTheServer_butTwoAreRead() {
+    cache(AGENT, PODS, Account.of("ns", "old"));
+    assertThat(readFor(AGENT, PODS)).isEmpty();
+    assertThat(readFor(PODS)).containsExactly("agent", "old");
+  }
+
+  @Test
+  void loneUpdateWithNoVersionToCheck_isRead() {
+    cached.add(Stored.of(applied(PODS, OWNED)));
+    assertThat(readFor(reader("ns", "pods", "pods", "nodes"))).containsExactly("pods");
+  }
+
+  @Test
+  void roleThatChanges_readsItsBindings_whichMayHaveGainedASubject() {
+    Binding other = binding("ns", "other", "view", "bo");
+    cache(PODS, ANN, other);
+    assertThat(readFor(reader("ns", "pods", "pods", "nodes"), ANN, other)).containsExactly("ann");
+  }
+
+  @Test
+  void roleThatShrinks_readsTheOtherGrantsOfItsSubjects() {
+    Role nodes = reader("ns", "nodes", "nodes");
+    Binding spare = binding("ns", "spare", "nodes", "ann");
+    Binding other = binding("ns", "other", "view", "bo");
+    cache(reader("ns", "pods", "pods", "nodes"), nodes, ANN, spare, other);
+    assertThat(readFor(PODS, nodes, ANN, spare, other))
+        .containsExactly("ann", "nodes", "pods", "spare");
+  }
+
+  @Test
+  void replace_readsTheBindingAndTheOtherGrantsOfItsSubjects() {
+    Binding spare = binding("ns", "spare", "view", "ann");
+    cache(ANN, spare);
+    assertThat(readFor(binding("ns", "ann", "nodes", "ann"), spare))
+        .containsExactly("ann", "spare");
+  }
+
+  @ParameterizedTest(name = "lost in {0}, kept in {1} for {2}")
+  @CsvSource({
+    "a,a,ann,true",
+    "a,b,ann,false",
+    "a,*,ann,true",
+    "*,a,ann,true",
+    "a,a,bo,false",
+    "a,*,bo,false"
+  })
+  void removal_readsTheGrantsThatMayMakeUpForIt(
+      String lostIn, String keptIn, String user, boolean isRead) {
+    Binding kept = grant(keptIn, "kept", user);
+    cache(grant(lostIn, "lost", "ann"), kept);
+    assertThat(readFor(kept)).isEqualTo(isRead ? List.of("kept") : List.of());
+  }
+
+  @Test
+  void conflict_isReadBeforeItIsReported() {
+    cached.add(versioned(applied(PODS, Policy.defaults().ownedBy(Owner.of("rival")))));
+    assertThat(readFor(PODS)).containsExactly("pods");
+  }
+
+  @Test
+  void protectedObject_isAlwaysRead_sinceItsDriftNamesNoOwner() {
+    cached.add(
+        versioned(
+            PODS.withMetadata(
+                Metadata.NONE.withAnnotation(
+                    "rbac.authorization.kubernetes.io/autoupdate", "false"))));
+    assertThat(readFor(PODS)).containsExactly("pods");
+  }
+
+  private static Binding grant(String place, String name, String user) {
+    return Binding.of(
+        place.equals("*") ? ObjectKey.clusterRoleBinding(name) : ObjectKey.roleBinding(place, name),
+        RoleRef.clusterRole("view"),
+        Subject.user(user));
+  }
+
+  private void cache(RbacObject... objects) {
+    for (RbacObject object : objects) {
+      cached.add(versioned(applied(object, OWNED)));
+    }
+  }
+
+  private static RbacObject applied(RbacObject object, Policy by) {
+    return Merge.object(object, null, by).after().orElseThrow();
+  }
+
+  private static Stored versioned(RbacObject object) {
+    return new StoredObject(object, "uid", "1", List.of(), false, 0, "", List.of());
+  }
+
+  private List<String> readFor(RbacObject... desired) {
+    var request = ReconcileRequest.apply(Bundle.of(desired), policy);
+    return Premises.of(Planner.plan(request, Snapshot.of(request, cached)), mayPresume).stream()
+        .map(ObjectKey::name)
+        .sorted()
+        .toList();
+  }
+}
