@@ -3,6 +3,7 @@ package consumer;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.Version;
 import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.apply.Listener;
 import io.github.rbacapply.apply.RbacApplier;
@@ -69,6 +70,10 @@ public final class Main {
     check(informers.failure().isEmpty(), informers.failure());
     informers.close();
     client.close();
+    // As docs/frameworks.md advises. On later versions the JVM must end by itself.
+    if (Version.clientVersion().startsWith("6.")) {
+      System.exit(0);
+    }
   }
 
   private static RoleBinding binding(String namespace, String role, String user) {
