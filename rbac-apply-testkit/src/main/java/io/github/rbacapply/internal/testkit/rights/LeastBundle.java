@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 
 /** Derives roles and bindings from which no verb can be taken without a request being denied. */
 public final class LeastBundle {
-  private static final Set<String> ALWAYS_NAMED = Set.of("bind", "escalate");
+  /** On every role, either verb would be all the rights there are. */
+  static final Set<String> ALWAYS_NAMED = Set.of("bind", "escalate");
 
   private final SetMultimap<String, Rule> byPlace = LinkedHashMultimap.create();
   private final boolean anyName;

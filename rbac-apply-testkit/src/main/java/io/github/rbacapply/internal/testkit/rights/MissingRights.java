@@ -13,7 +13,6 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Rule;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
 
 /** Finds the requests that a bundle does not allow, or that the server denied. */
 public final class MissingRights {
@@ -84,9 +83,8 @@ public final class MissingRights {
         };
     List<Rule> rules =
         Rules.join(need.rulesToAdd(authorizer.rulesOf(recording.who(), need.access().namespace())));
-    // Bind or escalate on every role would be all the rights there are.
     boolean named =
-        !Set.of("bind", "escalate").contains(need.access().verb())
+        !LeastBundle.ALWAYS_NAMED.contains(need.access().verb())
             && rules.stream().anyMatch(rule -> !rule.resourceNames().isEmpty());
     return rules.stream()
         .map(rule -> "\n  " + Text.printable(Rules.toYaml(rule)))
