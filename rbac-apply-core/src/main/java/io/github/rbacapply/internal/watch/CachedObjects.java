@@ -221,10 +221,11 @@ public final class CachedObjects {
       return;
     }
     for (RbacObject object : request.desired().objects()) {
-      List<Source> here = sourcesOf(object.key());
-      if (!entries.containsKey(object.key())
-          && Iterables.any(here, each -> each.isFor(object.key()) && !each.synced.getAsBoolean())) {
-        readUnwatched.put(object.key(), owner);
+      ObjectKey key = object.key();
+      if (!entries.containsKey(key)
+          && Iterables.any(
+              sourcesOf(key), each -> each.isFor(key) && !each.synced.getAsBoolean())) {
+        readUnwatched.put(key, owner);
       }
     }
   }
