@@ -2,6 +2,7 @@ package io.github.rbacapply.apply;
 
 import static io.github.rbacapply.apply.ScriptedServer.at;
 import static io.github.rbacapply.apply.ScriptedServer.await;
+import static io.github.rbacapply.fixtures.Rbac.applied;
 import static io.github.rbacapply.fixtures.Rbac.binding;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,7 +11,6 @@ import io.github.rbacapply.client.OfficialClient;
 import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Failure;
-import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.SubjectMode;
@@ -21,7 +21,6 @@ import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Selector;
-import io.github.rbacapply.model.Stored;
 import io.kubernetes.client.openapi.ApiClient;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -211,11 +210,5 @@ class RbacInformersTest {
     Binding target = binding(namespace, "x", "r", "eve");
     return TemporaryBinding.bridge(
         TemporaryBinding.bridgeKeys(target.key()).get(0), target, "", Owner.of("other"), 1);
-  }
-
-  private static RbacObject applied(RbacObject desired, RbacObject actual, Policy policy) {
-    return Merge.object(desired, actual == null ? null : Stored.of(actual), policy)
-        .after()
-        .orElseThrow();
   }
 }

@@ -1,5 +1,6 @@
 package io.github.rbacapply.merge;
 
+import static io.github.rbacapply.fixtures.Rbac.applied;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -27,12 +28,6 @@ class DroppedEntriesTest {
   private static final Account BARE = Account.of("ns", "app");
   private static final OwnerReference PLAIN =
       new OwnerReference("x.io/v1", "App", "one", "u1", false, false);
-
-  private static RbacObject applied(RbacObject desired, RbacObject actual, Policy policy) {
-    return Merge.object(desired, actual == null ? null : Stored.of(actual), policy)
-        .after()
-        .orElseThrow();
-  }
 
   private static RbacObject released(RbacObject actual, Policy policy) {
     return Merge.bundle(

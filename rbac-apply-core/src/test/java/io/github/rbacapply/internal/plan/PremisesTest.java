@@ -1,11 +1,11 @@
 package io.github.rbacapply.internal.plan;
 
+import static io.github.rbacapply.fixtures.Rbac.applied;
 import static io.github.rbacapply.fixtures.Rbac.binding;
 import static io.github.rbacapply.fixtures.Rbac.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rbacapply.internal.json.StoredObject;
-import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
@@ -79,7 +79,7 @@ class PremisesTest {
 
   @Test
   void loneUpdateWithNoVersionToCheck_isRead() {
-    cached.add(Stored.of(applied(PODS, OWNED)));
+    cached.add(Stored.of(applied(PODS, null, OWNED)));
     assertThat(readFor(reader("ns", "pods", "pods", "nodes"))).containsExactly("pods");
   }
 
@@ -126,7 +126,7 @@ class PremisesTest {
 
   @Test
   void conflict_isReadBeforeItIsReported() {
-    cached.add(versioned(applied(PODS, Policy.defaults().ownedBy(Owner.of("rival")))));
+    cached.add(versioned(applied(PODS, null, Policy.defaults().ownedBy(Owner.of("rival")))));
     assertThat(readFor(PODS)).containsExactly("pods");
   }
 
@@ -149,12 +149,8 @@ class PremisesTest {
 
   private void cache(RbacObject... objects) {
     for (RbacObject object : objects) {
-      cached.add(versioned(applied(object, OWNED)));
+      cached.add(versioned(applied(object, null, OWNED)));
     }
-  }
-
-  private static RbacObject applied(RbacObject object, Policy by) {
-    return Merge.object(object, null, by).after().orElseThrow();
   }
 
   private static Stored versioned(RbacObject object) {
