@@ -377,7 +377,7 @@
               <ignore>io.vertx:vertx-core</ignore>
               <!-- Of JUnit, jqwik and the k3s module of Testcontainers. -->
               <ignore>org.junit.jupiter</ignore>
-              <ignore>org.junit.platform:junit-platform-commons</ignore>
+              <ignore>org.junit.platform</ignore>
               <ignore>net.jqwik:jqwik-api</ignore>
               <ignore>org.testcontainers:testcontainers</ignore>
             </ignoredUsedUndeclaredDependencies>

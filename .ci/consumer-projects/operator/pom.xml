@@ -56,7 +56,8 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.5</version>
+      <!-- Spring Boot 3.5's, which has no store for a launcher's session. -->
+      <version>5.12.2</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -81,7 +81,7 @@ final class RealClusterExtension
   }
 
   private static Run run(ExtensionContext context) {
-    return Stores.getOrCreate(context.getRoot(), STORE, Run::new, Run.class);
+    return Stores.getOrCreateForSession(context, STORE, Run::new, Run.class);
   }
 
   /** The server of one test run. A failed start is remembered, not tried again for every test. */
