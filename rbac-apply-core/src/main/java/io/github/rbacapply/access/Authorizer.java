@@ -13,6 +13,7 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -51,7 +52,7 @@ public final class Authorizer {
     }
 
     boolean hasRuleFor(AccessRequest request) {
-      return rules.stream().anyMatch(request::isPermittedBy);
+      return Iterables.any(rules, request::isPermittedBy);
     }
   }
 
@@ -80,15 +81,16 @@ public final class Authorizer {
   public boolean allows(Identity identity, AccessRequest request) {
     requireNonNull(request, "request");
     return identity.groups().contains(SUPERUSERS)
-        || rolesBoundTo(identity)
-            .anyMatch(bound -> bound.reaches(request.namespace()) && bound.hasRuleFor(request));
+        || Iterables.any(
+            rolesBoundTo(identity),
+            bound -> bound.reaches(request.namespace()) && bound.hasRuleFor(request));
   }
 
   /**
    * Answers as {@link #allows} does, and names what grants the request or says why nothing does.
    */
   public Decision explain(Identity identity, AccessRequest request) {
-    List<BoundRole> held = rolesBoundTo(identity).sorted(BY_BINDING).toList();
+    List<BoundRole> held = rolesBoundTo(identity).stream().sorted(BY_BINDING).toList();
     List<Grant> grants =
         held.stream()
             .filter(bound -> bound.reaches(request.namespace()))
@@ -117,18 +119,21 @@ public final class Authorizer {
    * for the empty namespace, only those. Membership of {@code system:masters} adds none.
    */
   public Set<Rule> rulesOf(Identity identity, String namespace) {
-    return rolesBoundTo(identity)
+    return rolesBoundTo(identity).stream()
         .filter(bound -> bound.reaches(namespace))
         .sorted(BY_BINDING)
         .flatMap(bound -> bound.rules().stream())
         .collect(collectingAndThen(toList(), ImmutableSet::copyOf));
   }
 
-  private Stream<BoundRole> rolesBoundTo(Identity identity) {
-    return Stream.concat(
-            Stream.of(identity.asSubject(), Subject.user(identity.user())).distinct(),
-            identity.groups().stream().map(Subject::group))
-        .flatMap(subject -> boundRoles.get(subject).stream());
+  private List<BoundRole> rolesBoundTo(Identity identity) {
+    Subject self = identity.asSubject();
+    var held = new ArrayList<>(boundRoles.get(self));
+    if (self.type() == Subject.Type.SERVICE_ACCOUNT) {
+      held.addAll(boundRoles.get(Subject.user(identity.user())));
+    }
+    identity.groups().forEach(group -> held.addAll(boundRoles.get(Subject.group(group))));
+    return held;
   }
 
   private String whyNot(List<BoundRole> held, AccessRequest request) {
