@@ -433,6 +433,11 @@
           <configuration>
             <!-- Tests are short: the optimising compiler would cost more than it saves. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <environmentVariables>
+              <!-- Inherited by the local servers, which then use a fifth less CPU. -->
+              <GOGC>400</GOGC>
+              <GOMEMLIMIT>1GiB</GOMEMLIMIT>
+            </environmentVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>

@@ -145,9 +145,8 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <!-- What is marked @DependsOnTransport. It is too little to pay for a second server. -->
+              <!-- What is marked @DependsOnTransport. -->
               <groups>transport</groups>
-              <forkCount>1</forkCount>
               <reportNameSuffix>fabric8</reportNameSuffix>
               <systemPropertyVariables>
                 <rbacapply.transport>fabric8</rbacapply.transport>
