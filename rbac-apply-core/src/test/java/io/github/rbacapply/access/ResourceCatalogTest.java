@@ -128,4 +128,12 @@ class ResourceCatalogTest {
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("not a discovery document");
   }
+
+  /** Newer versions of Gson limit the depth themselves, but frameworks pin older ones. */
+  @ParameterizedTest
+  @ValueSource(strings = {"{kind: APIVersions}", "{\"kind\":\"APIVersions\"} // comment"})
+  void discovery_isReadByTheStrictParser(String text) {
+    assertThatThrownBy(() -> DiscoveryDocument.parse(text))
+        .isInstanceOf(InvalidInputException.class);
+  }
 }

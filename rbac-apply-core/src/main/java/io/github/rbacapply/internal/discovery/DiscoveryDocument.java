@@ -2,7 +2,6 @@ package io.github.rbacapply.internal.discovery;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
-import com.google.gson.JsonParser;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.internal.catalog.GroupResource;
 import io.github.rbacapply.internal.catalog.ResourceTable;
@@ -49,8 +48,8 @@ public final class DiscoveryDocument {
   public static DiscoveryDocument parse(String json) {
     var document = new DiscoveryDocument();
     try {
-      document.read(JsonParser.parseString(json).getAsJsonObject());
-    } catch (JsonParseException | IllegalStateException e) {
+      document.read(Json.parseObject(json));
+    } catch (JsonParseException e) {
       var invalid = notDiscovery(json);
       invalid.initCause(e);
       throw invalid;
