@@ -9,7 +9,8 @@ public enum RoleRefChange {
   /**
    * Deletes the binding and creates it again, after dry runs of both. Its subjects have neither
    * role in between, and after a crash there, until the next apply. It is for clusters whose
-   * policies or quotas admit no temporary binding.
+   * policies or quotas admit no temporary binding. A binding that applies to the caller still needs
+   * one, to keep the caller's rights meanwhile.
    */
   RECREATE
 }

@@ -11,7 +11,9 @@ import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.ApiRequest;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Replaces under a ValidatingAdmissionPolicy. */
@@ -82,6 +84,27 @@ class PoliciesTest extends InhabitedTest {
     assertThat(recorder.writes())
         .extracting(ApiRequest::isDryRun)
         .containsExactly(true, true, false, false);
+  }
+
+  @Test
+  void whereNoKeeperIsAdmitted_theCallersOwnBindingStays_andANewNameWorks() {
+    List<Subject> callerToo = List.of(Subject.group("system:authenticated"));
+    Binding before = grant("app-b", "edit", "").withSubjects(callerToo);
+    Binding after = grant("app-b", "view", "").withSubjects(callerToo);
+    Binding renamed = grant("app-c", "view", "").withSubjects(callerToo);
+    RbacApplier operator = recreating(operator(before, after, renamed));
+    enforce(
+        "object.metadata.name.startsWith('app-')",
+        "names begin with app-",
+        grant("other", "view", ""));
+    succeeds(operator.apply(Bundle.of(before)));
+
+    assertThat(failure(operator.apply(Bundle.of(after)), after).message())
+        .contains("names begin with app-", "new binding name");
+    assertGrants(before);
+
+    succeeds(operator.apply(Bundle.of(renamed)));
+    assertThat(names(ns)).containsExactly("app-c");
   }
 
   private void requireTeamLabel() {

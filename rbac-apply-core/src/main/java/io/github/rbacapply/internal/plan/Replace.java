@@ -248,9 +248,13 @@ public final class Replace {
     }
     Step createTemporary = new Step.DryRunCreate(temporary.object());
     Step deleteTemporary = new Step.DryRunDelete(write.key());
-    return isKeeper(write.key(), plan.key())
-        ? List.of(deleteTemporary)
-        : List.of(createBinding, deleteBinding, deleteTemporary, createTemporary);
+    if (!isKeeper(write.key(), plan.key())) {
+      return List.of(createBinding, deleteBinding, deleteTemporary, createTemporary);
+    }
+    // Where there is a bridge, the binding was tried before that.
+    return hasNoBridge(plan)
+        ? List.of(createBinding, deleteBinding, deleteTemporary)
+        : List.of(deleteTemporary);
   }
 
   /**
@@ -275,22 +279,20 @@ public final class Replace {
         && (waits < BRIEF_WAITS || (begun && plan.live().stored() == null));
   }
 
-  /**
-   * Returns the failure of {@code step}, with the way out if it shows that no bridge is admitted.
-   */
+  /** Returns the failure of {@code step}, with the way out if no temporary binding is admitted. */
   static Failure withAdvice(Step step, StepResult.Failed failed, ObjectPlan plan) {
     Failure failure = failed.failure();
-    boolean noBridge =
-        step instanceof Step.DryRunCreate create
-            && !hasNoBridge(plan)
-            && failure.reason() == Reason.FORBIDDEN
-            && (failed.quota() == StepResult.Quota.FULL
-                || !create.object().key().equals(plan.key()));
-    return noBridge
-        ? Failures.of(
-            failure.reason(),
-            failure.message()
-                + " If no temporary binding can be admitted, allow RoleRefChange.RECREATE.")
+    String advice = "";
+    if (step instanceof Step.Create create && isKeeper(create.key(), plan.key())) {
+      advice =
+          " The old binding applies to the caller, who needs this temporary one to keep its rights. If it cannot be admitted, use a new binding name.";
+    } else if (step instanceof Step.DryRunCreate create
+        && !hasNoBridge(plan)
+        && (failed.quota() == StepResult.Quota.FULL || !create.object().key().equals(plan.key()))) {
+      advice = " If no temporary binding can be admitted, allow RoleRefChange.RECREATE.";
+    }
+    return failure.reason() == Reason.FORBIDDEN
+        ? Failures.of(failure.reason(), failure.message() + advice)
         : failure;
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.fixtures.Laws;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.merge.Failure;
@@ -148,6 +149,24 @@ class AdmissionTest {
     cluster.apply(Bundle.of(OLD), OWNED);
     quota("DryRunCreate", 99, StepResult.Quota.OVERDRAWN);
     assertThat(cluster.apply(Bundle.of(NEW), RECREATE).writes()).containsExactly("Patch b");
+  }
+
+  @Test
+  void recreate_bindingThatWouldBeDenied_leavesNoKeeper() {
+    cluster.apply(Bundle.of(OLD), OWNED);
+    cluster.caller = Identity.ofUser("ann");
+    quota("DryRunCreate", 99, StepResult.Quota.OVERDRAWN);
+    assertThat(cluster.apply(Bundle.of(NEW), RECREATE).writes()).containsExactly("Patch b");
+  }
+
+  @Test
+  void recreate_keeperThatIsDenied_deletesNothing_andNamesTheWayOut() {
+    cluster.apply(Bundle.of(OLD), OWNED);
+    cluster.caller = Identity.ofUser("ann");
+    quota("Create keeper", 99, StepResult.Quota.FULL);
+    assertThat(cluster.apply(Bundle.of(NEW), RECREATE).writes()).containsExactly("Patch b");
+    assertThat(cluster.outcomes.get(NEW.key()).failure().orElseThrow().message())
+        .contains("applies to the caller", "new binding name");
   }
 
   @Test
