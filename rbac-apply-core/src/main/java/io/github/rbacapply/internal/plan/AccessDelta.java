@@ -8,6 +8,7 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -66,17 +67,37 @@ record AccessDelta(
   /** Returns a test for whether a subject may stand for someone whom one of these stands for. */
   static Predicate<Subject> mayMeet(Set<Subject> subjects) {
     Set<String> users = usersOf(subjects);
-    List<Subject> groups = subjects.stream().filter(AccessDelta::isGroup).toList();
+    Set<String> groups =
+        subjects.stream().filter(AccessDelta::isGroup).map(Subject::name).collect(toSet());
+    // An account's groups are known. Anyone else may be in any group.
+    boolean onlyAccounts = subjects.stream().allMatch(AccessDelta::isAccount);
+    Set<String> groupsOfAccounts =
+        subjects.stream()
+            .filter(AccessDelta::isAccount)
+            .flatMap(account -> Identity.of(account).groups().stream())
+            .collect(toSet());
     return subject ->
-        groups.stream().anyMatch(group -> mayContain(group, subject))
-            || (isGroup(subject)
-                ? subjects.stream().anyMatch(member -> mayContain(subject, member))
-                : users.contains(Identity.of(subject).user()));
+        switch (subject.type()) {
+          case GROUP -> !onlyAccounts || groupsOfAccounts.contains(subject.name());
+          case USER -> !groups.isEmpty() || users.contains(subject.name());
+          case SERVICE_ACCOUNT -> {
+            Identity account = Identity.of(subject);
+            yield users.contains(account.user()) || !Collections.disjoint(groups, account.groups());
+          }
+        };
   }
 
-  /** An account's groups are known. Anyone else may be in any group. */
-  private static boolean mayContain(Subject group, Subject member) {
-    return member.type() != Subject.Type.SERVICE_ACCOUNT || Identity.of(member).matches(group);
+  /** Returns the accounts among {@code subjects}, with those that are spelled as a user. */
+  static List<ObjectKey> accountsAmong(Set<Subject> subjects) {
+    return subjects.stream()
+        .map(subject -> Identity.of(subject).asSubject())
+        .filter(AccessDelta::isAccount)
+        .map(account -> ObjectKey.account(account.namespace(), account.name()))
+        .toList();
+  }
+
+  private static boolean isAccount(Subject subject) {
+    return subject.type() == Subject.Type.SERVICE_ACCOUNT;
   }
 
   private static boolean isGroup(Subject subject) {

@@ -106,8 +106,7 @@ final class HoldBack {
                 .formatted(binding.key(), gain.role()));
       }
       // A subject that the old binding has is no new grantee, whatever happened to its account.
-      for (Subject subject : binding.change().addedSubjects()) {
-        ObjectKey account = ObjectKey.account(subject.namespace(), subject.name());
+      for (ObjectKey account : AccessDelta.accountsAmong(binding.change().addedSubjects())) {
         if (failedFor(account, Reason.CONFLICT) && !isMeantToDiffer(account)) {
           return because(
               account,

@@ -3,6 +3,7 @@ package io.github.rbacapply.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
@@ -82,18 +83,17 @@ public final class Premises {
     var keys = new HashSet<ObjectKey>();
     var changedRoles = new HashSet<ObjectKey>();
     var shrinkingRoles = new HashSet<ObjectKey>();
-    SetMultimap<Subject, String> losingIn = HashMultimap.create();
+    SetMultimap<String, Subject> losersByNamespace = HashMultimap.create();
     for (ObjectPlan object : work) {
       ObjectChange change = object.change();
       if (object.desired() instanceof Binding binding) {
         keys.add(binding.roleKey());
-        change
-            .addedSubjects()
-            .forEach(subject -> keys.add(ObjectKey.account(subject.namespace(), subject.name())));
+        keys.addAll(AccessDelta.accountsAmong(change.addedSubjects()));
       }
       if (change.found() instanceof Binding old) {
-        (change.action() == Action.REPLACE ? old.subjects() : change.removedSubjects())
-            .forEach(subject -> losingIn.put(subject, old.key().namespace()));
+        losersByNamespace.putAll(
+            old.key().namespace(),
+            change.action() == Action.REPLACE ? old.subjects() : change.removedSubjects());
       }
       if (object.key().kind().isRole()) {
         changedRoles.add(object.key());
@@ -107,29 +107,36 @@ public final class Premises {
     for (ObjectPlan object : plan.objects()) {
       if (object.change().found() instanceof Binding old
           && shrinkingRoles.contains(old.roleKey())) {
-        old.subjects().forEach(subject -> losingIn.put(subject, old.key().namespace()));
+        losersByNamespace.putAll(old.key().namespace(), old.subjects());
       }
     }
+    Predicate<Binding> mayMakeUpForLoss = mayReach(losersByNamespace);
     for (Binding binding : plan.request().desired().objects(Binding.class)) {
       // A role is written before its bindings, and must not reach subjects that one should lose.
       if (changedRoles.contains(binding.roleKey())) {
         keys.add(binding.key());
       }
-      if (mayMakeUpForLoss(binding, losingIn)) {
+      if (mayMakeUpForLoss.test(binding)) {
         keys.addAll(List.of(binding.key(), binding.roleKey()));
       }
     }
     return keys;
   }
 
-  private static boolean mayMakeUpForLoss(Binding binding, SetMultimap<Subject, String> losingIn) {
-    String namespace = binding.key().namespace();
-    return binding.subjects().stream()
-        .map(losingIn::get)
-        .anyMatch(
-            places ->
-                places.contains(namespace)
-                    || places.contains("")
-                    || (namespace.isEmpty() && !places.isEmpty()));
+  /** Returns a test for whether a binding may grant to one of these subjects in the same place. */
+  private static Predicate<Binding> mayReach(SetMultimap<String, Subject> byNamespace) {
+    var inNamespace =
+        Maps.toMap(byNamespace.keySet(), key -> AccessDelta.mayMeet(byNamespace.get(key)));
+    Predicate<Subject> nobody = subject -> false;
+    Predicate<Subject> clusterWide = inNamespace.getOrDefault("", nobody);
+    Predicate<Subject> anywhere = AccessDelta.mayMeet(Set.copyOf(byNamespace.values()));
+    return binding -> {
+      String namespace = binding.key().namespace();
+      return binding.subjects().stream()
+          .anyMatch(
+              namespace.isEmpty()
+                  ? anywhere
+                  : clusterWide.or(inNamespace.getOrDefault(namespace, nobody)));
+    };
   }
 }

@@ -25,6 +25,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which removals wait for which additions, and what a failure therefore holds back. */
 class HoldBackTest {
@@ -53,7 +54,7 @@ class HoldBackTest {
    * Reads "PLACE ROLE SUBJECT", where the place * is the cluster, @x is a group and ns/x an
    * account.
    */
-  private static Binding grant(String name, String text) {
+  static Binding grant(String name, String text) {
     List<String> words = Splitter.on(' ').splitToList(text);
     List<String> who = Splitter.on('/').splitToList(words.get(2));
     return Binding.of(
@@ -190,6 +191,15 @@ class HoldBackTest {
     apply(PODS.withMetadata(FROZEN));
     assertThat(apply(clusterReader("pods", "nodes"), grant("b", "a pods ann")))
         .containsExactly("Create b");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a/app", "system:serviceaccount:a:app"})
+  void someoneElsesAccount_isBoundInNeitherSpelling(String subject) {
+    cluster.apply(Bundle.of(Account.of("a", "app")), RIVAL);
+    Binding binding = grant("b", "a pods " + subject);
+    assertThat(apply(Account.of("a", "app"), binding)).isEmpty();
+    assertThat(cluster.heldBack).containsOnlyKeys(binding.key());
   }
 
   @Test

@@ -71,6 +71,13 @@ class PremisesTest {
   }
 
   @Test
+  void accountAddedAsAUser_isReadToo() {
+    cache(AGENT, PODS, ANN);
+    Binding wider = binding("ns", "ann", "pods", "ann system:serviceaccount:ns:agent");
+    assertThat(readFor(AGENT, PODS, wider)).containsExactly("agent", "pods");
+  }
+
+  @Test
   void loneDelete_isLeftToTheServer_butTwoAreRead() {
     cache(AGENT, PODS, Account.of("ns", "old"));
     assertThat(readFor(AGENT, PODS)).isEmpty();
@@ -121,6 +128,29 @@ class PremisesTest {
       String lostIn, String keptIn, String user, boolean isRead) {
     Binding kept = grant(keptIn, "kept", user);
     cache(grant(lostIn, "lost", "ann"), kept);
+    assertThat(readFor(kept)).isEqualTo(isRead ? List.of("kept") : List.of());
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      # case                          | lost by                     | kept for                    | read
+      an account and its group        | a/x                         | @system:serviceaccounts:a   | true
+      a group and one of its accounts | @system:serviceaccounts:a   | a/x                         | true
+      an account and its user name    | a/x                         | system:serviceaccount:a:x   | true
+      a user name and its account     | system:serviceaccount:a:x   | a/x                         | true
+      a user may be in any group      | ann                         | @dev                        | true
+      a group may have any user       | @dev                        | ann                         | true
+      two groups may share a user     | @dev                        | @ops                        | true
+      an account is in no other group | a/x                         | @dev                        | false
+      a group without the account     | @dev                        | a/x                         | false
+      """)
+  void removal_readsTheGrantsThatMayReachTheSamePeople(
+      String name, String lostBy, String keptFor, boolean isRead) {
+    Binding kept = HoldBackTest.grant("kept", "a view " + keptFor);
+    cache(HoldBackTest.grant("lost", "a view " + lostBy), kept);
     assertThat(readFor(kept)).isEqualTo(isRead ? List.of("kept") : List.of());
   }
 
