@@ -86,7 +86,7 @@ final class ApplierCall {
 
   /** Returns the report of a call that cannot go on. */
   Report givenUp(Failure cause) {
-    return Report.givenUp(cause, sender.unheededRetryAfter());
+    return Report.givenUp(cause, sender.pendingRetryAfter());
   }
 
   private Optional<CachedPlanner> cachedPlanner(ReconcileRequest request) {
@@ -133,7 +133,7 @@ final class ApplierCall {
       }
       state = state.next(after);
     }
-    return Optional.of(Report.from(state, written, server.warnings(), sender.unheededRetryAfter()));
+    return Optional.of(Report.from(state, written, server.warnings(), sender.pendingRetryAfter()));
   }
 
   private Reconciliation answerQuestions(Reconciliation start) {

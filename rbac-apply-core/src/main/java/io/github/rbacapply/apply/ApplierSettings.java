@@ -13,4 +13,4 @@ record ApplierSettings(
     @Nullable ExecutorService executor,
     Listener listener,
     @Nullable RbacCache cache,
-    Turns turns) {}
+    ObjectLocks locks) {}

@@ -6,8 +6,8 @@ import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.plan.BundlePlan;
 import io.github.rbacapply.internal.plan.ObjectPlan;
 import io.github.rbacapply.internal.plan.Planner;
-import io.github.rbacapply.internal.plan.Premises;
 import io.github.rbacapply.internal.plan.ReconcileRequest;
+import io.github.rbacapply.internal.plan.RequiredReads;
 import io.github.rbacapply.internal.plan.Snapshot;
 import io.github.rbacapply.internal.read.ClusterReader;
 import io.github.rbacapply.internal.watch.CachedObjects;
@@ -39,15 +39,15 @@ record CachedPlanner(RbacCache cache, ReconcileRequest request, Scope scope) {
       return Optional.empty();
     }
     BundlePlan plan = planFor(Snapshot.of(request, view.objects(), view.unlabelled()));
-    if (!plan.isConverged() || !Premises.of(plan, false).isEmpty()) {
+    if (!plan.isConverged() || !RequiredReads.of(plan, false).isEmpty()) {
       return Optional.empty();
     }
-    cache.verdicts.remember(scope, view.objects(), plan);
+    cache.convergedApplies.remember(scope, view.objects(), plan);
     return Optional.of(plan);
   }
 
   /**
-   * Plans, reads the plan's premises, and plans again, until they are as the plan took them to be.
+   * Plans, reads what the plan rests on, and plans again, until that is as the plan took it to be.
    */
   Planned plan(ClusterReader reader, boolean mayPresume) {
     // The writes first: one that is seen in between is then in both, not in neither.
@@ -73,7 +73,8 @@ record CachedPlanner(RbacCache cache, ReconcileRequest request, Scope scope) {
     do {
       planned = snapshot;
       plan = planFor(planned);
-      Set<ObjectKey> more = Sets.difference(Premises.of(plan, mayPresume), read).immutableCopy();
+      Set<ObjectKey> more =
+          Sets.difference(RequiredReads.of(plan, mayPresume), read).immutableCopy();
       snapshot = reader.readAgain(request, planned, more, Set.of());
       read.addAll(more);
     } while (!snapshot.equals(planned));

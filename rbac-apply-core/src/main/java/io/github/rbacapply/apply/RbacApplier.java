@@ -152,8 +152,8 @@ public final class RbacApplier {
   public Report apply(Bundle desired) {
     long started = System.nanoTime();
     RbacCache cache = settings.cache();
-    Verdicts.Verdict same =
-        cache == null ? null : cache.verdicts.find(desired, policy, scope.get(), cache);
+    ConvergedApplies.ConvergedApply same =
+        cache == null ? null : cache.convergedApplies.find(desired, policy, scope.get(), cache);
     if (same == null) {
       return run(ReconcileRequest.apply(desired, policy));
     }
@@ -423,7 +423,7 @@ public final class RbacApplier {
               executor,
               new LoggingListener(listener),
               cache,
-              new Turns(requestTimeout)),
+              new ObjectLocks(requestTimeout)),
           requireNonNullElse(givenScope, defaultScope),
           Policy.defaults());
     }

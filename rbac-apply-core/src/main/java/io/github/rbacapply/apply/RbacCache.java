@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * it. When news of someone else's edit arrives late, the owner is named for a reconcile then.
  */
 public final class RbacCache {
-  final Verdicts verdicts = new Verdicts();
+  final ConvergedApplies convergedApplies = new ConvergedApplies();
   final CachedObjects objects;
   final OwnWrites ownWrites;
   final CachedNamespaces namespaces;
@@ -34,7 +34,7 @@ public final class RbacCache {
   RbacCache(@Nullable String manager, Consumer<Owner> onChange) {
     requireNonNull(onChange, "onChange");
     Consumer<Owner> tell = owner -> tell(onChange, owner);
-    objects = new CachedObjects(manager, tell, verdicts::forget);
+    objects = new CachedObjects(manager, tell, convergedApplies::forget);
     ownWrites = objects.ownWrites();
     namespaces = new CachedNamespaces(tell);
   }

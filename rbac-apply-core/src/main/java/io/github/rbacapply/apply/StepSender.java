@@ -32,8 +32,8 @@ record StepSender(
     if (start.step().isEmpty()) {
       return start;
     }
-    try (Turns.Turn turn = settings.turns().take(start.key())) {
-      if (turn.hadToWait()) {
+    try (ObjectLocks.Lock lock = settings.locks().acquire(start.key())) {
+      if (lock.hadToWait()) {
         return presumed ? start : takeSteps(start.readingAgain(), /* presumed= */ false);
       }
       return takeSteps(start, presumed);
@@ -76,7 +76,9 @@ record StepSender(
       if (cache != null && step instanceof Step.Write write) {
         cache.ownWrites.add(request.policy().owner().orElse(null), state.key(), write, result);
       }
-      if (untried && result instanceof StepResult.Failed failed && castsDoubt(step, failed)) {
+      if (untried
+          && result instanceof StepResult.Failed failed
+          && suggestsStaleCache(step, failed)) {
         sender.heedRetryAfter(new RequestFailed(failed));
         return state;
       }
@@ -87,7 +89,7 @@ record StepSender(
   }
 
   /** The server checks rights and quota before it looks whether a new object exists. */
-  private static boolean castsDoubt(Step step, StepResult.Failed failed) {
+  private static boolean suggestsStaleCache(Step step, StepResult.Failed failed) {
     return step instanceof Step.Create
         ? !failed.mayHaveTakenEffect()
         : failed.failure().reason() == Reason.CONTENDED;

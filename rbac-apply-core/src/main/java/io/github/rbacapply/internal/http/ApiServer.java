@@ -54,16 +54,16 @@ public final class ApiServer {
   }
 
   public @Nullable Stored get(ObjectKey key) {
-    String attempt = key + " could not be read";
-    Transport.Reply reply = sender.send(attempt, "GET", objectPath(key), null);
-    return ServerErrors.isNotFound(reply) ? null : object(attempt, key, reply);
+    String whatFailed = key + " could not be read";
+    Transport.Reply reply = sender.send(whatFailed, "GET", objectPath(key), null);
+    return ServerErrors.isNotFound(reply) ? null : object(whatFailed, key, reply);
   }
 
   /** Lists the objects that the selector {@code label} matches, or all if it is empty. */
   public ListPage list(ListScope where, String label, String next, int limit) {
     Kind kind = where.kind();
     String namespace = where.namespace();
-    String attempt =
+    String whatFailed =
         kind + "s" + (namespace.isEmpty() ? "" : " in " + namespace) + " could not be listed";
     String path =
         collectionPath(new ObjectKey(kind, namespace, ""))
@@ -72,18 +72,18 @@ public final class ApiServer {
             + (label.isEmpty() ? "" : "&labelSelector=" + ESCAPER.escape(label))
             + (next.isEmpty() ? "" : "&continue=" + ESCAPER.escape(next));
     return parseText(
-        attempt, sender.send(attempt, "GET", path, null), text -> ListPage.read(kind, text));
+        whatFailed, sender.send(whatFailed, "GET", path, null), text -> ListPage.read(kind, text));
   }
 
   /** Lists the namespaces that match and are not being deleted, in one consistent answer. */
   public Set<String> activeNamespaces(Selector selector) {
-    String attempt = "Namespaces could not be listed, so nothing was granted or pruned";
+    String whatFailed = "Namespaces could not be listed, so nothing was granted or pruned";
     String path = Namespace.PATH + "?labelSelector=" + escape(textOf(selector));
     var found = new ArrayList<Namespace>();
     var unused =
         parseText(
-            attempt,
-            sender.send(attempt, "GET", path, null),
+            whatFailed,
+            sender.send(whatFailed, "GET", path, null),
             text -> ListPage.read(Namespace.KIND, text, item -> found.add(Namespace.read(item))));
     return found.stream()
         .filter(namespace -> !namespace.isTerminating() && selector.matches(namespace.labels()))
@@ -102,12 +102,12 @@ public final class ApiServer {
 
   private Stored create(RbacObject object, String unmodelled, String options) {
     ObjectKey key = object.key();
-    String attempt = key + " could not be created";
+    String whatFailed = key + " could not be created";
     String path = collectionPath(key) + writeOptions + options;
     return object(
-        attempt,
+        whatFailed,
         key,
-        write(key, attempt, "POST", path, ObjectWriter.write(object, unmodelled).toString()));
+        write(key, whatFailed, "POST", path, ObjectWriter.write(object, unmodelled).toString()));
   }
 
   public Stored patch(Stored actual, RbacObject result) {
@@ -121,11 +121,11 @@ public final class ApiServer {
 
   private Stored patch(Stored actual, RbacObject result, String options) {
     ObjectKey key = actual.key();
-    String attempt = key + " could not be updated";
+    String whatFailed = key + " could not be updated";
     Transport.Reply reply =
         write(
             key,
-            attempt,
+            whatFailed,
             "PATCH",
             objectPath(key) + writeOptions + options,
             MergePatch.between(actual, result).toString());
@@ -134,10 +134,10 @@ public final class ApiServer {
       Stored now = get(key);
       if (now == null || !now.uid().equals(actual.uid())) {
         throw new RequestFailed(
-            Reason.CONTENDED, attempt + ": others deleted it meanwhile. Try again.");
+            Reason.CONTENDED, whatFailed + ": others deleted it meanwhile. Try again.");
       }
     }
-    return object(attempt, key, reply);
+    return object(whatFailed, key, reply);
   }
 
   /** Deletes exactly the object that was read, and returns it if finalizers hold it. */
@@ -159,10 +159,10 @@ public final class ApiServer {
   }
 
   public Identity whoAmI() {
-    String attempt =
+    String whatFailed =
         "The caller's identity, which needs Kubernetes 1.28 or later, could not be learned";
     return review(
-        attempt,
+        whatFailed,
         "authentication.k8s.io/v1",
         "SelfSubjectReview",
         new JsonObject(),
@@ -204,16 +204,16 @@ public final class ApiServer {
   }
 
   private @Nullable Stored delete(ObjectKey key, JsonObject options) {
-    String attempt = key + " could not be deleted";
+    String whatFailed = key + " could not be deleted";
     options.addProperty("apiVersion", "v1");
     options.addProperty("kind", "DeleteOptions");
     options.addProperty("propagationPolicy", "Background"); // The other policies add a finalizer.
-    Transport.Reply reply = write(key, attempt, "DELETE", objectPath(key), options.toString());
+    Transport.Reply reply = write(key, whatFailed, "DELETE", objectPath(key), options.toString());
     if (ServerErrors.isNotFound(reply)
-        || parse(attempt, reply, json -> Json.string(json, "kind").equals("Status"))) {
+        || parse(whatFailed, reply, json -> Json.string(json, "kind").equals("Status"))) {
       return null;
     }
-    Stored last = object(attempt, key, reply);
+    Stored last = object(whatFailed, key, reply);
     return last.finalizers().isEmpty() ? null : last;
   }
 
@@ -223,8 +223,8 @@ public final class ApiServer {
   }
 
   private Transport.Reply write(
-      ObjectKey key, String attempt, String method, String path, String body) {
-    Transport.Reply reply = sender.send(attempt, method, path, body);
+      ObjectKey key, String whatFailed, String method, String path, String body) {
+    Transport.Reply reply = sender.send(whatFailed, method, path, body);
     for (String warning : reply.warnings()) {
       if (warnings.size() < MOST_WARNINGS) {
         warnings.add(
@@ -235,7 +235,7 @@ public final class ApiServer {
   }
 
   private <T> T review(
-      String attempt,
+      String whatFailed,
       String apiVersion,
       String kind,
       JsonObject body,
@@ -243,12 +243,12 @@ public final class ApiServer {
     body.addProperty("apiVersion", apiVersion);
     body.addProperty("kind", kind);
     String path = "/apis/" + apiVersion + "/" + kind.toLowerCase(Locale.ROOT) + "s";
-    Transport.Reply reply = sender.send(attempt, "POST", path, body.toString());
+    Transport.Reply reply = sender.send(whatFailed, "POST", path, body.toString());
     if (reply.status() == 404) {
       throw new RequestFailed(
-          Reason.FORBIDDEN, attempt + ": the server has no " + kind + ". Upgrade it.");
+          Reason.FORBIDDEN, whatFailed + ": the server has no " + kind + ". Upgrade it.");
     }
-    return parse(attempt, reply, json -> read.apply(Json.object(json, "status")));
+    return parse(whatFailed, reply, json -> read.apply(Json.object(json, "status")));
   }
 
   private String objectPath(ObjectKey key) {
@@ -268,9 +268,9 @@ public final class ApiServer {
     return ESCAPER.escape(text);
   }
 
-  private static Stored object(String attempt, ObjectKey key, Transport.Reply reply) {
+  private static Stored object(String whatFailed, ObjectKey key, Transport.Reply reply) {
     return parse(
-        attempt,
+        whatFailed,
         reply,
         json -> {
           Stored stored = ObjectReader.read(key.kind(), json);
@@ -281,20 +281,22 @@ public final class ApiServer {
         });
   }
 
-  private static <T> T parse(String attempt, Transport.Reply reply, Function<JsonObject, T> read) {
-    return parseText(attempt, reply, read.compose(Json::parseObject));
+  private static <T> T parse(
+      String whatFailed, Transport.Reply reply, Function<JsonObject, T> read) {
+    return parseText(whatFailed, reply, read.compose(Json::parseObject));
   }
 
-  private static <T> T parseText(String attempt, Transport.Reply reply, Function<String, T> read) {
+  private static <T> T parseText(
+      String whatFailed, Transport.Reply reply, Function<String, T> read) {
     if (reply.status() / 100 != 2) {
-      throw ServerErrors.explain(attempt, reply);
+      throw ServerErrors.explain(whatFailed, reply);
     }
     try {
       return read.apply(reply.body());
     } catch (JsonParseException e) {
       throw new RequestFailed(
           Reason.UNAVAILABLE,
-          attempt
+          whatFailed
               + ": the answer is not what an API server sends. Check the client's address and any proxy.");
     }
   }

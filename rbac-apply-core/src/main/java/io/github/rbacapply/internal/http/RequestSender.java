@@ -52,24 +52,24 @@ public final class RequestSender {
   }
 
   /** Returns the longest Retry-After that the call did not wait for. */
-  public Duration unheededRetryAfter() {
+  public Duration pendingRetryAfter() {
     return health.retryAfter();
   }
 
-  /** Sends one request. {@code attempt} starts the message of a failure. */
-  Transport.Reply send(String attempt, String method, String path, @Nullable String body) {
+  /** Sends one request. {@code whatFailed} starts the message of a failure. */
+  Transport.Reply send(String whatFailed, String method, String path, @Nullable String body) {
     Duration remaining = remaining();
     if (Thread.currentThread().isInterrupted()) {
-      throw interrupted(attempt);
+      throw interrupted(whatFailed);
     }
     if (remaining.toMillis() <= 0) {
       throw unavailable(
-          attempt,
+          whatFailed,
           "the deadline of " + limits.deadline() + " passed. Try again, or allow more time.");
     }
     if (health.isDown()) {
       throw unavailable(
-          attempt, "the API server is unreachable or overloaded. Check it, then try again.");
+          whatFailed, "the API server is unreachable or overloaded. Check it, then try again.");
     }
     try {
       Transport.Reply reply =
@@ -78,16 +78,16 @@ public final class RequestSender {
       return reply;
     } catch (IOException e) {
       if (Thread.currentThread().isInterrupted()) {
-        throw interrupted(attempt);
+        throw interrupted(whatFailed);
       }
       throw unavailable(
-          attempt,
+          whatFailed,
           Throwables.getCausalChain(e).stream().anyMatch(SSLHandshakeException.class::isInstance)
               ? "the TLS handshake failed. Check the client's certificates, then try again."
               : "the API server did not answer. Check that it can be reached, then try again.");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw interrupted(attempt);
+      throw interrupted(whatFailed);
     }
   }
 
@@ -95,12 +95,12 @@ public final class RequestSender {
     return limits.deadline().minusNanos(System.nanoTime() - started);
   }
 
-  private static RequestFailed unavailable(String attempt, String causeAndFix) {
-    return new RequestFailed(Reason.UNAVAILABLE, attempt + ": " + causeAndFix);
+  private static RequestFailed unavailable(String whatFailed, String causeAndFix) {
+    return new RequestFailed(Reason.UNAVAILABLE, whatFailed + ": " + causeAndFix);
   }
 
-  private static RequestFailed interrupted(String attempt) {
+  private static RequestFailed interrupted(String whatFailed) {
     return new RequestFailed(
-        Reason.INTERRUPTED, attempt + ": the call was interrupted. Try again.");
+        Reason.INTERRUPTED, whatFailed + ": the call was interrupted. Try again.");
   }
 }

@@ -45,9 +45,10 @@ final class ServerErrors {
   }
 
   /**
-   * Explains a reply. {@code attempt} is the start of a sentence, such as "X could not be created".
+   * Explains a reply. {@code whatFailed} is the start of a sentence, such as "X could not be
+   * created".
    */
-  static RequestFailed explain(String attempt, Transport.Reply reply) {
+  static RequestFailed explain(String whatFailed, Transport.Reply reply) {
     JsonObject status = status(reply);
     String said = requireNonNullElse(message(status), "HTTP " + reply.status());
     Reason reason = reason(reply, said, String.valueOf(status.get("details")));
@@ -68,7 +69,7 @@ final class ServerErrors {
           default -> words;
         };
     Failure failure =
-        Failures.of(reason, attempt + ": " + cause + ". " + fix(reason, reply.status(), said));
+        Failures.of(reason, whatFailed + ": " + cause + ". " + fix(reason, reply.status(), said));
     return new RequestFailed(
         new StepResult.Failed(
             failure, reply.status(), reply.retryAfter().toSeconds(), quota(reply, said)));

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Makes each {@link Failure}. */
 public final class Failures {
-  private static final Set<Reason> PASSING =
+  private static final Set<Reason> RETRYABLE =
       Set.of(Reason.CONTENDED, Reason.UNAVAILABLE, Reason.TERMINATING, Reason.INTERRUPTED);
 
   private record Value(Reason reason, String message, boolean isRetryable) implements Failure {
@@ -25,7 +25,7 @@ public final class Failures {
 
   /** Returns a failure whose message names the object, the cause and the fix. */
   public static Failure of(Reason reason, String message) {
-    return new Value(reason, Text.printable(message), PASSING.contains(reason));
+    return new Value(reason, Text.printable(message), RETRYABLE.contains(reason));
   }
 
   /** Returns the failure of a change that had to wait because of {@code cause}. */

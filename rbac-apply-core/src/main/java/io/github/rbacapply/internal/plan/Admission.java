@@ -59,7 +59,8 @@ final class Admission {
           && !(changesRecord(patch) && !recordOf(patch.result()).equals(recordOf(last.result())));
     }
     // A binding that was just created needs no replace, unless its role was exchanged.
-    boolean replaces = next instanceof Step.Create != next.key().equals(object);
+    boolean onTemporary = !next.key().equals(object);
+    boolean replaces = next instanceof Step.Create ? onTemporary : !onTemporary;
     return replaces
         && earlier.stream()
             .anyMatch(write -> write instanceof Step.Create && write.key().equals(object));

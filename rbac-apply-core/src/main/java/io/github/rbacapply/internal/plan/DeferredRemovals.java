@@ -46,7 +46,7 @@ record DeferredRemovals(
     for (ObjectPlan object : List.copyOf(last.values())) {
       if (object.change().found() instanceof Role role
           && !OwnAccess.managesRbac(role)
-          && NextWrite.isIndivisible(object)
+          && NextWrite.addsOnlyWithItsRemovals(object)
           && isWaitedFor(object, afterAdditions, deltas)) {
         afterAdditions.add(last.remove(object.key()));
       }

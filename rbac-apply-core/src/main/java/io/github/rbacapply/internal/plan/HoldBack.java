@@ -99,7 +99,7 @@ final class HoldBack {
   /** Nobody gains a role that is not as desired, and someone else's account gains no role. */
   private Optional<Failure> ofNewSubjects(ObjectPlan binding) {
     for (AccessDelta gain : deltas.gains(binding)) {
-      if (failures.containsKey(gain.role()) && !isMeantToDiffer(gain.role())) {
+      if (failures.containsKey(gain.role()) && !isProtectedOrRewritten(gain.role())) {
         return because(
             gain.role(),
             "%s was held back: it would grant %s, which is not as desired. Fix that role first."
@@ -107,7 +107,7 @@ final class HoldBack {
       }
       // A subject that the old binding has is no new grantee, whatever happened to its account.
       for (ObjectKey account : AccessDelta.accountsAmong(binding.change().addedSubjects())) {
-        if (failedFor(account, Reason.CONFLICT) && !isMeantToDiffer(account)) {
+        if (failedFor(account, Reason.CONFLICT) && !isProtectedOrRewritten(account)) {
           return because(
               account,
               "%s was held back: it would grant to %s, which someone else holds. Fix that account first."
@@ -145,7 +145,7 @@ final class HoldBack {
   }
 
   /** Returns whether a failed object opted out of updates, or is as admission wants it. */
-  private boolean isMeantToDiffer(ObjectKey key) {
+  private boolean isProtectedOrRewritten(ObjectKey key) {
     return failedFor(key, Reason.PROTECTED)
         || Admission.rewriteOf(key).equals(requireNonNull(failures.get(key)).cause);
   }

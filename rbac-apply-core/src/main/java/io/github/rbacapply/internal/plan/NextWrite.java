@@ -45,7 +45,7 @@ final class NextWrite {
    * Returns whether a change's additions cannot be made without its removals: it is a replace with
    * no bridge, it turns aggregation on or off, or the old and new claims together are too large.
    */
-  static boolean isIndivisible(ObjectPlan plan) {
+  static boolean addsOnlyWithItsRemovals(ObjectPlan plan) {
     return Replace.hasNoBridge(plan)
         || additions(plan)
             .filter(

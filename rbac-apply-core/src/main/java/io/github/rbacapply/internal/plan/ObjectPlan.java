@@ -121,7 +121,7 @@ public record ObjectPlan(
     Stored actual = live.stored();
     RbacObject desired = request.desired().find(live.key()).orElse(null);
     if (actual == null && desired instanceof Binding binding) {
-      return request.merge(desired, Recovery.standIn(binding, live, request));
+      return request.merge(desired, Recovery.mergeBaseWhileAbsent(binding, live, request));
     }
     if (desired != null) {
       return request.merge(desired, actual);

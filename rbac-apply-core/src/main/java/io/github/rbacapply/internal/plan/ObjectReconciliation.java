@@ -42,7 +42,7 @@ public final class ObjectReconciliation {
   private List<Step.Write> writes = List.of();
 
   /** The change under which the first write that may have taken effect was sent. */
-  private @Nullable ObjectChange begun;
+  private @Nullable ObjectChange sentChange;
 
   private @Nullable Failure blockedBy;
   private @Nullable Failure revocationFailure;
@@ -94,11 +94,12 @@ public final class ObjectReconciliation {
 
   /** Returns how the object ended, once its last stage has no step left. */
   public Optional<ObjectOutcome> outcome() {
-    if (stage != Stage.TIDY || !pending.isEmpty() || awaitsSecondPass()) {
+    if (stage != Stage.CLEAN_UP || !pending.isEmpty() || awaitsSecondPass()) {
       return Optional.empty();
     }
     // A lost reply must not turn a create into "unchanged".
-    ObjectChange change = begun != null && plan.change().failure() == null ? begun : plan.change();
+    ObjectChange change =
+        sentChange != null && plan.change().failure() == null ? sentChange : plan.change();
     List<Failure> failures =
         Stream.of(plan.change().failure(), blockedBy, revocationFailure)
             .filter(Objects::nonNull)
@@ -161,7 +162,7 @@ public final class ObjectReconciliation {
     if (blockedBy == null) {
       decideChange();
     }
-    if (blockedBy != null && stage == Stage.TIDY && mayRevoke) {
+    if (blockedBy != null && stage == Stage.CLEAN_UP && mayRevoke) {
       decideRevocation();
     }
     return this;
@@ -230,7 +231,7 @@ public final class ObjectReconciliation {
       plan = plan.replannedFor(observed.live());
       mustReadAgain = false;
     } else if (result instanceof StepResult.Written written) {
-      markBegun();
+      rememberSentChange();
       plan = plan.replannedFor(plan.live().with(((Step.Write) step).key(), written.stored()));
     } else if (result instanceof StepResult.Admitted admitted) {
       if (Admission.defeats(step, admitted.stored())) {
@@ -252,16 +253,16 @@ public final class ObjectReconciliation {
 
   private void acceptFailure(Step step, StepResult.Failed failed) {
     Reason reason = failed.failure().reason();
-    if (Replace.dryRunPassed(step, failed, plan)) {
+    if (Replace.isDeniedOnlyByOldBinding(step, failed, plan)) {
       return;
     }
     if (step instanceof Step.Write && failed.mayHaveTakenEffect()) {
-      markBegun();
+      rememberSentChange();
     }
     if (reason == Reason.CONTENDED || reason == Reason.UNAVAILABLE) {
       mustReadAgain = true;
       pending = List.of(new Step.BackOff(failed));
-    } else if (Replace.waitsForQuota(failed, plan, waitsForQuota, begun != null)) {
+    } else if (Replace.waitsForQuota(failed, plan, waitsForQuota, sentChange != null)) {
       waitsForQuota++;
       pending = List.of(new Step.BackOff(failed.as(Reason.CONTENDED)));
     } else if (Replace.showsOldRoleMissing(step, failed, key())) {
@@ -315,8 +316,8 @@ public final class ObjectReconciliation {
         && (cause.reason() == Reason.ESCALATION || cause.reason() == Reason.TOO_LARGE || rewritten);
   }
 
-  private void markBegun() {
-    begun = begun == null ? plan.change() : begun;
+  private void rememberSentChange() {
+    sentChange = sentChange == null ? plan.change() : sentChange;
   }
 
   private static Role emptied(Role role) {
@@ -327,7 +328,7 @@ public final class ObjectReconciliation {
     var copy = new ObjectReconciliation(plan, caller, holdBack);
     copy.stage = stage;
     copy.writes = writes;
-    copy.begun = begun;
+    copy.sentChange = sentChange;
     copy.blockedBy = blockedBy;
     copy.revocationFailure = revocationFailure;
     copy.unrevoked = unrevoked;

@@ -44,7 +44,7 @@ public final class Planner {
           "The bundle is empty, so nothing is pruned. Use deleteAll, or allow Removal.BY_EMPTY_BUNDLE.");
     }
     if (request.operation() == ReconcileRequest.Operation.APPLY) {
-      for (ObjectKey role : rolesWithPassingExcess(objects)) {
+      for (ObjectKey role : rolesThatBrieflyGrantMore(objects)) {
         notes.add(
             "Both the rules and the holders of %s change. Until both are changed a holder may have rules that neither the old state nor the new gives it; apply in two steps to avoid that."
                 .formatted(role));
@@ -74,7 +74,7 @@ public final class Planner {
    * Additions go before removals, so for a moment old holders can have new rules, or new holders
    * old ones. Returns the roles for which that is so.
    */
-  private static Set<ObjectKey> rolesWithPassingExcess(Map<ObjectKey, ObjectPlan> objects) {
+  private static Set<ObjectKey> rolesThatBrieflyGrantMore(Map<ObjectKey, ObjectPlan> objects) {
     if (objects.values().stream().noneMatch(o -> o.key().kind().isRole() && o.change().writes())) {
       return Set.of();
     }

@@ -142,7 +142,7 @@ public record ReconcileRequest(
   }
 
   /** Returns the objects to read by name: the desired ones, or those that a deleteAll names. */
-  public Bundle sought() {
+  public Bundle objectsToReadByName() {
     return operation == Operation.APPLY ? desired : named;
   }
 

@@ -81,7 +81,7 @@ public final class Reconciliation {
       ObjectReconciliation object = requireNonNull(progress.objects.get(job.key()));
       wave.add(
           object.begin(
-              progress.schedule.isLast(job) ? Stage.TIDY : job.stage(), progress.holdBack));
+              progress.schedule.isLast(job) ? Stage.CLEAN_UP : job.stage(), progress.holdBack));
     }
     return wave;
   }

@@ -92,7 +92,8 @@ public final class Recovery {
    * That is the metadata of its predecessor, unless it would make the binding someone else's, and
    * never a role or a subject that is not desired.
    */
-  static @Nullable Stored standIn(Binding desired, LiveObject live, ReconcileRequest request) {
+  static @Nullable Stored mergeBaseWhileAbsent(
+      Binding desired, LiveObject live, ReconcileRequest request) {
     // Force makes a stranger's bridge ours to remove, but not a better witness than our own.
     Stored own = live.keepingOnly(bridge -> isInOwnName(bridge, request)).predecessor();
     Stored predecessor = own == null ? live.predecessor() : own;
@@ -104,9 +105,9 @@ public final class Recovery {
         old.roleRef().equals(desired.roleRef())
             ? Sets.intersection(old.subjects(), desired.subjects())
             : Set.of();
-    Binding standIn = desired.withSubjects(subjects).withMetadata(old.metadata());
-    return Validation.violations(standIn).isEmpty() && request.merge().isOursAlone(desired, standIn)
-        ? StoredObject.of(standIn, StoredObject.unmodelledIn(predecessor))
+    Binding base = desired.withSubjects(subjects).withMetadata(old.metadata());
+    return Validation.violations(base).isEmpty() && request.merge().isOursAlone(desired, base)
+        ? StoredObject.of(base, StoredObject.unmodelledIn(predecessor))
         : null;
   }
 

@@ -213,7 +213,8 @@ public final class Replace {
     }
     // The oldest bridge goes first, since the latest is the one that a recovery reads.
     return Stream.concat(
-            live.bridges().stream(), live.keeper().filter(keeper -> stage == Stage.TIDY).stream())
+            live.bridges().stream(),
+            live.keeper().filter(keeper -> stage == Stage.CLEAN_UP).stream())
         .map(TemporaryBinding::stored);
   }
 
@@ -261,7 +262,7 @@ public final class Replace {
    * Returns whether all that denies the new binding is the old one. That still has the name, which
    * the server checks last of all, and with no bridge it also has the last place in a quota.
    */
-  static boolean dryRunPassed(Step step, StepResult.Failed failed, ObjectPlan plan) {
+  static boolean isDeniedOnlyByOldBinding(Step step, StepResult.Failed failed, ObjectPlan plan) {
     return step instanceof Step.DryRunCreate create
         && create.object().key().equals(plan.key())
         && (failed.failure().reason() == Reason.CONTENDED
@@ -273,10 +274,10 @@ public final class Replace {
    * briefly, and for as long as the call allows once this call's old binding is gone.
    */
   static boolean waitsForQuota(
-      StepResult.Failed failed, ObjectPlan plan, int waits, boolean begun) {
+      StepResult.Failed failed, ObjectPlan plan, int waits, boolean hasWritten) {
     return failed.quota() != StepResult.Quota.NO_OBSTACLE
         && plan.change().action() == Action.REPLACE
-        && (waits < BRIEF_WAITS || (begun && plan.live().stored() == null));
+        && (waits < BRIEF_WAITS || (hasWritten && plan.live().stored() == null));
   }
 
   /** Returns the failure of {@code step}, with the way out if no temporary binding is admitted. */

@@ -45,27 +45,28 @@ record Schedule(List<List<Job>> waves, Map<ObjectKey, Job> lastJobs) {
     // Accounts and roles gain what they lack, then bindings do. An object whose removals need not
     // wait is finished in the same write.
     Function<ObjectPlan, Stage> first =
-        object -> removals.includes(object) ? Stage.GRANT : Stage.FINISH;
+        object -> removals.includes(object) ? Stage.GRANT : Stage.CONVERGE;
     waves.add(jobs(work, object -> !isBinding(object), first));
     waves.add(jobs(work, Schedule::isBinding, first));
 
     // Some writes can add only as they remove. They go between the additions and the removals.
     Map<Boolean, List<ObjectPlan>> byIndivisible =
-        removals.afterAdditions().stream().collect(partitioningBy(NextWrite::isIndivisible));
+        removals.afterAdditions().stream()
+            .collect(partitioningBy(NextWrite::addsOnlyWithItsRemovals));
     for (ObjectKey key : grantsFirst(requireNonNull(byIndivisible.get(true)), deltas)) {
-      waves.add(List.of(new Job(key, Stage.FINISH)));
+      waves.add(List.of(new Job(key, Stage.CONVERGE)));
     }
 
     // Bindings lose what they should not have, then roles and accounts do. An aggregated role goes
     // before its parts, or the aggregation controller's update could create it again.
     List<ObjectPlan> rest = requireNonNull(byIndivisible.get(false));
-    Function<ObjectPlan, Stage> finish = object -> Stage.FINISH;
+    Function<ObjectPlan, Stage> finish = object -> Stage.CONVERGE;
     waves.add(jobs(rest, Schedule::isBinding, finish));
     waves.add(jobs(rest, Schedule::deletesAggregate, finish));
     waves.add(jobs(rest, object -> !isBinding(object) && !deletesAggregate(object), finish));
 
     // The caller's own access goes last, one object at a time.
-    removals.last().forEach(object -> waves.add(List.of(new Job(object.key(), Stage.TIDY))));
+    removals.last().forEach(object -> waves.add(List.of(new Job(object.key(), Stage.CLEAN_UP))));
 
     waves.removeIf(List::isEmpty);
     var lastJobs = new HashMap<ObjectKey, Job>();

@@ -53,7 +53,7 @@ public record Snapshot(
         objects.put(stored.key(), LiveObject.of(stored.key(), stored));
       }
     }
-    for (RbacObject desired : request.sought().objects()) {
+    for (RbacObject desired : request.objectsToReadByName().objects()) {
       objects.put(desired.key(), LiveObject.of(desired.key(), byKey.get(desired.key())));
     }
     Recovery.targetsOf(temporaries, objects.keySet(), request)

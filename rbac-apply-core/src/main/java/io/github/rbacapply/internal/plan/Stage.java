@@ -5,10 +5,10 @@ enum Stage {
   /** Add what is missing and remove nothing. */
   GRANT,
   /** Make the object as desired and remove its bridges. */
-  FINISH,
+  CONVERGE,
   /**
    * Remove the keeper, with the caller's rights from the old role. If the change was blocked,
    * revoke undesired subjects instead.
    */
-  TIDY
+  CLEAN_UP
 }

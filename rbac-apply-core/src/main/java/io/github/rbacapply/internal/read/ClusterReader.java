@@ -65,7 +65,9 @@ public final class ClusterReader {
         readers -> {
           request.searches().forEach(search -> findLabelled(search, wholeLists, found, readers));
           new DesiredObjectSearch(scope, server, pager, wholeLists, found)
-              .run(Lists.transform(request.sought().objects(), RbacObject::key), readers);
+              .run(
+                  Lists.transform(request.objectsToReadByName().objects(), RbacObject::key),
+                  readers);
           findUnlabelled(unlabelled, found, readers);
         };
 
@@ -84,7 +86,7 @@ public final class ClusterReader {
 
     // A binding may be absent because its replace began after the early look.
     if (!noTemporaries.get()
-        || !found.unmarkedTemporaries.isEmpty()
+        || !found.unlabelledTemporaries.isEmpty()
         || found.objects.values().stream()
             .anyMatch(live -> live.stored() == null && live.key().kind().isBinding())) {
       parallel.forEach(

@@ -15,10 +15,10 @@ import java.util.function.Supplier;
 /**
  * Lists objects page by page.
  *
- * @param persistent whether failed requests are retried and expired lists begun again. A list that
- *     has a fallback does without.
+ * @param retries whether failed requests are retried and expired lists begun again. A list that has
+ *     a fallback does without.
  */
-record Pager(RequestSender sender, ApiServer server, boolean persistent) {
+record Pager(RequestSender sender, ApiServer server, boolean retries) {
   static final int PAGE_SIZE = 2_500;
   private static final int MOST_RESTARTS = 3;
 
@@ -50,16 +50,16 @@ record Pager(RequestSender sender, ApiServer server, boolean persistent) {
       Supplier<ListPage> request =
           () -> server.list(where, label, token, token.isEmpty() ? firstLimit : PAGE_SIZE);
       try {
-        ListPage page = persistent ? sender.retrying(request) : request.get();
+        ListPage page = retries ? sender.retrying(request) : request.get();
         if (!goOn.test(page) || page.next().isEmpty()) {
           return page.next().isEmpty();
         }
         next = page.next();
       } catch (RequestFailed failed) {
-        if (!persistent) {
+        if (!retries) {
           sender.heedRetryAfter(failed); // The fallback must wait too.
         }
-        if (!persistent || !failed.isExpiredToken() || ++restarts > MOST_RESTARTS) {
+        if (!retries || !failed.isExpiredToken() || ++restarts > MOST_RESTARTS) {
           throw failed;
         }
         next = ""; // What was seen stays valid: every write checks its version.

@@ -25,7 +25,7 @@ final class SnapshotBuilder {
   final Queue<String> notes = new ConcurrentLinkedQueue<>();
 
   /** Temporary bindings that have lost the label by which they are searched for. */
-  final Queue<Stored> unmarkedTemporaries = new ConcurrentLinkedQueue<>();
+  final Queue<Stored> unlabelledTemporaries = new ConcurrentLinkedQueue<>();
 
   private final RequestSender sender;
 
@@ -42,7 +42,7 @@ final class SnapshotBuilder {
     if (!TemporaryBinding.isReservedName(stored.key())) {
       add(stored.key(), stored);
     } else if (!stored.object().metadata().labels().containsKey(ReservedKeys.TEMPORARY)) {
-      unmarkedTemporaries.add(stored);
+      unlabelledTemporaries.add(stored);
     }
   }
 

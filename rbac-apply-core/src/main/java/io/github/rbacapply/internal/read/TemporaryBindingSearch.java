@@ -32,7 +32,7 @@ record TemporaryBindingSearch(Scope scope, Pager pager, SnapshotBuilder found) {
 
   /** Returns the bindings that have to be read again, together with their temporary ones. */
   Set<ObjectKey> run(ReconcileRequest request, Parallel parallel) {
-    var temporaries = new ConcurrentLinkedQueue<>(found.unmarkedTemporaries);
+    var temporaries = new ConcurrentLinkedQueue<>(found.unlabelledTemporaries);
     Set<ObjectKey> targets = new ConcurrentSkipListSet<>();
     parallel.forEach(
         ListScope.in(scope, Kind::isBinding), where -> search(where, temporaries, targets));

@@ -71,7 +71,7 @@ class ReplaceTest {
   }
 
   private static Optional<Step.Write> next(ObjectPlan object) {
-    return NextWrite.of(object, Stage.FINISH, Optional.empty());
+    return NextWrite.of(object, Stage.CONVERGE, Optional.empty());
   }
 
   @ParameterizedTest(name = "{0}")

@@ -65,23 +65,23 @@ class WavesTest {
             List.of(reader("ns", "new-role", "pods"), binding("ns", "new", "new-role", "ann")));
     assertThat(waves(plan, OPERATOR))
         .containsExactly(
-            "FINISH new-role, GRANT old-role",
-            "FINISH new, GRANT old",
-            "FINISH old",
-            "FINISH old-role");
+            "CONVERGE new-role, GRANT old-role",
+            "CONVERGE new, GRANT old",
+            "CONVERGE old",
+            "CONVERGE old-role");
   }
 
   @Test
   void unknownCaller_mayHoldAnything_soEveryRemovalWaits() {
     BundlePlan plan = plan(bindings("a r ann"), bindings("a r bo; b r cy"));
-    assertThat(waves(plan, OPERATOR)).containsExactly("FINISH a, FINISH b");
-    assertThat(waves(plan, Optional.empty())).containsExactly("GRANT a, FINISH b", "FINISH a");
+    assertThat(waves(plan, OPERATOR)).containsExactly("CONVERGE a, CONVERGE b");
+    assertThat(waves(plan, Optional.empty())).containsExactly("GRANT a, CONVERGE b", "CONVERGE a");
   }
 
   @Test
   void loneChange_isOneWrite() {
     assertThat(waves(plan(bindings("a r ann"), bindings("a r bo")), OPERATOR))
-        .containsExactly("FINISH a");
+        .containsExactly("CONVERGE a");
   }
 
   @ParameterizedTest(name = "{0}")
@@ -111,6 +111,6 @@ class WavesTest {
             List.of(aggregated, binding("ns", "b", "r", "ann")),
             List.of(whole, binding("ns", "b", "r", "bo")));
     assertThat(waves(plan, OPERATOR))
-        .containsExactly("GRANT whole", "GRANT b", "FINISH whole", "FINISH b");
+        .containsExactly("GRANT whole", "GRANT b", "CONVERGE whole", "CONVERGE b");
   }
 }

@@ -23,8 +23,8 @@ import java.util.function.Predicate;
  * Says what has to be read from the server before a plan that was made from a cache is carried out.
  * The server checks a write against the object that it changes, but against no other.
  */
-public final class Premises {
-  private Premises() {}
+public final class RequiredReads {
+  private RequiredReads() {}
 
   /**
    * Returns the objects that the plan's writes and failures rest on.
@@ -102,7 +102,7 @@ public final class Premises {
         }
       }
     }
-    // What the call creates anyway is no premise: the server refuses it if it exists.
+    // What the call creates anyway needs no read: the server refuses it if it exists.
     work.forEach(object -> keys.remove(object.key()));
     for (ObjectPlan object : plan.objects()) {
       if (object.change().found() instanceof Binding old

@@ -18,18 +18,18 @@ import org.jspecify.annotations.Nullable;
  * Each owner's last apply, if it had nothing to do. The same apply on the same objects needs no
  * planning, which is what most reconciles are.
  */
-final class Verdicts {
+final class ConvergedApplies {
   /** A converged apply, and the cached objects that it was planned from. */
-  record Verdict(Scope scope, List<Stored> seen, BundlePlan plan, Report report) {}
+  record ConvergedApply(Scope scope, List<Stored> seen, BundlePlan plan, Report report) {}
 
-  private final Map<Owner, Verdict> byOwner = new ConcurrentHashMap<>();
+  private final Map<Owner, ConvergedApply> byOwner = new ConcurrentHashMap<>();
 
   void remember(Scope scope, List<Stored> seen, BundlePlan plan) {
     Policy policy = plan.request().policy();
     // Which instances are live can change with no event, and only an event clears an entry.
     if (policy.liveInstances().isEmpty() && !plan.request().desired().isEmpty()) {
       Report report = Report.from(Reconciliation.of(plan), Map.of(), List.of(), Duration.ZERO);
-      byOwner.put(policy.owner().orElseThrow(), new Verdict(scope, seen, plan, report));
+      byOwner.put(policy.owner().orElseThrow(), new ConvergedApply(scope, seen, plan, report));
     }
   }
 
@@ -37,9 +37,9 @@ final class Verdicts {
     byOwner.remove(owner);
   }
 
-  /** Returns the verdict on this very apply, if nothing that it rests on has changed. */
-  @Nullable Verdict find(Bundle desired, Policy policy, Scope scope, RbacCache cache) {
-    Verdict last = policy.owner().map(byOwner::get).orElse(null);
+  /** Returns the last apply if it was this very one, and nothing that it rests on has changed. */
+  @Nullable ConvergedApply find(Bundle desired, Policy policy, Scope scope, RbacCache cache) {
+    ConvergedApply last = policy.owner().map(byOwner::get).orElse(null);
     if (last == null) {
       return null;
     }

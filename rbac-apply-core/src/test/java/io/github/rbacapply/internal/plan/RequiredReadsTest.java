@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is read from the server before a plan that was made from a cache is carried out. */
-class PremisesTest {
+class RequiredReadsTest {
   private static final Policy OWNED = Policy.defaults().ownedBy(Owner.of("op"));
   private static final Account AGENT = Account.of("ns", "agent");
   private static final Role PODS = reader("ns", "pods", "pods");
@@ -189,7 +189,8 @@ class PremisesTest {
 
   private List<String> readFor(RbacObject... desired) {
     var request = ReconcileRequest.apply(Bundle.of(desired), policy);
-    return Premises.of(Planner.plan(request, Snapshot.of(request, cached)), mayPresume).stream()
+    return RequiredReads.of(Planner.plan(request, Snapshot.of(request, cached)), mayPresume)
+        .stream()
         .map(ObjectKey::name)
         .sorted()
         .toList();
