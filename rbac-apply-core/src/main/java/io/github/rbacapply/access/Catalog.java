@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The one implementation of {@link ResourceCatalog}. */
 final class Catalog extends ResourceTable implements ResourceCatalog {
   static final Catalog EMPTY = new Catalog(Map.of(), Set.of());
-  static final Catalog BUILT_IN = new Catalog(BuiltInResources.scopes(), Set.of());
+  static final Catalog BUILT_IN = new Catalog(BuiltInResources.SCOPES, Set.of());
 
   private final Set<String> unavailable;
 

@@ -2,6 +2,7 @@ package io.github.rbacapply.internal.catalog;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
 import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
 import java.util.HashMap;
 import java.util.Map;
@@ -64,16 +65,16 @@ public final class BuiltInResources {
       storage.k8s.io: csistoragecapacities
       """;
 
+  public static final ImmutableMap<GroupResource, Scope> SCOPES =
+      ImmutableMap.<GroupResource, Scope>builder()
+          .putAll(read(CLUSTER + CLUSTER_UNSERVED, Scope.CLUSTER))
+          .putAll(read(NAMESPACED, Scope.NAMESPACED))
+          .buildOrThrow();
+
   private BuiltInResources() {}
 
-  public static Map<GroupResource, Scope> scopes() {
+  private static Map<GroupResource, Scope> read(String table, Scope scope) {
     var scopes = new HashMap<GroupResource, Scope>();
-    read(CLUSTER + CLUSTER_UNSERVED, Scope.CLUSTER, scopes);
-    read(NAMESPACED, Scope.NAMESPACED, scopes);
-    return scopes;
-  }
-
-  private static void read(String table, Scope scope, Map<GroupResource, Scope> scopes) {
     String group = "";
     for (String word : Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().split(table)) {
       if (word.endsWith(":")) {
@@ -82,5 +83,6 @@ public final class BuiltInResources {
         scopes.put(new GroupResource(group, word), scope);
       }
     }
+    return scopes;
   }
 }

@@ -11,7 +11,7 @@ public final class OwnerKinds {
     return GroupResource.pluralsOf(reference.kind())
         .anyMatch(
             resource ->
-                BuiltInResources.scopes().get(new GroupResource(groupOf(reference), resource))
+                BuiltInResources.SCOPES.get(new GroupResource(groupOf(reference), resource))
                     == ResourceTable.Scope.NAMESPACED);
   }
 

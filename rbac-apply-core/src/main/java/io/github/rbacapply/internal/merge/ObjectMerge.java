@@ -7,7 +7,7 @@ import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.record.OwnerLabels;
 import io.github.rbacapply.internal.record.OwnershipRecord;
 import io.github.rbacapply.internal.record.ReservedKeys;
-import io.github.rbacapply.internal.rules.Validation;
+import io.github.rbacapply.internal.text.Syntax;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Policy;
@@ -254,13 +254,13 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
 
   /** The record has to fit within the server's limit on annotations (4.1). */
   private static Optional<Failure> oversize(RbacObject result) {
-    return Validation.annotationsFit(result.metadata())
+    return Syntax.annotationsFit(result.metadata().annotations())
         ? Optional.empty()
         : Optional.of(
             Failures.of(
                 Reason.TOO_LARGE,
                 "%s was left unchanged: with our record its annotations would exceed %s bytes. Spread the subjects over several bindings, or shorten the annotations."
-                    .formatted(result.key(), Validation.ANNOTATION_LIMIT)));
+                    .formatted(result.key(), Syntax.ANNOTATION_LIMIT)));
   }
 
   private static Action action(Stored stored, RbacObject result) {

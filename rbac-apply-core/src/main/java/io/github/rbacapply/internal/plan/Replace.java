@@ -11,7 +11,7 @@ import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.internal.record.TemporaryBinding;
-import io.github.rbacapply.internal.rules.Validation;
+import io.github.rbacapply.internal.text.Syntax;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Policy;
@@ -102,8 +102,8 @@ public final class Replace {
       return change.refused(
           Reason.CONFLICT, namesTaken(names) + " Or allow RoleRefChange.RECREATE.");
     }
-    if (!Validation.annotationsFit(
-        bridge(names.get(1), change, request, Long.MAX_VALUE).metadata())) {
+    if (!Syntax.annotationsFit(
+        bridge(names.get(1), change, request, Long.MAX_VALUE).metadata().annotations())) {
       return change.refused(
           Reason.TOO_LARGE,
           "keeps its role: its metadata does not fit on the temporary binding that a replace needs. Use a new binding name.");

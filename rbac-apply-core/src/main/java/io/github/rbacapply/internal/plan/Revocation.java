@@ -2,10 +2,9 @@ package io.github.rbacapply.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Joiner;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.merge.ObjectChange;
+import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.merge.SubjectMode;
@@ -99,15 +98,9 @@ final class Revocation {
         }
       }
       if (!staying.isEmpty()) {
-        int hidden = staying.size() - SUBJECTS_SHOWN;
+        String who = Text.firstOf(staying, SUBJECTS_SHOWN);
         noted =
-            noted.noting(
-                "%s still gives %s to %s%s."
-                    .formatted(
-                        found.key(),
-                        found.roleRef(),
-                        Joiner.on(", ").join(Iterables.limit(staying, SUBJECTS_SHOWN)),
-                        hidden > 0 ? " and " + hidden + " more" : ""));
+            noted.noting("%s still gives %s to %s.".formatted(found.key(), found.roleRef(), who));
       }
     }
     return noted;

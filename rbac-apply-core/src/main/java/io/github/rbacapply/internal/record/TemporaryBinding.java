@@ -8,7 +8,7 @@ import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
 import io.github.rbacapply.internal.json.StoredObject;
-import io.github.rbacapply.internal.rules.Validation;
+import io.github.rbacapply.internal.text.Syntax;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Metadata;
@@ -179,6 +179,6 @@ public record TemporaryBinding(
     Metadata full =
         new Metadata(labels, inherited.annotations(), inherited.ownerReferences())
             .withAnnotation(ReservedKeys.TEMPORARY, record.toString());
-    return Validation.annotationsFit(full) ? full : bare;
+    return Syntax.annotationsFit(full.annotations()) ? full : bare;
   }
 }

@@ -2,7 +2,6 @@ package io.github.rbacapply.internal.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.rbacapply.internal.text.Syntax;
 import io.github.rbacapply.internal.text.Violations;
 import io.github.rbacapply.internal.text.Violations.Violation;
 import io.github.rbacapply.model.Bundle;
@@ -18,8 +17,6 @@ import java.util.Set;
 
 /** The model's checks, for the other packages. */
 public final class Validation {
-  public static final int ANNOTATION_LIMIT = Syntax.ANNOTATION_LIMIT;
-
   private Validation() {}
 
   /** Returns why no bundle can hold {@code object}; nothing if one can. */
@@ -49,9 +46,5 @@ public final class Validation {
     if (!problems.isEmpty()) {
       throw new InvalidInputException(problems);
     }
-  }
-
-  public static boolean annotationsFit(Metadata metadata) {
-    return Syntax.annotationsFit(metadata.annotations());
   }
 }

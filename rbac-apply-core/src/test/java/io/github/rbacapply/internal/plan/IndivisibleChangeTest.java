@@ -4,7 +4,7 @@ import static io.github.rbacapply.fixtures.Rbac.binding;
 import static io.github.rbacapply.fixtures.Rbac.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.rbacapply.internal.rules.Validation;
+import io.github.rbacapply.internal.text.Syntax;
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Account;
@@ -52,7 +52,7 @@ class IndivisibleChangeTest {
             .mapToInt(entry -> entry.getKey().length() + entry.getValue().length())
             .sum();
     return empty.withMetadata(
-        Metadata.NONE.withAnnotation("pad", "x".repeat(Validation.ANNOTATION_LIMIT - used)));
+        Metadata.NONE.withAnnotation("pad", "x".repeat(Syntax.ANNOTATION_LIMIT - used)));
   }
 
   @Test
