@@ -16,8 +16,10 @@ import java.util.regex.Pattern;
  * @param name the name
  */
 public record ResourceKey(String apiGroup, String kind, String namespace, String name) {
-  private static final Pattern KIND = Pattern.compile("[A-Z]\\w*");
-  private static final Pattern FORM = Pattern.compile("([A-Z]\\w*)(?:\\.([^/]+))?/([^/]*)/([^/]+)");
+  // The capital keeps an instance such as "prod/team-a/main" from being taken for a resource.
+  private static final Pattern KIND = Pattern.compile("[A-Z][\\w-]*");
+  private static final Pattern FORM =
+      Pattern.compile("(" + KIND + ")(?:\\.([^/]+))?/([^/]*)/([^/]+)");
 
   /**
    * Creates the key.
@@ -25,11 +27,14 @@ public record ResourceKey(String apiGroup, String kind, String namespace, String
    * @throws InvalidInputException if no resource could have it
    */
   public ResourceKey {
-    if (!KIND.matcher(kind).matches()
-        || name.isEmpty()
-        || (apiGroup + namespace + name).contains("/")) {
+    if (!KIND.matcher(kind).matches()) {
       throw new InvalidInputException(
-          "%s does not identify a resource. Give its group without the version, its kind as a manifest spells it, and its name."
+          "The kind %s is not one word that starts with a capital letter. Spell it as a manifest does or, if it is so there, name the instance yourself with Owner.of."
+              .formatted(Text.quoted(kind)));
+    }
+    if (name.isEmpty() || (apiGroup + namespace + name).contains("/")) {
+      throw new InvalidInputException(
+          "%s does not identify a resource. Give its group without the version, and its name."
               .formatted(Text.quoted(String.join(" ", apiGroup, kind, namespace, name).strip())));
     }
   }

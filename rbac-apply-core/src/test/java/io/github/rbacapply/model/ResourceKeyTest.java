@@ -12,6 +12,7 @@ class ResourceKeyTest {
   @ParameterizedTest
   @CsvSource({
     "example.com, Agent, team-a, main, Agent.example.com/team-a/main",
+    "example.com, Log-Agent, team-a, main, Log-Agent.example.com/team-a/main",
     "'', ConfigMap, team-a, a.b, ConfigMap/team-a/a.b",
     "example.com, Fleet, '', main, Fleet.example.com//main"
   })
@@ -26,6 +27,12 @@ class ResourceKeyTest {
   @ValueSource(strings = {"", "main", "team-a/main", "team-a/b/main", "Agent/a/", "Agent/a/b/c"})
   void otherInstances_leadNowhere(String instance) {
     assertThat(Owner.of("op", instance).resource()).isEmpty();
+  }
+
+  @Test
+  void lowerCaseKind_isRefused_withTheWayOut() {
+    assertThatThrownBy(() -> new ResourceKey("example.com", "agent", "ns", "a"))
+        .hasMessageContainingAll("\"agent\"", "capital letter", "Owner.of");
   }
 
   @Test
