@@ -93,7 +93,7 @@ public interface Cluster {
       return new Response(status, requireNonNull(body, "body"), retryAfter, List.of());
     }
 
-    /** Returns this answer with the values of its Warning headers, as they were sent. */
+    /** Returns this answer with the values of its Warning headers, decoded as UTF-8. */
     public Response withWarnings(List<String> headers) {
       return new Response(status, body, retryAfter, headers);
     }

@@ -1,9 +1,5 @@
 package io.github.rbacapply.apply;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.Utf8;
 import io.github.rbacapply.internal.http.Transport;
 import java.io.IOException;
 import java.time.Duration;
@@ -48,17 +44,6 @@ record ClusterTransport(Cluster cluster, Listener listener) implements Transport
   }
 
   private static Stream<String> textsIn(String header) {
-    return WARNING
-        .matcher(asUtf8(header))
-        .results()
-        .map(text -> text.group(1).replaceAll("\\\\(.)", "$1"));
-  }
-
-  /** The server writes UTF-8, and most clients read a header as one character for each byte. */
-  private static String asUtf8(String header) {
-    byte[] bytes = header.getBytes(ISO_8859_1);
-    return new String(bytes, ISO_8859_1).equals(header) && Utf8.isWellFormed(bytes)
-        ? new String(bytes, UTF_8)
-        : header;
+    return WARNING.matcher(header).results().map(text -> text.group(1).replaceAll("\\\\(.)", "$1"));
   }
 }

@@ -1,5 +1,6 @@
 package io.github.rbacapply.fabric8;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -55,7 +56,7 @@ final class HttpClientCluster implements Cluster, StreamingClient {
       response.body().done().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
       whole = true;
       return Response.of(response.code(), body.toString(UTF_8), retryAfter(response))
-          .withWarnings(headers(response, "Warning"));
+          .withWarnings(warnings(response));
     } catch (ExecutionException e) {
       throw failure(requireNonNull(e.getCause()));
     } catch (TimeoutException | CancellationException e) {
@@ -165,6 +166,13 @@ final class HttpClientCluster implements Cluster, StreamingClient {
     return http.newBuilder()
         .tag(new RequestConfigBuilder(settings).withRequestRetryBackoffLimit(0).build())
         .build();
+  }
+
+  /** The server writes UTF-8, and the client reads a header as one character for each byte. */
+  private static List<String> warnings(HttpResponse<?> response) {
+    return headers(response, "Warning").stream()
+        .map(header -> new String(header.getBytes(ISO_8859_1), UTF_8))
+        .toList();
   }
 
   private static List<String> headers(HttpResponse<?> response, String name) {
