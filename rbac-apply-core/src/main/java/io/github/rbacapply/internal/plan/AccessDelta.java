@@ -77,7 +77,7 @@ record AccessDelta(
             .flatMap(account -> Identity.of(account).groups().stream())
             .collect(toSet());
     return subject ->
-        switch (subject.type()) {
+        switch (typeOf(subject)) {
           case GROUP -> !onlyAccounts || groupsOfAccounts.contains(subject.name());
           case USER -> !groups.isEmpty() || users.contains(subject.name());
           case SERVICE_ACCOUNT -> {
@@ -90,14 +90,21 @@ record AccessDelta(
   /** Returns the accounts among {@code subjects}, with those that are spelled as a user. */
   static List<ObjectKey> accountsAmong(Set<Subject> subjects) {
     return subjects.stream()
-        .map(subject -> Identity.of(subject).asSubject())
         .filter(AccessDelta::isAccount)
+        .map(subject -> Identity.of(subject).asSubject())
         .map(account -> ObjectKey.account(account.namespace(), account.name()))
         .toList();
   }
 
+  /** The server takes a user with an account's user name for that account. */
+  private static Subject.Type typeOf(Subject subject) {
+    return subject.type() == Subject.Type.USER
+        ? Identity.of(subject).asSubject().type()
+        : subject.type();
+  }
+
   private static boolean isAccount(Subject subject) {
-    return subject.type() == Subject.Type.SERVICE_ACCOUNT;
+    return typeOf(subject) == Subject.Type.SERVICE_ACCOUNT;
   }
 
   private static boolean isGroup(Subject subject) {

@@ -105,9 +105,10 @@ final class HoldBack {
             "%s was held back: it would grant %s, which is not as desired. Fix that role first."
                 .formatted(binding.key(), gain.role()));
       }
-      // A subject that the old binding has is no new grantee, whatever happened to its account.
       for (ObjectKey account : AccessDelta.accountsAmong(binding.change().addedSubjects())) {
-        if (failedFor(account, Reason.CONFLICT) && !isProtectedOrRewritten(account)) {
+        if (failedFor(account, Reason.CONFLICT)
+            && !isProtectedOrRewritten(account)
+            && !isAlreadyBound(account, binding)) {
           return because(
               account,
               "%s was held back: it would grant to %s, which someone else holds. Fix that account first."
@@ -116,6 +117,12 @@ final class HoldBack {
       }
     }
     return Optional.empty();
+  }
+
+  /** An account that the old binding has, in either spelling, is no new grantee. */
+  private static boolean isAlreadyBound(ObjectKey account, ObjectPlan binding) {
+    return binding.change().found() instanceof Binding old
+        && AccessDelta.accountsAmong(old.subjects()).contains(account);
   }
 
   /** Access is not taken away while the grant that may make up for it is missing. */

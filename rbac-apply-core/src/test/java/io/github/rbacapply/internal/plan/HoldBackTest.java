@@ -93,7 +93,9 @@ class HoldBackTest {
       a group, added cluster-wide     | a pods ann                       | * pods @dev                      | true
       an account joins its group      | a pods a/app                     | a pods @system:serviceaccounts:a | true
       an account is in no other group | a pods a/app                     | a pods @dev                      | false
+      nor is one spelled as a user    | a pods system:serviceaccount:a:x | a pods @dev                      | false
       a group without the account     | a pods @dev                      | a pods a/app                     | false
+      also if it is spelled as a user | a pods @dev                      | a pods system:serviceaccount:a:x | false
       an account spelled as a user    | a pods system:serviceaccount:a:x | a pods a/x                       | true
       """)
   void failedGrant_holdsBackARemovalThatItMayMakeUp(
@@ -200,6 +202,18 @@ class HoldBackTest {
     Binding binding = grant("b", "a pods " + subject);
     assertThat(apply(Account.of("a", "app"), binding)).isEmpty();
     assertThat(cluster.heldBack).containsOnlyKeys(binding.key());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a/app, a/app",
+    "a/app, system:serviceaccount:a:app",
+    "system:serviceaccount:a:app, a/app"
+  })
+  void someoneElsesAccount_isNoNewGranteeIfTheOldBindingHasIt(String before, String after) {
+    cluster.apply(Bundle.of(Account.of("a", "app")), RIVAL);
+    apply(grant("b", "a pods " + before));
+    assertThat(apply(Account.of("a", "app"), grant("b", "a nodes " + after))).contains("Create b");
   }
 
   @Test
