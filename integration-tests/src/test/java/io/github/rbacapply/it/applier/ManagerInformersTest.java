@@ -140,6 +140,38 @@ class ManagerInformersTest extends InformedTest {
   }
 
   @Test
+  void staleGrant_isRestoredBeforeALeftoverBridgeGoes() {
+    startSynced(Scope.of(ns));
+    Binding kept = binding(ns, "kept", "app", "bo");
+    Bundle desired = app(ns, "ann").plus(Bundle.of(kept));
+    awaitSilence(desired);
+    create(InhabitedTest.bridgeTo(binding(ns, "app", "app", "ann bo"), owner));
+    await(() -> told.contains(owner), "news of the bridge");
+    gate.freeze();
+    delete(kept.key());
+
+    recorder.clear();
+    succeeds(mine.apply(desired));
+    assertThat(recorder.writes()).extracting(ApiRequest::verb).containsExactly("create", "delete");
+  }
+
+  @Test
+  void staleRole_isRestoredBeforeAnotherLosesTheSameRule() {
+    startSynced(Scope.of(ns));
+    Role spare = reader(ns, "spare", "pods");
+    awaitSilence(Bundle.of(reader(ns, "main", "pods", "secrets"), spare));
+    gate.freeze();
+    delete(spare.key());
+
+    recorder.clear();
+    succeeds(mine.apply(Bundle.of(reader(ns, "main", "secrets"), spare)));
+    assertThat(recorder.writes())
+        .filteredOn(write -> !write.isDryRun())
+        .extracting(ApiRequest::verb)
+        .containsExactly("create", "patch");
+  }
+
+  @Test
   void firstApply_adoptsWhatTheCacheCannotSee() {
     create(Role.of(ObjectKey.role(ns, "app")));
     startSynced(Scope.of(ns));

@@ -61,6 +61,11 @@ final class AccessDeltas {
     return grantedOnlyBy(binding, null, role -> role.change().found()).toList();
   }
 
+  /** Returns all that the object is meant to grant. */
+  Stream<AccessDelta> grants(ObjectPlan object) {
+    return grantedOnlyBy(intended(object), null, AccessDeltas::intended);
+  }
+
   boolean removesSomething(ObjectPlan object) {
     return !losses(object).isEmpty() || object.change().action() == Action.DELETE;
   }

@@ -2,22 +2,18 @@ package io.github.rbacapply.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.HashMultimap;
-import com.google.common.collect.Maps;
-import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.merge.ForeignOwnership;
-import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
-import io.github.rbacapply.model.Subject;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Says what has to be read from the server before a plan that was made from a cache is carried out.
@@ -82,61 +78,40 @@ public final class RequiredReads {
   private static Set<ObjectKey> reliedOnBy(List<ObjectPlan> work, BundlePlan plan) {
     var keys = new HashSet<ObjectKey>();
     var changedRoles = new HashSet<ObjectKey>();
-    var shrinkingRoles = new HashSet<ObjectKey>();
-    SetMultimap<String, Subject> losersByNamespace = HashMultimap.create();
     for (ObjectPlan object : work) {
-      ObjectChange change = object.change();
       if (object.desired() instanceof Binding binding) {
         keys.add(binding.roleKey());
-        keys.addAll(AccessDelta.accountsAmong(change.addedSubjects()));
-      }
-      if (change.found() instanceof Binding old) {
-        losersByNamespace.putAll(
-            old.key().namespace(),
-            change.action() == Action.REPLACE ? old.subjects() : change.removedSubjects());
+        keys.addAll(AccessDelta.accountsAmong(object.change().addedSubjects()));
       }
       if (object.key().kind().isRole()) {
         changedRoles.add(object.key());
-        if (!change.removedRules().isEmpty() || change.changesSelectors()) {
-          shrinkingRoles.add(object.key());
-        }
       }
     }
     // What the call creates anyway needs no read: the server refuses it if it exists.
     work.forEach(object -> keys.remove(object.key()));
-    for (ObjectPlan object : plan.objects()) {
-      if (object.change().found() instanceof Binding old
-          && shrinkingRoles.contains(old.roleKey())) {
-        losersByNamespace.putAll(old.key().namespace(), old.subjects());
-      }
-    }
-    Predicate<Binding> mayMakeUpForLoss = mayReach(losersByNamespace);
     for (Binding binding : plan.request().desired().objects(Binding.class)) {
       // A role is written before its bindings, and must not reach subjects that one should lose.
       if (changedRoles.contains(binding.roleKey())) {
         keys.add(binding.key());
       }
-      if (mayMakeUpForLoss.test(binding)) {
-        keys.addAll(List.of(binding.key(), binding.roleKey()));
-      }
     }
+    grantsThatMayMakeUpForLosses(work, plan)
+        .forEach(grant -> keys.addAll(List.of(grant.source(), grant.role())));
     return keys;
   }
 
-  /** Returns a test for whether a binding may grant to one of these subjects in the same place. */
-  private static Predicate<Binding> mayReach(SetMultimap<String, Subject> byNamespace) {
-    var inNamespace =
-        Maps.toMap(byNamespace.keySet(), key -> AccessDelta.mayMeet(byNamespace.get(key)));
-    Predicate<Subject> nobody = subject -> false;
-    Predicate<Subject> clusterWide = inNamespace.getOrDefault("", nobody);
-    Predicate<Subject> anywhere = AccessDelta.mayMeet(Set.copyOf(byNamespace.values()));
-    return binding -> {
-      String namespace = binding.key().namespace();
-      return binding.subjects().stream()
-          .anyMatch(
-              namespace.isEmpty()
-                  ? anywhere
-                  : clusterWide.or(inNamespace.getOrDefault(namespace, nobody)));
-    };
+  private static Stream<AccessDelta> grantsThatMayMakeUpForLosses(
+      List<ObjectPlan> work, BundlePlan plan) {
+    var deltas = new AccessDeltas(plan.objects());
+    List<AccessDelta> losses =
+        work.stream().flatMap(object -> deltas.losses(object).stream()).toList();
+    if (losses.isEmpty()) {
+      return Stream.empty();
+    }
+    // The test is the same both ways round, and asking once for each grant bounds its cost.
+    var index = new AccessDeltaIndex(losses);
+    return plan.objects().stream()
+        .flatMap(deltas::grants)
+        .filter(grant -> index.mayMakeUpFor(List.of(grant)));
   }
 }

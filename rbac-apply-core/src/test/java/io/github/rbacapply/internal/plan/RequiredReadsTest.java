@@ -6,6 +6,7 @@ import static io.github.rbacapply.fixtures.Rbac.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rbacapply.internal.json.StoredObject;
+import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
@@ -103,8 +104,35 @@ class RequiredReadsTest {
     Binding spare = binding("ns", "spare", "nodes", "ann");
     Binding other = binding("ns", "other", "view", "bo");
     cache(reader("ns", "pods", "pods", "nodes"), nodes, ANN, spare, other);
+    // The role may have holders outside the bundle, such as bo.
     assertThat(readFor(PODS, nodes, ANN, spare, other))
-        .containsExactly("ann", "nodes", "pods", "spare");
+        .containsExactly("ann", "nodes", "other", "spare");
+  }
+
+  @Test
+  void roleThatShrinks_readsTheRolesWithTheSameRules_whoeverBindsThem() {
+    Role nodes = reader("ns", "nodes", "nodes");
+    Role secrets = reader("ns", "secrets", "secrets");
+    cache(reader("ns", "pods", "pods", "nodes"), nodes, secrets);
+    assertThat(readFor(PODS, nodes, secrets)).containsExactly("nodes");
+  }
+
+  @Test
+  void leftoverBridge_readsTheOtherGrantsOfItsSubjects() {
+    Binding kept = binding("ns", "kept", "pods", "bo");
+    cache(PODS, ANN, kept);
+    Binding interrupted = (Binding) applied(binding("ns", "ann", "pods", "ann bo"), null, OWNED);
+    ObjectKey name = TemporaryBinding.bridgeKeys(ANN.key()).get(0);
+    cached.add(versioned(TemporaryBinding.bridge(name, interrupted, "", Owner.of("op"), 1)));
+    assertThat(readFor(PODS, ANN, kept)).containsExactly("ann", "kept", "pods");
+  }
+
+  @Test
+  void removal_readsNoGrantOfOtherRules() {
+    Role nodes = reader("ns", "nodes", "nodes");
+    Binding team = binding("ns", "team", "nodes", "").withSubjects(List.of(Subject.group("dev")));
+    cache(PODS, ANN, nodes, team);
+    assertThat(readFor(PODS, ANN.withSubjects(List.of()), nodes, team)).containsExactly("pods");
   }
 
   @Test
@@ -145,7 +173,9 @@ class RequiredReadsTest {
       a group may have any user       | @dev                        | ann                         | true
       two groups may share a user     | @dev                        | @ops                        | true
       an account is in no other group | a/x                         | @dev                        | false
+      nor is one spelled as a user    | system:serviceaccount:a:x   | @dev                        | false
       a group without the account     | @dev                        | a/x                         | false
+      also if it is spelled as a user | @dev                        | system:serviceaccount:a:x   | false
       """)
   void removal_readsTheGrantsThatMayReachTheSamePeople(
       String name, String lostBy, String keptFor, boolean isRead) {
