@@ -15,6 +15,8 @@ import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.ApiRequest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Replaces under a ValidatingAdmissionPolicy. */
 @DependsOnTransport
@@ -86,13 +88,14 @@ class PoliciesTest extends InhabitedTest {
         .containsExactly(true, true, false, false);
   }
 
-  @Test
-  void whereNoKeeperIsAdmitted_theCallersOwnBindingStays_andANewNameWorks() {
+  @ParameterizedTest
+  @EnumSource(names = {"REPLACE", "RECREATE"})
+  void whereNoKeeperIsAdmitted_theCallersOwnBindingStays_andANewNameWorks(RoleRefChange mode) {
     List<Subject> callerToo = List.of(Subject.group("system:authenticated"));
     Binding before = grant("app-b", "edit", "").withSubjects(callerToo);
     Binding after = grant("app-b", "view", "").withSubjects(callerToo);
     Binding renamed = grant("app-c", "view", "").withSubjects(callerToo);
-    RbacApplier operator = recreating(operator(before, after, renamed));
+    RbacApplier operator = operator(before, after, renamed).withPolicy(policy -> policy.with(mode));
     enforce(
         "object.metadata.name.startsWith('app-')",
         "names begin with app-",
@@ -100,7 +103,8 @@ class PoliciesTest extends InhabitedTest {
     succeeds(operator.apply(Bundle.of(before)));
 
     assertThat(failure(operator.apply(Bundle.of(after)), after).message())
-        .contains("names begin with app-", "new binding name");
+        .contains("names begin with app-", "new binding name")
+        .doesNotContain("RECREATE");
     assertGrants(before);
 
     succeeds(operator.apply(Bundle.of(renamed)));

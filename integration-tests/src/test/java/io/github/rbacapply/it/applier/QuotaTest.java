@@ -7,13 +7,17 @@ import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Controller;
 import io.github.rbacapply.testkit.RealCluster;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A quota counts a new binding at once, and a deleted one until its controller catches up. */
 @DependsOnTransport
@@ -70,6 +74,26 @@ class QuotaTest extends InhabitedTest {
     succeeds(recreating(operator).apply(Bundle.of(after)));
 
     assertGrants(after);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"REPLACE,0", "REPLACE,1", "RECREATE,0"})
+  void noRoomForAKeeper_advisesMoreQuota_whichWorks(RoleRefChange mode, int spare) {
+    List<Subject> callerToo = List.of(Subject.group("system:authenticated"));
+    Binding before = grant("b", "edit", "").withSubjects(callerToo);
+    Binding after = grant("b", "view", "").withSubjects(callerToo);
+    RbacApplier operator = operator(before, after).withPolicy(policy -> policy.with(mode));
+    succeeds(operator.apply(Bundle.of(before)));
+    limitBindings(spare);
+
+    assertThat(failure(operator.apply(Bundle.of(after)), after).message())
+        .contains("exceeded quota", "Raise the quota")
+        .doesNotContain("RECREATE", "new binding name");
+    assertGrants(before);
+
+    send("DELETE", "/api/v1/namespaces/" + ns + "/resourcequotas/q", null);
+    await(() -> operator.apply(Bundle.of(after)).isSuccess(), "the replace");
+    assertThat(names(ns)).containsExactly("b");
   }
 
   @Test

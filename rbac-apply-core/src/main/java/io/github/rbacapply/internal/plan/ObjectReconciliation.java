@@ -275,7 +275,7 @@ public final class ObjectReconciliation {
       // patch. With that right, the role is created empty and then filled.
       pending = List.of(new Step.ReviewEscalate(role, failed));
     } else {
-      block(Replace.withAdvice(step, failed, plan));
+      block(Replace.withAdvice(step, failed, plan, caller));
     }
   }
 

@@ -138,6 +138,10 @@ public final class Replace {
   /** Returns the next write while the old binding exists. Its removal waits for a later stage. */
   static Optional<Step.Write> nextWrite(
       ObjectPlan plan, Stored old, Stage stage, Optional<Identity> caller) {
+    if (hasNoBridge(plan) && stage == Stage.GRANT) {
+      // There is nothing to add yet, and a keeper would stay if the removal were held back.
+      return Optional.empty();
+    }
     return (hasNoBridge(plan) ? Optional.<Step.Write>empty() : towardsBridge(plan, old))
         .or(() -> caller.flatMap(known -> towardsKeeper(plan, (Binding) old.object(), known)))
         .or(() -> stage == Stage.GRANT ? Optional.empty() : Optional.of(new Step.Delete(old)));
@@ -281,20 +285,30 @@ public final class Replace {
   }
 
   /** Returns the failure of {@code step}, with the way out if no temporary binding is admitted. */
-  static Failure withAdvice(Step step, StepResult.Failed failed, ObjectPlan plan) {
+  static Failure withAdvice(Step step, StepResult.Failed failed, ObjectPlan plan, Caller caller) {
     Failure failure = failed.failure();
-    String advice = "";
-    if (step instanceof Step.Create create && isKeeper(create.key(), plan.key())) {
-      advice =
-          " The old binding applies to the caller, who needs this temporary one to keep its rights. If it cannot be admitted, use a new binding name.";
-    } else if (step instanceof Step.DryRunCreate create
-        && !hasNoBridge(plan)
-        && (failed.quota() == StepResult.Quota.FULL || !create.object().key().equals(plan.key()))) {
-      advice = " If no temporary binding can be admitted, allow RoleRefChange.RECREATE.";
+    if (failure.reason() != Reason.FORBIDDEN || !deniesTemporaryBinding(step, failed, plan)) {
+      return failure;
     }
-    return failure.reason() == Reason.FORBIDDEN
-        ? Failures.of(failure.reason(), failure.message() + advice)
-        : failure;
+    String advice = " If no temporary binding can be admitted, allow RoleRefChange.RECREATE.";
+    if (caller.identity().filter(known -> needsKeeper(plan, known)).isPresent()) {
+      // A recreate needs the keeper too, and a binding with a new name needs room in the quota.
+      advice =
+          " The old binding applies to the caller, who needs a temporary one to keep its rights. "
+              + (failed.quota() == StepResult.Quota.NO_OBSTACLE
+                  ? "If none can be admitted, use a new binding name."
+                  : "Raise the quota.");
+    }
+    return Failures.of(failure.reason(), failure.message() + advice);
+  }
+
+  private static boolean deniesTemporaryBinding(
+      Step step, StepResult.Failed failed, ObjectPlan plan) {
+    if (step instanceof Step.DryRunCreate create && !hasNoBridge(plan)) {
+      // A quota with no room for the new binding beside the old has none for a bridge.
+      return failed.quota() == StepResult.Quota.FULL || !create.object().key().equals(plan.key());
+    }
+    return step instanceof Step.Create create && isKeeper(create.key(), plan.key());
   }
 
   /** An old binding whose role is missing grants nothing, so it needs no keeper. */

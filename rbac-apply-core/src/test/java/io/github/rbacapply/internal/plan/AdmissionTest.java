@@ -4,6 +4,7 @@ import static io.github.rbacapply.fixtures.Rbac.binding;
 import static io.github.rbacapply.fixtures.Rbac.users;
 import static io.github.rbacapply.internal.plan.Simulation.describe;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
@@ -166,7 +167,42 @@ class AdmissionTest {
     quota("Create keeper", 99, StepResult.Quota.FULL);
     assertThat(cluster.apply(Bundle.of(NEW), RECREATE).writes()).containsExactly("Patch b");
     assertThat(cluster.outcomes.get(NEW.key()).failure().orElseThrow().message())
+        .contains("applies to the caller", "Raise the quota")
+        .doesNotContain("new binding name");
+  }
+
+  @Test
+  void noRoomForABridge_advisesNoRecreateThatWouldNeedAKeeper() {
+    cluster.apply(Bundle.of(OLD), OWNED);
+    cluster.caller = Identity.ofUser("ann");
+    quota("DryRunCreate", 99, StepResult.Quota.FULL);
+    assertThat(cluster.apply(Bundle.of(NEW), OWNED).outcomes.get(NEW.key()).failure())
+        .map(Failure::message)
+        .get(STRING)
+        .contains("applies to the caller", "Raise the quota")
+        .doesNotContain("RECREATE");
+  }
+
+  @Test
+  void keeperThatIsDenied_keepsTheBridge_soThatLaterCallsWriteNothing() {
+    cluster.apply(Bundle.of(OLD), OWNED);
+    cluster.caller = Identity.ofUser("ann");
+    quota("Create keeper", 99, StepResult.Quota.NO_OBSTACLE);
+    assertThat(cluster.apply(Bundle.of(NEW), OWNED).writes())
+        .containsExactly("Create bridge", "Patch b");
+    assertThat(cluster.apply(Bundle.of(NEW), OWNED).writes()).isEmpty();
+    assertThat(cluster.outcomes.get(NEW.key()).failure().orElseThrow().message())
         .contains("applies to the caller", "new binding name");
+  }
+
+  @Test
+  void recreate_thatIsHeldBack_makesNoKeeper() {
+    cluster.apply(Bundle.of(OLD), OWNED);
+    cluster.caller = Identity.ofUser("ann");
+    Binding successor = binding("ns", "c", "old", "ann eve");
+    cluster.failing = Set.of(successor.key());
+    assertThat(cluster.apply(Bundle.of(NEW, successor), RECREATE).writes()).isEmpty();
+    assertThat(cluster.heldBack).containsOnlyKeys(NEW.key());
   }
 
   @Test
