@@ -52,26 +52,27 @@ final class ApplierCall {
 
   /** Carries the request out. */
   Report run(ReconcileRequest given) {
-    ReconcileRequest request = liveness.guard(given);
+    ReconcileRequest request = liveness.wrapTestIn(given);
     if (settings.cache() != null) {
       settings.cache().objects.beforeReading(request);
     }
+    // An optimistic run writes to some objects unread, so it ends early if the cache was stale.
     return fromCacheAlone(given)
-        .or(() -> attempt(request, /* mayPresume= */ true))
-        .or(() -> attempt(request, /* mayPresume= */ false))
+        .or(() -> planAndCarryOut(request, /* optimistic= */ true))
+        .or(() -> planAndCarryOut(request, /* optimistic= */ false))
         .orElseThrow();
   }
 
   /** Returns the report if the cache shows that there is nothing to do. */
   Optional<Report> fromCacheAlone(ReconcileRequest request) {
-    return cachedPlanner(liveness.guard(request))
+    return cachedPlanner(liveness.wrapTestIn(request))
         .flatMap(CachedPlanner::converged)
         .flatMap(plan -> carryOut(plan, Set.of()));
   }
 
   /** Returns what {@link #run} would do, and writes nothing. */
-  Plan dryRun(ReconcileRequest request) {
-    BundlePlan plan = liveness.reportIn(readAndPlan(liveness.guard(request)));
+  Plan plan(ReconcileRequest request) {
+    BundlePlan plan = liveness.reportIn(readAndPlan(liveness.wrapTestIn(request)));
     // A cleanup's questions decide what it retains. An apply's plan is made from reads alone.
     if (request.operation() != ReconcileRequest.Operation.APPLY) {
       plan = answerQuestions(Reconciliation.of(plan)).plan();
@@ -95,13 +96,12 @@ final class ApplierCall {
         .map(cache -> new CachedPlanner(cache, request, scope));
   }
 
-  /** Returns nothing if an object turned out not to be as the cache presumed. */
-  private Optional<Report> attempt(ReconcileRequest request, boolean mayPresume) {
+  private Optional<Report> planAndCarryOut(ReconcileRequest request, boolean optimistic) {
     CachedPlanner.Planned planned =
         cachedPlanner(request)
-            .map(planner -> planner.plan(reader, mayPresume))
+            .map(planner -> planner.plan(reader, optimistic))
             .orElseGet(() -> new CachedPlanner.Planned(readAndPlan(request), Set.of()));
-    return carryOut(planned.plan(), planned.presumed());
+    return carryOut(planned.plan(), planned.unread());
   }
 
   private BundlePlan readAndPlan(ReconcileRequest request) {
@@ -112,8 +112,9 @@ final class ApplierCall {
     return Planner.plan(request.withGoneInstancesAmong(snapshot.found()), snapshot);
   }
 
-  private Optional<Report> carryOut(BundlePlan plan, Set<ObjectKey> presumed) {
-    Set<ObjectKey> untried = Sets.newConcurrentHashSet(presumed);
+  /** Returns nothing if one of the {@code unread} objects is not as the cache showed it. */
+  private Optional<Report> carryOut(BundlePlan plan, Set<ObjectKey> unread) {
+    Set<ObjectKey> stillUnread = Sets.newConcurrentHashSet(unread);
     var steps = new StepSender(settings, plan.request(), sender, server, reader);
     Reconciliation state = answerQuestions(Reconciliation.of(liveness.reportIn(plan)));
     settings.listener().planned(state.plan());
@@ -123,8 +124,8 @@ final class ApplierCall {
           parallel.map(
               wave,
               object -> {
-                boolean isFirstTry = object.step().isPresent() && untried.remove(object.key());
-                ObjectReconciliation end = steps.takeAll(object, isFirstTry);
+                boolean isUnread = object.step().isPresent() && stillUnread.remove(object.key());
+                ObjectReconciliation end = steps.takeAll(object, isUnread);
                 end.outcome().ifPresent(this::finished);
                 return end;
               });

@@ -25,9 +25,9 @@ record CachedPlanner(RbacCache cache, ReconcileRequest request, Scope scope) {
   /**
    * A plan from the cache.
    *
-   * @param presumed the objects that it writes to without having read them
+   * @param unread the objects that it writes to without having read them
    */
-  record Planned(BundlePlan plan, Set<ObjectKey> presumed) {}
+  record Planned(BundlePlan plan, Set<ObjectKey> unread) {}
 
   /** Returns the plan if there is nothing to do, and needs no request to be sure of that. */
   Optional<BundlePlan> converged() {
@@ -49,7 +49,7 @@ record CachedPlanner(RbacCache cache, ReconcileRequest request, Scope scope) {
   /**
    * Plans, reads what the plan rests on, and plans again, until that is as the plan took it to be.
    */
-  Planned plan(ClusterReader reader, boolean mayPresume) {
+  Planned plan(ClusterReader reader, boolean optimistic) {
     // The writes first: one that is seen in between is then in both, not in neither.
     List<OwnWrites.Write> unseen = cache.ownWrites.concerning(request, scope);
     CachedObjects.View view = cache.objects.view(request, scope);
@@ -74,7 +74,7 @@ record CachedPlanner(RbacCache cache, ReconcileRequest request, Scope scope) {
       planned = snapshot;
       plan = planFor(planned);
       Set<ObjectKey> more =
-          Sets.difference(RequiredReads.of(plan, mayPresume), read).immutableCopy();
+          Sets.difference(RequiredReads.of(plan, optimistic), read).immutableCopy();
       snapshot = reader.readAgain(request, planned, more, Set.of());
       read.addAll(more);
     } while (!snapshot.equals(planned));

@@ -21,7 +21,7 @@ final class LivenessCheck {
   private final Map<String, Boolean> answers = new HashMap<>();
   private @Nullable Failure failure;
 
-  ReconcileRequest guard(ReconcileRequest request) {
+  ReconcileRequest wrapTestIn(ReconcileRequest request) {
     return request
         .policy()
         .liveInstances()

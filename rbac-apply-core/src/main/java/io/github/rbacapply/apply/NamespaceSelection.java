@@ -37,9 +37,9 @@ record NamespaceSelection(
         .orElseGet(() -> listAndRun(call));
   }
 
-  Plan dryRun(ApplierCall call) {
+  Plan plan(ApplierCall call) {
     try {
-      return call.dryRun(requestFor(call.listNamespaces(selector)));
+      return call.plan(requestFor(call.listNamespaces(selector)));
     } catch (RequestFailed failed) {
       ReconcileRequest nothing = ReconcileRequest.apply(Bundle.of(), policy);
       return new BundlePlan(nothing, List.of(), List.of(failed.failure()), List.of(), List.of());

@@ -111,7 +111,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if a namespace is missing, or the policy needs an owner
    */
   public Plan plan(Bundle desired) {
-    return dryRun(ReconcileRequest.apply(desired, policy));
+    return planOf(ReconcileRequest.apply(desired, policy));
   }
 
   /**
@@ -120,7 +120,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if there is no owner
    */
   public Plan planDeleteAll() {
-    return dryRun(ReconcileRequest.deleteAll(policy));
+    return planOf(ReconcileRequest.deleteAll(policy));
   }
 
   /**
@@ -129,7 +129,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if there is no owner, or a namespace is missing
    */
   public Plan planDeleteAllIncluding(Bundle unrecorded) {
-    return dryRun(ReconcileRequest.deleteAll(policy, unrecorded));
+    return planOf(ReconcileRequest.deleteAll(policy, unrecorded));
   }
 
   /**
@@ -138,7 +138,7 @@ public final class RbacApplier {
    * @throws InvalidInputException if the manager is blank
    */
   public Plan planSweepAllExcept(String manager, Predicate<String> isLive) {
-    return dryRun(ReconcileRequest.sweep(policy, manager, isLive));
+    return planOf(ReconcileRequest.sweep(policy, manager, isLive));
   }
 
   /**
@@ -193,7 +193,7 @@ public final class RbacApplier {
    */
   public Plan planInNamespaces(Selector selector, Function<Set<String>, Bundle> desired) {
     var selection = new NamespaceSelection(selector, desired, policy, scope.get());
-    return call(selection.scope(), selection::dryRun);
+    return call(selection.scope(), selection::plan);
   }
 
   /**
@@ -229,8 +229,8 @@ public final class RbacApplier {
     return run(ReconcileRequest.sweep(policy, manager, isLive));
   }
 
-  private Plan dryRun(ReconcileRequest request) {
-    return call(scope.get(), call -> call.dryRun(request));
+  private Plan planOf(ReconcileRequest request) {
+    return call(scope.get(), call -> call.plan(request));
   }
 
   private Report run(ReconcileRequest request) {

@@ -24,19 +24,18 @@ record StepSender(
    * Takes the steps of one object's stage. Calls of one applier take turns at an object, since all
    * but one would lose the race for it.
    *
-   * @param presumed whether the object has not been read. If it may not be as presumed, this
-   *     returns with the step still to take: deciding afresh could rest on others that were not
-   *     read.
+   * @param isUnread whether only the cache has shown the object. If that may be stale, this returns
+   *     with the step still to take: deciding afresh could rest on others that were not read.
    */
-  ObjectReconciliation takeAll(ObjectReconciliation start, boolean presumed) {
+  ObjectReconciliation takeAll(ObjectReconciliation start, boolean isUnread) {
     if (start.step().isEmpty()) {
       return start;
     }
     try (ObjectLocks.Lock lock = settings.locks().acquire(start.key())) {
       if (lock.hadToWait()) {
-        return presumed ? start : takeSteps(start.readingAgain(), /* presumed= */ false);
+        return isUnread ? start : takeSteps(start.readingAgain(), /* isUnread= */ false);
       }
-      return takeSteps(start, presumed);
+      return takeSteps(start, isUnread);
     }
   }
 
@@ -54,9 +53,9 @@ record StepSender(
           server.dryRunPatch(dryRun.patch().actual(), dryRun.patch().result()));
     } else if (step instanceof Step.DryRunDelete delete) {
       server.dryRunDelete(delete.key());
-      return new StepResult.Reviewed(true);
+      return new StepResult.Verdict(true);
     } else if (step instanceof Step.ReviewEscalate review) {
-      return new StepResult.Reviewed(server.mayEscalate(review.role().key()));
+      return new StepResult.Verdict(server.mayEscalate(review.role().key()));
     } else if (step instanceof Step.Read read) {
       return new StepResult.Observed(reader.read(read.key(), request.desired()));
     } else if (step instanceof Step.ListBindings list) {
@@ -65,10 +64,10 @@ record StepSender(
     return whoAmI();
   }
 
-  private ObjectReconciliation takeSteps(ObjectReconciliation start, boolean presumed) {
+  private ObjectReconciliation takeSteps(ObjectReconciliation start, boolean isUnread) {
     Retries retries = sender.retries();
     ObjectReconciliation state = start;
-    boolean untried = presumed;
+    boolean restsOnCache = isUnread;
     while (state.step().isPresent()) {
       Step step = state.step().get();
       StepResult result = resultOf(step, retries);
@@ -76,13 +75,13 @@ record StepSender(
       if (cache != null && step instanceof Step.Write write) {
         cache.ownWrites.add(request.policy().owner().orElse(null), state.key(), write, result);
       }
-      if (untried
+      if (restsOnCache
           && result instanceof StepResult.Failed failed
           && suggestsStaleCache(step, failed)) {
         sender.heedRetryAfter(new RequestFailed(failed));
         return state;
       }
-      untried &= result instanceof StepResult.Admitted;
+      restsOnCache &= result instanceof StepResult.Admitted;
       state = state.next(result);
     }
     return state;
@@ -98,7 +97,7 @@ record StepSender(
   private StepResult resultOf(Step step, Retries retries) {
     try {
       return step instanceof Step.BackOff backOff
-          ? new StepResult.Reviewed(retries.awaitNextAttempt(new RequestFailed(backOff.cause())))
+          ? new StepResult.Verdict(retries.awaitNextAttempt(new RequestFailed(backOff.cause())))
           : send(step);
     } catch (RequestFailed failed) {
       return failed.result();

@@ -98,7 +98,7 @@ record Call(
 
       boolean mayWait =
           backOff.cause().quota() != StepResult.Quota.NO_OBSTACLE && retries < MOST_WAITS;
-      var allowed = new StepResult.Reviewed(mayRetry && (retries < MOST_RETRIES || mayWait));
+      var allowed = new StepResult.Verdict(mayRetry && (retries < MOST_RETRIES || mayWait));
       return settled(object.after(allowed, ObjectReconciliation::next), retries + 1, mayRetry);
     }
     return step instanceof Step.WhoAmI

@@ -44,10 +44,10 @@ record ServerModel(Store store, Webhook webhook, Identity user) {
     } else if (step instanceof Step.DryRunPatch dryRun) {
       return dry(answer(dryRun.patch()), StepResult.Admitted::new);
     } else if (step instanceof Step.DryRunDelete dryRun) {
-      return dry(delete(dryRun.key(), null), stored -> new StepResult.Reviewed(true));
+      return dry(delete(dryRun.key(), null), stored -> new StepResult.Verdict(true));
     }
     return new Reply(
-        store, new StepResult.Reviewed(may("escalate", ((Step.ReviewEscalate) step).role().key())));
+        store, new StepResult.Verdict(may("escalate", ((Step.ReviewEscalate) step).role().key())));
   }
 
   /** Returns what the server reads in a create. Unmodelled fields take the way through JSON. */

@@ -156,7 +156,7 @@ class RbacDependentTest {
     admin.resource(later).delete();
     await("the last cleanups", () -> isGone(dropped) && isGone(later));
     // An escalate that is held by name does not cover a create, so a new role is made empty first.
-    // The refusal comes twice if the first try presumed from the cache that the role was absent.
+    // The refusal comes twice if the first try took it from the cache that the role was absent.
     assertThat(
             recorder.requests().stream()
                 .filter(request -> request.status() == 403 || isCreateOfRole(request))

@@ -28,11 +28,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one implementation of {@link Change}.
+ * The one implementation of {@link Change}, whose {@link #before} and {@link #after} are {@link
+ * #found} and {@code result} as optionals.
  *
  * @param key the object's identity
  * @param action what must happen
- * @param actual the object as found
+ * @param actual the object as found, with what the server keeps beside it
  * @param result the object as it will be
  * @param adopts whether the owner takes it on
  * @param failure why it is refused

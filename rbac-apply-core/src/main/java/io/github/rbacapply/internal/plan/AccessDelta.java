@@ -37,11 +37,11 @@ record AccessDelta(
         || (role.equals(gain.role) && (source.equals(role) || gain.source.equals(role)))) {
       return false;
     }
-    return placesMeet(gain) && subjectsMeet(gain) && rulesMeet(gain);
+    return namespacesOverlap(gain) && subjectsOverlap(gain) && rulesOverlap(gain);
   }
 
   /** Returns whether this may concern people whom it does not name. */
-  boolean isBroad() {
+  boolean mayReachUnnamedUsers() {
     return subjects == null || subjects.stream().anyMatch(AccessDelta::isGroup);
   }
 
@@ -52,20 +52,20 @@ record AccessDelta(
     return subjects == null ? Set.of() : usersOf(subjects);
   }
 
-  private boolean placesMeet(AccessDelta other) {
+  private boolean namespacesOverlap(AccessDelta other) {
     return source.namespace().isEmpty()
         || other.source.namespace().isEmpty()
         || source.namespace().equals(other.source.namespace());
   }
 
-  private boolean subjectsMeet(AccessDelta other) {
+  private boolean subjectsOverlap(AccessDelta other) {
     return subjects == null
         || other.subjects == null
-        || other.subjects.stream().anyMatch(mayMeet(subjects));
+        || other.subjects.stream().anyMatch(mayOverlapWith(subjects));
   }
 
   /** Returns a test for whether a subject may stand for someone whom one of these stands for. */
-  static Predicate<Subject> mayMeet(Set<Subject> subjects) {
+  static Predicate<Subject> mayOverlapWith(Set<Subject> subjects) {
     Set<String> users = usersOf(subjects);
     Set<String> groups =
         subjects.stream().filter(AccessDelta::isGroup).map(Subject::name).collect(toSet());
@@ -115,7 +115,7 @@ record AccessDelta(
     return subjects.stream().map(subject -> Identity.of(subject).user()).collect(toSet());
   }
 
-  private boolean rulesMeet(AccessDelta other) {
+  private boolean rulesOverlap(AccessDelta other) {
     Collection<Rule> theirs = other.rules;
     return rules == null
         || theirs == null

@@ -14,14 +14,14 @@ final class AccessDeltaIndex {
   private static final int MOST_COMPARISONS = 200;
 
   private final ListMultimap<String, AccessDelta> byNamespace = ArrayListMultimap.create();
-  private final ListMultimap<String, AccessDelta> broadByNamespace = ArrayListMultimap.create();
+  private final ListMultimap<String, AccessDelta> toUnnamedByNamespace = ArrayListMultimap.create();
   private final ListMultimap<String, AccessDelta> byUser = ArrayListMultimap.create();
 
   AccessDeltaIndex(List<AccessDelta> gains) {
     for (AccessDelta gain : gains) {
       byNamespace.put(gain.source().namespace(), gain);
-      if (gain.isBroad()) {
-        broadByNamespace.put(gain.source().namespace(), gain);
+      if (gain.mayReachUnnamedUsers()) {
+        toUnnamedByNamespace.put(gain.source().namespace(), gain);
       } else {
         gain.users().forEach(user -> byUser.put(user, gain));
       }
@@ -52,10 +52,10 @@ final class AccessDeltaIndex {
   }
 
   private Iterable<AccessDelta> candidates(AccessDelta loss) {
-    return loss.isBroad()
+    return loss.mayReachUnnamedUsers()
         ? near(byNamespace, loss)
         : Iterables.concat(
-            near(broadByNamespace, loss),
+            near(toUnnamedByNamespace, loss),
             Iterables.concat(Iterables.transform(loss.users(), byUser::get)));
   }
 

@@ -23,7 +23,7 @@ final class HoldBack {
   private final Map<ObjectKey, ObjectPlan> planned;
   private final AccessDeltas deltas;
   private final Map<ObjectKey, Failed> failures;
-  private final AccessDeltaIndex failedGains;
+  private final AccessDeltaIndex missingGains;
   private final Map<ObjectKey, ObjectKey> stuckBindingByRole = new HashMap<>();
 
   /** A failure, with the object as it left it: what was written before is not missing. */
@@ -35,7 +35,7 @@ final class HoldBack {
     this.deltas = deltas;
     this.failures = failures;
     List<ObjectPlan> failed = failures.values().stream().map(Failed::object).toList();
-    this.failedGains = deltas.gainsOf(failed);
+    this.missingGains = deltas.gainsOf(failed);
     for (ObjectPlan object : failed) {
       if (object.change().found() instanceof Binding found
           && keepsUndesiredSubjects(object, found)) {
@@ -80,7 +80,7 @@ final class HoldBack {
   /** Returns whether no grant has failed that may make up for what one subject has by a binding. */
   boolean allowsRevoking(Binding binding, Subject subject) {
     List<AccessDelta> loss = deltas.lossOf(binding.withSubjects(Set.of(subject)));
-    return failedGains.makingUpFor(loss).findAny().isEmpty();
+    return missingGains.makingUpFor(loss).findAny().isEmpty();
   }
 
   /** A role gains nothing while a binding gives it to subjects that should have lost it. */
@@ -127,7 +127,7 @@ final class HoldBack {
 
   /** Access is not taken away while the grant that may make up for it is missing. */
   private Optional<Failure> ofRemoval(ObjectPlan object) {
-    return failedGains
+    return missingGains
         .makingUpFor(deltas.losses(object))
         .min(Comparator.naturalOrder())
         .flatMap(

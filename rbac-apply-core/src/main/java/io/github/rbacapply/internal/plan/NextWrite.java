@@ -46,7 +46,7 @@ final class NextWrite {
    * no bridge, it turns aggregation on or off, or the old and new claims together are too large.
    */
   static boolean addsOnlyWithItsRemovals(ObjectPlan plan) {
-    return Replace.hasNoBridge(plan)
+    return Replace.isRecreate(plan)
         || additions(plan)
             .filter(
                 additions ->

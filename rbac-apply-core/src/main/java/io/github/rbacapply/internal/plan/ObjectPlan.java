@@ -41,7 +41,7 @@ public record ObjectPlan(
   }
 
   /** Returns the plan that writes nothing for this object, not even to a temporary binding. */
-  ObjectPlan refuse(Failure why) {
+  ObjectPlan refusedWithNoWrite(Failure why) {
     Stored stored = live.stored();
     return new ObjectPlan(
         request, LiveObject.of(key(), stored), ObjectChange.refuse(key(), stored, why), null);
@@ -59,7 +59,7 @@ public record ObjectPlan(
   /** Returns the object decided afresh, for what the cluster holds now. */
   ObjectPlan replannedFor(LiveObject now) {
     // With no bridge, only this call knows what metadata the binding had.
-    boolean remembers = now.stored() == null && Replace.hasNoBridge(this);
+    boolean remembers = now.stored() == null && Replace.isRecreate(this);
     LiveObject known = now.withDeleted(remembers ? change.actual() : null);
     // Reading again does not show that this very plan deletes the new role.
     boolean roleIsAbsent = live.newRole() == LiveObject.RoleCheck.ABSENT;

@@ -94,7 +94,7 @@ public final class ObjectReconciliation {
 
   /** Returns how the object ended, once its last stage has no step left. */
   public Optional<ObjectOutcome> outcome() {
-    if (stage != Stage.CLEAN_UP || !pending.isEmpty() || awaitsSecondPass()) {
+    if (stage != Stage.FINISH || !pending.isEmpty() || awaitsSecondPass()) {
       return Optional.empty();
     }
     // A lost reply must not turn a create into "unchanged".
@@ -117,7 +117,7 @@ public final class ObjectReconciliation {
     if (blockedBy == null || blocksOnlyAdditions(blockedBy)) {
       next.blockedBy = plan.hasWork() ? known.reasonToWait(key(), target).orElse(null) : null;
     }
-    next.mustReadAgain |= Replace.mustSeeBridgeAgain(plan, target);
+    next.mustReadAgain |= Replace.mustReadTemporariesAgain(plan, target);
     return next.decide();
   }
 
@@ -162,7 +162,7 @@ public final class ObjectReconciliation {
     if (blockedBy == null) {
       decideChange();
     }
-    if (blockedBy != null && stage == Stage.CLEAN_UP && mayRevoke) {
+    if (blockedBy != null && stage == Stage.FINISH && mayRevoke) {
       decideRevocation();
     }
     return this;
@@ -239,11 +239,11 @@ public final class ObjectReconciliation {
       }
     } else if (step instanceof Step.BackOff backOff) {
       writes = List.of();
-      if (!((StepResult.Reviewed) result).allowed()) {
+      if (!((StepResult.Verdict) result).allowed()) {
         block(backOff.cause().failure());
       }
     } else if (step instanceof Step.ReviewEscalate review) {
-      if (((StepResult.Reviewed) result).allowed()) {
+      if (((StepResult.Verdict) result).allowed()) {
         pending = List.of(new Step.Create(emptied(review.role()), ""));
       } else {
         block(review.denial().failure());

@@ -72,7 +72,7 @@ final class OwnAccess {
         .withEach(
             object ->
                 roles.contains(object.key())
-                    ? object.refuse(
+                    ? object.refusedWithNoWrite(
                         Failures.heldBackBy(
                             listFailures.get(0),
                             object.key()
@@ -90,7 +90,7 @@ final class OwnAccess {
       return plan.withEach(
           object ->
               object.hasWork() && object.retainsOwnAccess()
-                  ? object.refuse(caller.reasonToLeave(object.key()))
+                  ? object.refusedWithNoWrite(caller.reasonToLeave(object.key()))
                   : object);
     }
     var own = new OwnAccess(caller.identity().get(), plan.objects(), otherBindings);

@@ -25,7 +25,8 @@ public final class Planner {
         .unread()
         .forEach(
             (key, why) ->
-                objects.put(key, ObjectPlan.of(request, LiveObject.of(key, null)).refuse(why)));
+                objects.put(
+                    key, ObjectPlan.of(request, LiveObject.of(key, null)).refusedWithNoWrite(why)));
     for (LiveObject live : snapshot.objects().values()) {
       ObjectPlan object = ObjectPlan.of(request, live);
       if (!object.isUnrelated()) {

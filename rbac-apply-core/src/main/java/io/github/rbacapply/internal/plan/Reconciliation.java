@@ -81,7 +81,7 @@ public final class Reconciliation {
       ObjectReconciliation object = requireNonNull(progress.objects.get(job.key()));
       wave.add(
           object.begin(
-              progress.schedule.isLast(job) ? Stage.CLEAN_UP : job.stage(), progress.holdBack));
+              progress.schedule.isLast(job) ? Stage.FINISH : job.stage(), progress.holdBack));
     }
     return wave;
   }
@@ -90,14 +90,13 @@ public final class Reconciliation {
   public Reconciliation next(List<ObjectReconciliation> wave) {
     Progress before = requireNonNull(progress);
     var objects = new HashMap<>(before.objects);
-    var failedGrants = new HashMap<ObjectKey, HoldBack.Failed>();
+    var failures = new HashMap<ObjectKey, HoldBack.Failed>();
     for (ObjectReconciliation object : wave) {
       objects.put(object.key(), object);
-      object.failureToGrant().ifPresent(failure -> failedGrants.put(object.key(), failure));
+      object.failureToGrant().ifPresent(failure -> failures.put(object.key(), failure));
     }
     Progress after =
-        new Progress(
-            before.schedule, before.wave + 1, before.holdBack.after(failedGrants), objects);
+        new Progress(before.schedule, before.wave + 1, before.holdBack.after(failures), objects);
     boolean passIsOver = after.wave == after.schedule.waves().size();
     return new Reconciliation(
         plan, caller, otherBindings, null, passIsOver ? secondPass(after) : after);
@@ -110,7 +109,7 @@ public final class Reconciliation {
     }
     var objects = new HashMap<>(first.objects);
     var waiting = new ArrayList<ObjectPlan>();
-    var failedGrants = new HashMap<ObjectKey, HoldBack.Failed>();
+    var failures = new HashMap<ObjectKey, HoldBack.Failed>();
     for (ObjectPlan planned : plan.work()) {
       ObjectReconciliation object = requireNonNull(objects.get(planned.key()));
       if (object.awaitsSecondPass()) {
@@ -118,7 +117,7 @@ public final class Reconciliation {
         object = object.inSecondPass();
         objects.put(planned.key(), object);
       }
-      object.failureToGrant().ifPresent(failure -> failedGrants.put(planned.key(), failure));
+      object.failureToGrant().ifPresent(failure -> failures.put(planned.key(), failure));
     }
     BundlePlan now =
         plan.withEach(
@@ -130,7 +129,7 @@ public final class Reconciliation {
     return new Progress(
         Schedule.of(now, waiting, deltas, caller.identity()),
         0,
-        HoldBack.byRefusals(now, deltas).after(failedGrants),
+        HoldBack.byRefusals(now, deltas).after(failures),
         objects);
   }
 

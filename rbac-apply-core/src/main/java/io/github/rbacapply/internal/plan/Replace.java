@@ -130,7 +130,7 @@ public final class Replace {
   // The writes (3.2, 3.3, 3.6).
 
   /** Returns whether this is a replace that the policy wants made with no bridge. */
-  static boolean hasNoBridge(ObjectPlan plan) {
+  static boolean isRecreate(ObjectPlan plan) {
     return plan.change().action() == Action.REPLACE
         && plan.request().policy().roleRefChange() == RoleRefChange.RECREATE;
   }
@@ -138,11 +138,11 @@ public final class Replace {
   /** Returns the next write while the old binding exists. Its removal waits for a later stage. */
   static Optional<Step.Write> nextWrite(
       ObjectPlan plan, Stored old, Stage stage, Optional<Identity> caller) {
-    if (hasNoBridge(plan) && stage == Stage.GRANT) {
+    if (isRecreate(plan) && stage == Stage.GRANT) {
       // There is nothing to add yet, and a keeper would stay if the removal were held back.
       return Optional.empty();
     }
-    return (hasNoBridge(plan) ? Optional.<Step.Write>empty() : towardsBridge(plan, old))
+    return (isRecreate(plan) ? Optional.<Step.Write>empty() : towardsBridge(plan, old))
         .or(() -> caller.flatMap(known -> towardsKeeper(plan, (Binding) old.object(), known)))
         .or(() -> stage == Stage.GRANT ? Optional.empty() : Optional.of(new Step.Delete(old)));
   }
@@ -217,8 +217,7 @@ public final class Replace {
     }
     // The oldest bridge goes first, since the latest is the one that a recovery reads.
     return Stream.concat(
-            live.bridges().stream(),
-            live.keeper().filter(keeper -> stage == Stage.CLEAN_UP).stream())
+            live.bridges().stream(), live.keeper().filter(keeper -> stage == Stage.FINISH).stream())
         .map(TemporaryBinding::stored);
   }
 
@@ -227,8 +226,8 @@ public final class Replace {
     return plan.change().action() == Action.REPLACE || plan.live().keeper().isPresent();
   }
 
-  /** Time has passed since an earlier stage saw the bridge, and the old binding needs one to go. */
-  static boolean mustSeeBridgeAgain(ObjectPlan plan, Stage stage) {
+  /** The old binding may go only while its bridge and keeper exist, and time has passed. */
+  static boolean mustReadTemporariesAgain(ObjectPlan plan, Stage stage) {
     return plan.change().action() == Action.REPLACE
         && stage != Stage.GRANT
         && !plan.live().temporaries().isEmpty();
@@ -244,7 +243,7 @@ public final class Replace {
     Step createBinding = new Step.DryRunCreate(plan.change().after().orElseThrow());
     Step deleteBinding = new Step.DryRunDelete(plan.key());
     if (write.key().equals(plan.key())) {
-      return write instanceof Step.Delete && hasNoBridge(plan)
+      return write instanceof Step.Delete && isRecreate(plan)
           ? List.of(createBinding, deleteBinding)
           : List.of();
     }
@@ -257,7 +256,7 @@ public final class Replace {
       return List.of(createBinding, deleteBinding, deleteTemporary, createTemporary);
     }
     // Where there is a bridge, the binding was tried before that.
-    return hasNoBridge(plan)
+    return isRecreate(plan)
         ? List.of(createBinding, deleteBinding, deleteTemporary)
         : List.of(deleteTemporary);
   }
@@ -270,7 +269,7 @@ public final class Replace {
     return step instanceof Step.DryRunCreate create
         && create.object().key().equals(plan.key())
         && (failed.failure().reason() == Reason.CONTENDED
-            || (failed.quota() == StepResult.Quota.FULL && hasNoBridge(plan)));
+            || (failed.quota() == StepResult.Quota.FULL && isRecreate(plan)));
   }
 
   /**
@@ -304,7 +303,7 @@ public final class Replace {
 
   private static boolean deniesTemporaryBinding(
       Step step, StepResult.Failed failed, ObjectPlan plan) {
-    if (step instanceof Step.DryRunCreate create && !hasNoBridge(plan)) {
+    if (step instanceof Step.DryRunCreate create && !isRecreate(plan)) {
       // A quota with no room for the new binding beside the old has none for a bridge.
       return failed.quota() == StepResult.Quota.FULL || !create.object().key().equals(plan.key());
     }

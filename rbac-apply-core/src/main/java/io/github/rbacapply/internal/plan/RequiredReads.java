@@ -25,22 +25,24 @@ public final class RequiredReads {
   /**
    * Returns the objects that the plan's writes and failures rest on.
    *
-   * @param mayPresume whether an owner that has nothing yet may create without looking, and a lone
+   * @param optimistic whether an owner that has nothing yet may create without looking, and a lone
    *     write may leave it to the server to check its object. The call then has to start again at
    *     the first refusal.
    */
-  public static Set<ObjectKey> of(BundlePlan plan, boolean mayPresume) {
+  public static Set<ObjectKey> of(BundlePlan plan, boolean optimistic) {
     List<ObjectPlan> work = plan.work();
     boolean isFirstApply =
         plan.objects().stream().allMatch(object -> object.live().all().findAny().isEmpty());
     var keys = new HashSet<ObjectKey>();
-    Predicate<ObjectPlan> isPresumed =
+    Predicate<ObjectPlan> needsNoRead =
         object ->
-            mayPresume
-                && (isFirstApply ? isLikelyAbsent(object) : work.size() == 1 && isGuarded(object));
+            optimistic
+                && (isFirstApply
+                    ? isLikelyAbsent(object)
+                    : work.size() == 1 && isOneConditionalWrite(object));
     for (ObjectPlan object : plan.objects()) {
       if (object.hasWork()
-          ? !isPresumed.test(object)
+          ? !needsNoRead.test(object)
           : object.remainingFailure().isPresent() || driftsUnnoticed(object)) {
         keys.add(object.key());
       }
@@ -58,7 +60,7 @@ public final class RequiredReads {
   }
 
   /** Returns whether all of the work is one write, which fails if the object has changed. */
-  private static boolean isGuarded(ObjectPlan object) {
+  private static boolean isOneConditionalWrite(ObjectPlan object) {
     Action action = object.change().action();
     return (action == Action.UPDATE || action == Action.RELEASE || action == Action.DELETE)
         && object.live().all().noneMatch(stored -> stored.resourceVersion().isEmpty())

@@ -149,7 +149,7 @@ final class Revocation {
         desired == null
             ? Set.of()
             : Sets.difference(desired.subjects(), found.subjects()).immutableCopy();
-    Predicate<Subject> mayBeGained = AccessDelta.mayMeet(gained);
+    Predicate<Subject> mayBeGained = AccessDelta.mayOverlapWith(gained);
     return found.withSubjects(
         found.subjects().stream()
             .filter(

@@ -66,7 +66,7 @@ record Schedule(List<List<Job>> waves, Map<ObjectKey, Job> lastJobs) {
     waves.add(jobs(rest, object -> !isBinding(object) && !deletesAggregate(object), finish));
 
     // The caller's own access goes last, one object at a time.
-    removals.last().forEach(object -> waves.add(List.of(new Job(object.key(), Stage.CLEAN_UP))));
+    removals.last().forEach(object -> waves.add(List.of(new Job(object.key(), Stage.FINISH))));
 
     waves.removeIf(List::isEmpty);
     var lastJobs = new HashMap<ObjectKey, Job>();

@@ -10,5 +10,5 @@ enum Stage {
    * Remove the keeper, with the caller's rights from the old role. If the change was blocked,
    * revoke undesired subjects instead.
    */
-  CLEAN_UP
+  FINISH
 }

@@ -49,7 +49,7 @@ public sealed interface Step {
   /** Asks whether the caller has {@code escalate} on a role whose create met {@code denial}. */
   record ReviewEscalate(Role role, StepResult.Failed denial) implements Step {}
 
-  /** Waits before another attempt. {@link StepResult.Reviewed} says whether one is allowed. */
+  /** Waits before another attempt. {@link StepResult.Verdict} says whether one is allowed. */
   record BackOff(StepResult.Failed cause) implements Step {}
 
   /** Reads an object and its temporary bindings again. */

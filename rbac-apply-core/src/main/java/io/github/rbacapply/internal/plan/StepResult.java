@@ -17,7 +17,7 @@ public interface StepResult {
   record Admitted(Stored stored) implements StepResult {}
 
   /** The step is allowed or not: a dry-run delete, an escalate, or another try after a back-off. */
-  record Reviewed(boolean allowed) implements StepResult {}
+  record Verdict(boolean allowed) implements StepResult {}
 
   /** An object was read. */
   record Observed(LiveObject live) implements StepResult {}

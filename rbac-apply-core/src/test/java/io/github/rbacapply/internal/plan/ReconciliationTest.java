@@ -172,7 +172,7 @@ class ReconciliationTest {
         step ->
             step instanceof Step.Create
                 ? failed(Reason.ESCALATION, 403)
-                : new StepResult.Reviewed(false);
+                : new StepResult.Verdict(false);
     assertThat(apply(PODS)).isEqualTo("Create r, ReviewEscalate");
     assertThat(reason(PODS)).contains(Reason.ESCALATION);
   }

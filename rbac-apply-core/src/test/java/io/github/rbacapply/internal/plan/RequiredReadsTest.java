@@ -34,7 +34,7 @@ class RequiredReadsTest {
 
   private final List<Stored> cached = new ArrayList<>();
   private Policy policy = OWNED;
-  private boolean mayPresume = true;
+  private boolean optimistic = true;
 
   @Test
   void converged_readsNothing() {
@@ -45,7 +45,7 @@ class RequiredReadsTest {
   @Test
   void firstApply_readsOnlyTheBindingsOfItsRoles_untilACreateIsRefused() {
     assertThat(readFor(AGENT, PODS, ANN)).containsExactly("ann");
-    mayPresume = false;
+    optimistic = false;
     assertThat(readFor(AGENT, PODS, ANN)).containsExactly("agent", "ann", "pods");
   }
 
@@ -219,7 +219,7 @@ class RequiredReadsTest {
 
   private List<String> readFor(RbacObject... desired) {
     var request = ReconcileRequest.apply(Bundle.of(desired), policy);
-    return RequiredReads.of(Planner.plan(request, Snapshot.of(request, cached)), mayPresume)
+    return RequiredReads.of(Planner.plan(request, Snapshot.of(request, cached)), optimistic)
         .stream()
         .map(ObjectKey::name)
         .sorted()

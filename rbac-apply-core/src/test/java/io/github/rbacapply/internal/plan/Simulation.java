@@ -152,7 +152,7 @@ final class Simulation {
     } else if (step instanceof Step.DryRunPatch dryRun) {
       return new StepResult.Admitted(Stored.of(admission.apply(dryRun.patch().result())));
     } else if (step instanceof Step.BackOff) {
-      return new StepResult.Reviewed(backOffs.add(about, 1) < attempts - 1);
+      return new StepResult.Verdict(backOffs.add(about, 1) < attempts - 1);
     } else if (step instanceof Step.WhoAmI) {
       return caller == null
           ? Caller.unknown(failed(Reason.FORBIDDEN, 403).failure())
@@ -164,7 +164,7 @@ final class Simulation {
               .toList(),
           List.of());
     }
-    return new StepResult.Reviewed(true);
+    return new StepResult.Verdict(true);
   }
 
   StepResult write(Step.Write step) {
