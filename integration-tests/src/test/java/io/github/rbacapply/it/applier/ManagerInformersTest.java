@@ -172,6 +172,27 @@ class ManagerInformersTest extends InformedTest {
   }
 
   @Test
+  void staleRoleOfAPrunedBinding_doesNotHideWhatMakesUpForIt() {
+    startSynced(Scope.of(ns));
+    Role main = reader(ns, "main", "secrets");
+    Binding kept = binding(ns, "kept", "spare", "ann");
+    Bundle desired = Bundle.of(main, reader(ns, "spare", "pods"), kept);
+    awaitSilence(desired.plus(Bundle.of(binding(ns, "pruned", "main", "ann"))));
+    gate.freeze();
+    patch(
+        main.key(),
+        "{\"rules\":[{\"apiGroups\":[\"\"],\"resources\":[\"pods\",\"secrets\"],\"verbs\":[\"get\"]}]}");
+    delete(kept.key());
+
+    recorder.clear();
+    succeeds(mine.apply(desired));
+    assertThat(recorder.writes())
+        .filteredOn(write -> !write.isDryRun())
+        .extracting(ApiRequest::verb)
+        .containsExactly("create", "delete", "patch");
+  }
+
+  @Test
   void firstApply_adoptsWhatTheCacheCannotSee() {
     create(Role.of(ObjectKey.role(ns, "app")));
     startSynced(Scope.of(ns));

@@ -1,5 +1,6 @@
 package io.github.rbacapply.it.applier;
 
+import static io.github.rbacapply.fixtures.Rbac.binding;
 import static io.github.rbacapply.it.applier.PoliciesTest.recreating;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,13 +12,17 @@ import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Controller;
 import io.github.rbacapply.testkit.RealCluster;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A quota counts a new binding at once, and a deleted one until its controller catches up. */
 @DependsOnTransport
@@ -88,12 +93,37 @@ class QuotaTest extends InhabitedTest {
 
     assertThat(failure(operator.apply(Bundle.of(after)), after).message())
         .contains("exceeded quota", "Raise the quota")
-        .doesNotContain("RECREATE", "new binding name");
+        .doesNotContain("RECREATE", "new binding name", "someone else");
     assertGrants(before);
 
     send("DELETE", "/api/v1/namespaces/" + ns + "/resourcequotas/q", null);
     await(() -> operator.apply(Bundle.of(after)).isSuccess(), "the replace");
     assertThat(names(ns)).containsExactly("b");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"REPLACE", "RECREATE"})
+  void noRoomForAKeeper_revokesAnUndesiredCaller_andSaysThatAnotherMustFinish(RoleRefChange mode) {
+    String user = OPERATOR + UUID.randomUUID();
+    create(
+        Role.of(ObjectKey.role(ns, "manager"), MANAGE_RBAC), Role.of(ObjectKey.role(ns, "idle")));
+    Bundle before = Bundle.of(binding(ns, "b", "manager", user + " ann eve"));
+    succeeds(confined(cluster.admin(), ns).ownedBy(owner).apply(before));
+    settle();
+    RbacApplier operator =
+        confined(cluster.asUser(user), ns).ownedBy(owner).withPolicy(policy -> policy.with(mode));
+    Binding after = binding(ns, "b", "idle", "ann");
+    limitBindings(0);
+
+    assertThat(failure(operator.apply(Bundle.of(after)), after).message())
+        .contains("Raise the quota", "someone else may have to apply again");
+    assertGrants(binding(ns, "b", "manager", "ann"));
+
+    send("DELETE", "/api/v1/namespaces/" + ns + "/resourcequotas/q", null);
+    RbacApplier admin = confined(cluster.admin(), ns).ownedBy(owner);
+    await(() -> admin.apply(Bundle.of(after)).isSuccess(), "the replace");
+    assertGrants(after);
+    assertThat(names(ns)).containsExactly("idle", "manager", "b");
   }
 
   @Test

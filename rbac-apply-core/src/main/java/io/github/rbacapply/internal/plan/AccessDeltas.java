@@ -51,7 +51,7 @@ final class AccessDeltas {
     }
   }
 
-  /** Returns what the object's change takes away, with what its bridges grant for now. */
+  /** Returns what the object's change takes away, with what its temporary bindings grant. */
   List<AccessDelta> losses(ObjectPlan object) {
     return losses.getOrDefault(object.key(), List.of());
   }
@@ -89,7 +89,8 @@ final class AccessDeltas {
             gain ->
                 holders == null
                     ? gain
-                    : new AccessDelta(gain.source(), gain.role(), holders, gain.rules()))
+                    : new AccessDelta(
+                        gain.source(), gain.role(), new Grantees(holders), gain.rules()))
         .toList();
   }
 
@@ -110,11 +111,11 @@ final class AccessDeltas {
             change.writes()
                 ? grantedOnlyBy(found.apply(object), change.result(), found)
                 : Stream.empty(),
-            object.live().bridges().stream()
+            object.live().temporaries().stream()
                 .flatMap(
-                    bridge ->
+                    temporary ->
                         grantedOnlyBy(
-                            bridge.binding().withKey(object.key()), change.result(), found)))
+                            temporary.binding().withKey(object.key()), change.result(), found)))
         .toList();
   }
 
@@ -139,7 +140,8 @@ final class AccessDeltas {
               : null;
       return subjects.isEmpty()
           ? Stream.empty()
-          : Stream.of(new AccessDelta(binding.key(), binding.roleKey(), subjects, rules));
+          : Stream.of(
+              new AccessDelta(binding.key(), binding.roleKey(), new Grantees(subjects), rules));
     }
     if (with instanceof Role role) {
       Role other = without instanceof Role present ? present : Role.of(role.key());

@@ -105,7 +105,7 @@ final class HoldBack {
             "%s was held back: it would grant %s, which is not as desired. Fix that role first."
                 .formatted(binding.key(), gain.role()));
       }
-      for (ObjectKey account : AccessDelta.accountsAmong(binding.change().addedSubjects())) {
+      for (ObjectKey account : Grantees.accountsAmong(binding.change().addedSubjects())) {
         if (failedFor(account, Reason.CONFLICT)
             && !isProtectedOrRewritten(account)
             && !isAlreadyBound(account, binding)) {
@@ -122,7 +122,7 @@ final class HoldBack {
   /** An account that the old binding has, in either spelling, is no new grantee. */
   private static boolean isAlreadyBound(ObjectKey account, ObjectPlan binding) {
     return binding.change().found() instanceof Binding old
-        && AccessDelta.accountsAmong(old.subjects()).contains(account);
+        && Grantees.accountsAmong(old.subjects()).contains(account);
   }
 
   /** Access is not taken away while the grant that may make up for it is missing. */

@@ -138,10 +138,6 @@ public final class Replace {
   /** Returns the next write while the old binding exists. Its removal waits for a later stage. */
   static Optional<Step.Write> nextWrite(
       ObjectPlan plan, Stored old, Stage stage, Optional<Identity> caller) {
-    if (isRecreate(plan) && stage == Stage.GRANT) {
-      // There is nothing to add yet, and a keeper would stay if the removal were held back.
-      return Optional.empty();
-    }
     return (isRecreate(plan) ? Optional.<Step.Write>empty() : towardsBridge(plan, old))
         .or(() -> caller.flatMap(known -> towardsKeeper(plan, (Binding) old.object(), known)))
         .or(() -> stage == Stage.GRANT ? Optional.empty() : Optional.of(new Step.Delete(old)));
@@ -289,16 +285,25 @@ public final class Replace {
     if (failure.reason() != Reason.FORBIDDEN || !deniesTemporaryBinding(step, failed, plan)) {
       return failure;
     }
-    String advice = " If no temporary binding can be admitted, allow RoleRefChange.RECREATE.";
-    if (caller.identity().filter(known -> needsKeeper(plan, known)).isPresent()) {
-      // A recreate needs the keeper too, and a binding with a new name needs room in the quota.
-      advice =
-          " The old binding applies to the caller, who needs a temporary one to keep its rights. "
-              + (failed.quota() == StepResult.Quota.NO_OBSTACLE
-                  ? "If none can be admitted, use a new binding name."
-                  : "Raise the quota.");
-    }
-    return Failures.of(failure.reason(), failure.message() + advice);
+    String advice =
+        caller
+            .identity()
+            .filter(known -> needsKeeper(plan, known))
+            .map(known -> adviceOnKeeper(failed, plan, known))
+            .orElse("If no temporary binding can be admitted, allow RoleRefChange.RECREATE.");
+    return Failures.of(failure.reason(), failure.message() + " " + advice);
+  }
+
+  /** A recreate needs the keeper too, and a binding with a new name needs room in the quota. */
+  private static String adviceOnKeeper(StepResult.Failed failed, ObjectPlan plan, Identity caller) {
+    Binding next = (Binding) plan.change().after().orElseThrow();
+    return "The old binding applies to the caller, who needs a temporary one to keep its rights. "
+        + (failed.quota() == StepResult.Quota.NO_OBSTACLE
+            ? "If none can be admitted, use a new binding name."
+            : "Raise the quota.")
+        + (next.subjects().stream().anyMatch(caller::matches)
+            ? ""
+            : " The caller is no longer a desired subject, so someone else may have to apply again.");
   }
 
   private static boolean deniesTemporaryBinding(

@@ -83,12 +83,17 @@ public final class RequiredReads {
     for (ObjectPlan object : work) {
       if (object.desired() instanceof Binding binding) {
         keys.add(binding.roleKey());
-        keys.addAll(AccessDelta.accountsAmong(object.change().addedSubjects()));
+        keys.addAll(Grantees.accountsAmong(object.change().addedSubjects()));
       }
       if (object.key().kind().isRole()) {
         changedRoles.add(object.key());
       }
     }
+    var deltas = new AccessDeltas(plan.objects());
+    List<AccessDelta> losses =
+        work.stream().flatMap(object -> deltas.losses(object).stream()).toList();
+    // What a binding's subjects lose depends on the rules that its role has now.
+    losses.forEach(loss -> keys.add(loss.role()));
     // What the call creates anyway needs no read: the server refuses it if it exists.
     work.forEach(object -> keys.remove(object.key()));
     for (Binding binding : plan.request().desired().objects(Binding.class)) {
@@ -97,16 +102,13 @@ public final class RequiredReads {
         keys.add(binding.key());
       }
     }
-    grantsThatMayMakeUpForLosses(work, plan)
+    grantsThatMayMakeUpFor(losses, plan, deltas)
         .forEach(grant -> keys.addAll(List.of(grant.source(), grant.role())));
     return keys;
   }
 
-  private static Stream<AccessDelta> grantsThatMayMakeUpForLosses(
-      List<ObjectPlan> work, BundlePlan plan) {
-    var deltas = new AccessDeltas(plan.objects());
-    List<AccessDelta> losses =
-        work.stream().flatMap(object -> deltas.losses(object).stream()).toList();
+  private static Stream<AccessDelta> grantsThatMayMakeUpFor(
+      List<AccessDelta> losses, BundlePlan plan, AccessDeltas deltas) {
     if (losses.isEmpty()) {
       return Stream.empty();
     }

@@ -145,15 +145,13 @@ final class Revocation {
   /** A subject stays if one that the binding should gain, a group perhaps, may stand for it. */
   private static Binding without(
       Binding found, Set<Subject> undesired, @Nullable Binding desired, Predicate<Subject> mayGo) {
-    Set<Subject> gained =
-        desired == null
-            ? Set.of()
-            : Sets.difference(desired.subjects(), found.subjects()).immutableCopy();
-    Predicate<Subject> mayBeGained = AccessDelta.mayOverlapWith(gained);
+    var gained =
+        new Grantees(
+            desired == null ? Set.of() : Sets.difference(desired.subjects(), found.subjects()));
     return found.withSubjects(
         found.subjects().stream()
             .filter(
-                each -> !undesired.contains(each) || mayBeGained.test(each) || !mayGo.test(each))
+                each -> !undesired.contains(each) || gained.mayOverlap(each) || !mayGo.test(each))
             .toList());
   }
 }

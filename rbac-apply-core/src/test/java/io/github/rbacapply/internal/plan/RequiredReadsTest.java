@@ -128,6 +128,12 @@ class RequiredReadsTest {
   }
 
   @Test
+  void prunedBinding_readsItsRole_whoseRulesSayWhatIsLost() {
+    cache(PODS, ANN);
+    assertThat(readFor(PODS)).containsExactly("pods");
+  }
+
+  @Test
   void removal_readsNoGrantOfOtherRules() {
     Role nodes = reader("ns", "nodes", "nodes");
     Binding team = binding("ns", "team", "nodes", "").withSubjects(List.of(Subject.group("dev")));
