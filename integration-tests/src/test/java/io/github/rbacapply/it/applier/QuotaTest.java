@@ -127,6 +127,28 @@ class QuotaTest extends InhabitedTest {
   }
 
   @Test
+  void roomForOneKeeper_doesNotLockOutACallerWhoseRolesAreSwapped() {
+    String user = OPERATOR + UUID.randomUUID();
+    create(
+        Role.of(ObjectKey.role(ns, "manager"), MANAGE_RBAC), Role.of(ObjectKey.role(ns, "idle")));
+    Bundle before = Bundle.of(binding(ns, "a", "manager", user), binding(ns, "b", "idle", user));
+    succeeds(confined(cluster.admin(), ns).ownedBy(owner).apply(before));
+    settle();
+    RbacApplier operator = recreating(confined(cluster.asUser(user), ns).ownedBy(owner));
+    Binding a = binding(ns, "a", "idle", user);
+    Binding b = binding(ns, "b", "manager", user);
+    limitBindings(1);
+
+    assertThat(failure(operator.apply(Bundle.of(a, b)), a).reason()).isEqualTo(Reason.HELD_BACK);
+
+    send("DELETE", "/api/v1/namespaces/" + ns + "/resourcequotas/q", null);
+    await(() -> operator.apply(Bundle.of(a, b)).isSuccess(), "the replaces");
+    assertGrants(a);
+    assertGrants(b);
+    assertThat(names(ns)).containsExactly("idle", "manager", "a", "b");
+  }
+
+  @Test
   void overdrawnQuota_keepsARecreateFromDeletingTheBinding() {
     Binding before = grant("b", "edit", "ann");
     Binding after = grant("b", "view", "ann");

@@ -51,7 +51,7 @@ final class AccessDeltas {
     }
   }
 
-  /** Returns what the object's change takes away, with what its temporary bindings grant. */
+  /** Returns what the object's change takes away, with what its bridges grant for now. */
   List<AccessDelta> losses(ObjectPlan object) {
     return losses.getOrDefault(object.key(), List.of());
   }
@@ -59,6 +59,23 @@ final class AccessDeltas {
   /** Returns what would be lost with a whole binding. */
   List<AccessDelta> lossOf(Binding binding) {
     return grantedOnlyBy(binding, null, role -> role.change().found()).toList();
+  }
+
+  /**
+   * Returns what would be lost with the object's keeper. That is nothing if the replace was undone,
+   * or if the keeper is not in the owner's name, since anyone may have made it then.
+   */
+  List<AccessDelta> lossOfKeeper(ObjectPlan object) {
+    return object
+        .live()
+        .keeper()
+        .filter(keeper -> Recovery.isInOwnName(keeper, object.request()))
+        .map(keeper -> keeper.binding().withKey(object.key()))
+        .filter(
+            old ->
+                !(intended(object) instanceof Binding now && now.roleRef().equals(old.roleRef())))
+        .map(this::lossOf)
+        .orElse(List.of());
   }
 
   /** Returns all that the object is meant to grant. */
@@ -111,11 +128,11 @@ final class AccessDeltas {
             change.writes()
                 ? grantedOnlyBy(found.apply(object), change.result(), found)
                 : Stream.empty(),
-            object.live().temporaries().stream()
+            object.live().bridges().stream()
                 .flatMap(
-                    temporary ->
+                    bridge ->
                         grantedOnlyBy(
-                            temporary.binding().withKey(object.key()), change.result(), found)))
+                            bridge.binding().withKey(object.key()), change.result(), found)))
         .toList();
   }
 

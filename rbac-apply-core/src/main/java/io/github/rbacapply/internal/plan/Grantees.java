@@ -45,7 +45,7 @@ final class Grantees {
 
   /** Returns the user names, which are the same for both spellings of an account. */
   Set<String> users() {
-    return users;
+    return Collections.unmodifiableSet(users);
   }
 
   boolean includeGroup() {

@@ -74,7 +74,12 @@ final class HoldBack {
     ObjectPlan object = planned(key);
     return (key.kind().isBinding() ? ofNewSubjects(object) : ofNewRules(object))
         .filter(gain -> object.change().failure() == null) // A refusal grants nothing anyway.
-        .or(() -> stage == Stage.GRANT ? Optional.empty() : ofRemoval(object));
+        .or(() -> stage == Stage.GRANT ? Optional.empty() : ofRemoval(key, deltas.losses(object)));
+  }
+
+  /** Returns why the keeper of a replace that is otherwise over must not be deleted yet. */
+  Optional<Failure> reasonToKeep(ObjectKey keeper, ObjectPlan binding) {
+    return ofRemoval(keeper, deltas.lossOfKeeper(binding));
   }
 
   /** Returns whether no grant has failed that may make up for what one subject has by a binding. */
@@ -126,16 +131,16 @@ final class HoldBack {
   }
 
   /** Access is not taken away while the grant that may make up for it is missing. */
-  private Optional<Failure> ofRemoval(ObjectPlan object) {
+  private Optional<Failure> ofRemoval(ObjectKey key, List<AccessDelta> losses) {
     return missingGains
-        .makingUpFor(deltas.losses(object))
+        .makingUpFor(losses)
         .min(Comparator.naturalOrder())
         .flatMap(
             failed ->
                 because(
                     failed,
                     "%s still grants what it should not: the removal was held back because %s, which may take over some of that access, is not as desired. Fix that first."
-                        .formatted(object.key(), failed)));
+                        .formatted(key, failed)));
   }
 
   private static boolean keepsUndesiredSubjects(ObjectPlan object, Binding found) {

@@ -180,7 +180,17 @@ public final class ObjectReconciliation {
     } else {
       Replace.keeperNameTaken(plan, keeperFor)
           .ifPresentOrElse(
-              this::block, () -> NextWrite.of(plan, stage, keeperFor).ifPresent(this::propose));
+              this::block,
+              () -> NextWrite.of(plan, stage, keeperFor).ifPresent(this::proposeUnlessHeldBack));
+    }
+  }
+
+  /** A keeper may have been made since the call was planned, so its removal is judged now. */
+  private void proposeUnlessHeldBack(Step.Write write) {
+    if (plan.change().action() != Action.REPLACE && Replace.isKeeper(write.key(), key())) {
+      holdBack.reasonToKeep(write.key(), plan).ifPresentOrElse(this::block, () -> propose(write));
+    } else {
+      propose(write);
     }
   }
 

@@ -129,7 +129,7 @@ public final class Recovery {
         : resumed.noting("An unfinished replace was found.");
   }
 
-  private static boolean isInOwnName(TemporaryBinding temporary, ReconcileRequest request) {
+  static boolean isInOwnName(TemporaryBinding temporary, ReconcileRequest request) {
     Owner owner = temporary.owner();
     return owner == null ? request.policy().owner().isEmpty() : request.actsFor(owner);
   }

@@ -138,6 +138,10 @@ public final class Replace {
   /** Returns the next write while the old binding exists. Its removal waits for a later stage. */
   static Optional<Step.Write> nextWrite(
       ObjectPlan plan, Stored old, Stage stage, Optional<Identity> caller) {
+    if (isRecreate(plan) && stage == Stage.GRANT) {
+      // There is nothing to add yet, and a keeper could take an addition's place in a quota.
+      return Optional.empty();
+    }
     return (isRecreate(plan) ? Optional.<Step.Write>empty() : towardsBridge(plan, old))
         .or(() -> caller.flatMap(known -> towardsKeeper(plan, (Binding) old.object(), known)))
         .or(() -> stage == Stage.GRANT ? Optional.empty() : Optional.of(new Step.Delete(old)));

@@ -91,7 +91,12 @@ public final class RequiredReads {
     }
     var deltas = new AccessDeltas(plan.objects());
     List<AccessDelta> losses =
-        work.stream().flatMap(object -> deltas.losses(object).stream()).toList();
+        work.stream()
+            .flatMap(
+                object ->
+                    Stream.concat(
+                        deltas.losses(object).stream(), deltas.lossOfKeeper(object).stream()))
+            .toList();
     // What a binding's subjects lose depends on the rules that its role has now.
     losses.forEach(loss -> keys.add(loss.role()));
     // What the call creates anyway needs no read: the server refuses it if it exists.

@@ -11,7 +11,6 @@ import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.fixtures.Laws;
 import io.github.rbacapply.internal.merge.Failures;
-import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
@@ -197,36 +196,13 @@ class AdmissionTest {
   }
 
   @Test
-  void recreates_thatSwapRoles_deleteNothingUnlessBothKeepersAreAdmitted() {
-    Binding other = binding("ns", "c", "new", "ann");
-    cluster.apply(Bundle.of(OLD, other), OWNED);
+  void recreate_thatIsHeldBack_makesNoKeeper() {
+    cluster.apply(Bundle.of(OLD), OWNED);
     cluster.caller = Identity.ofUser("ann");
-    cluster.interference =
-        step ->
-            describe(step).equals("Create keeper") && !cluster.steps.isEmpty()
-                ? Simulation.failed(Reason.FORBIDDEN, 403)
-                : null;
-    cluster.apply(Bundle.of(NEW, other.withRoleRef(OLD.roleRef())), RECREATE);
-    assertThat(cluster.writes()).containsExactly("Create keeper", "Patch b");
+    Binding successor = binding("ns", "c", "old", "ann eve");
+    cluster.failing = Set.of(successor.key());
+    assertThat(cluster.apply(Bundle.of(NEW, successor), RECREATE).writes()).isEmpty();
     assertThat(cluster.heldBack).containsOnlyKeys(NEW.key());
-  }
-
-  @Test
-  void keeper_staysWhileTheGrantThatTakesOverFromItIsMissing() {
-    Binding other = binding("ns", "c", "new", "ann");
-    cluster.apply(Bundle.of(OLD, other), OWNED);
-    cluster.caller = Identity.ofUser("ann");
-    cluster.interference =
-        step -> describe(step).equals("Delete c") ? Simulation.failed(Reason.FORBIDDEN, 403) : null;
-    Bundle swapped = Bundle.of(NEW, other.withRoleRef(OLD.roleRef()));
-    for (int call = 0; call < 2; call++) {
-      cluster.apply(swapped, RECREATE);
-      assertThat(cluster.objects).containsKey(TemporaryBinding.keeperKey(OLD.key()));
-      assertThat(cluster.heldBack).containsOnlyKeys(NEW.key());
-    }
-
-    cluster.interference = step -> null;
-    assertThat(cluster.apply(swapped, RECREATE).objects).containsOnlyKeys(NEW.key(), other.key());
   }
 
   @Test

@@ -128,6 +128,17 @@ class RequiredReadsTest {
   }
 
   @Test
+  void leftoverKeeper_readsTheGrantsThatTakeOverFromIt() {
+    Role nodes = reader("ns", "nodes", "nodes");
+    Binding replaced = binding("ns", "replaced", "nodes", "ann");
+    cache(PODS, nodes, ANN, replaced);
+    Binding old = replaced.withRoleRef(ANN.roleRef());
+    cached.add(versioned(TemporaryBinding.keeper(old, Subject.user("ann"), Owner.of("op"))));
+    assertThat(readFor(PODS, nodes, ANN, replaced))
+        .containsExactly("ann", "nodes", "pods", "replaced");
+  }
+
+  @Test
   void prunedBinding_readsItsRole_whoseRulesSayWhatIsLost() {
     cache(PODS, ANN);
     assertThat(readFor(PODS)).containsExactly("pods");
