@@ -2,8 +2,10 @@ package io.github.rbacapply.internal.plan;
 
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Coverage;
+import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.internal.record.ReservedKeys;
+import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Kind;
@@ -62,20 +64,33 @@ final class AccessDeltas {
   }
 
   /**
-   * Returns what would be lost with the object's keeper. That is nothing if the replace was undone,
-   * or if the keeper is not in the owner's name, since anyone may have made it then.
+   * Returns what the object's keeper gives its subject, and the binding itself does not. A keeper
+   * that is not in the owner's name counts for nothing, since it must fail no call (7.2).
    */
   List<AccessDelta> lossOfKeeper(ObjectPlan object) {
-    return object
-        .live()
-        .keeper()
-        .filter(keeper -> Recovery.isInOwnName(keeper, object.request()))
-        .map(keeper -> keeper.binding().withKey(object.key()))
-        .filter(
-            old ->
-                !(intended(object) instanceof Binding now && now.roleRef().equals(old.roleRef())))
-        .map(this::lossOf)
-        .orElse(List.of());
+    TemporaryBinding keeper = object.live().keeper().orElse(null);
+    if (keeper == null || !Recovery.isInOwnName(keeper, object.request())) {
+      return List.of();
+    }
+    Binding old = keeper.binding().withKey(object.key());
+    return object.change().found() instanceof Binding now
+            && appliesToAll(now, old.subjects())
+            && hasAllRules(now.roleKey(), old.roleKey())
+        ? List.of()
+        : lossOf(old);
+  }
+
+  private static boolean appliesToAll(Binding binding, Set<Subject> subjects) {
+    return subjects.stream()
+        .map(Identity::of)
+        .allMatch(identity -> binding.subjects().stream().anyMatch(identity::matches));
+  }
+
+  private boolean hasAllRules(ObjectKey role, ObjectKey other) {
+    Set<Rule> rules = rulesOf(role, plan -> plan.change().found());
+    Set<Rule> needed = rulesOf(other, plan -> plan.change().found());
+    return role.equals(other)
+        || (rules != null && needed != null && Coverage.missing(rules, needed).isEmpty());
   }
 
   /** Returns all that the object is meant to grant. */
@@ -140,6 +155,15 @@ final class AccessDeltas {
     return object.change().failure() != null ? object.desired() : object.change().result();
   }
 
+  /** Returns a role's rules, or null if it is aggregated, absent or not part of the plan. */
+  private @Nullable Set<Rule> rulesOf(
+      ObjectKey key, Function<ObjectPlan, @Nullable RbacObject> state) {
+    ObjectPlan plan = roles.get(key);
+    return plan != null && state.apply(plan) instanceof Role role && !role.isAggregated()
+        ? role.rules()
+        : null;
+  }
+
   /** Returns what {@code with} grants and {@code without} does not. */
   private Stream<AccessDelta> grantedOnlyBy(
       @Nullable RbacObject with,
@@ -150,11 +174,7 @@ final class AccessDeltas {
           without instanceof Binding other && other.roleRef().equals(binding.roleRef())
               ? Sets.difference(binding.subjects(), other.subjects()).immutableCopy()
               : binding.subjects();
-      ObjectPlan rolePlan = roles.get(binding.roleKey());
-      Set<Rule> rules =
-          rolePlan != null && state.apply(rolePlan) instanceof Role role && !role.isAggregated()
-              ? role.rules()
-              : null;
+      Set<Rule> rules = rulesOf(binding.roleKey(), state);
       return subjects.isEmpty()
           ? Stream.empty()
           : Stream.of(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.SubjectMode;
@@ -74,12 +75,19 @@ final class HoldBack {
     ObjectPlan object = planned(key);
     return (key.kind().isBinding() ? ofNewSubjects(object) : ofNewRules(object))
         .filter(gain -> object.change().failure() == null) // A refusal grants nothing anyway.
-        .or(() -> stage == Stage.GRANT ? Optional.empty() : ofRemoval(key, deltas.losses(object)));
+        .or(
+            () ->
+                stage == Stage.GRANT
+                    ? Optional.empty()
+                    : ofRemoval(deltas.losses(object), key + " still grants what it should not"));
   }
 
-  /** Returns why the keeper of a replace that is otherwise over must not be deleted yet. */
-  Optional<Failure> reasonToKeep(ObjectKey keeper, ObjectPlan binding) {
-    return ofRemoval(keeper, deltas.lossOfKeeper(binding));
+  /** Returns why a binding's keeper, which no replace needs any more, must stay for now. */
+  Optional<Failure> reasonToKeep(Binding keeper, ObjectPlan binding) {
+    return ofRemoval(
+        deltas.lossOfKeeper(binding),
+        "%s still gives %s to %s"
+            .formatted(keeper.key(), keeper.roleRef(), Text.firstOf(keeper.subjects(), 1)));
   }
 
   /** Returns whether no grant has failed that may make up for what one subject has by a binding. */
@@ -131,7 +139,7 @@ final class HoldBack {
   }
 
   /** Access is not taken away while the grant that may make up for it is missing. */
-  private Optional<Failure> ofRemoval(ObjectKey key, List<AccessDelta> losses) {
+  private Optional<Failure> ofRemoval(List<AccessDelta> losses, String whatStays) {
     return missingGains
         .makingUpFor(losses)
         .min(Comparator.naturalOrder())
@@ -139,8 +147,8 @@ final class HoldBack {
             failed ->
                 because(
                     failed,
-                    "%s still grants what it should not: the removal was held back because %s, which may take over some of that access, is not as desired. Fix that first."
-                        .formatted(key, failed)));
+                    "%s: the removal was held back because %s, which may take over some of that access, is not as desired. Fix that first."
+                        .formatted(whatStays, failed)));
   }
 
   private static boolean keepsUndesiredSubjects(ObjectPlan object, Binding found) {

@@ -185,13 +185,17 @@ public final class ObjectReconciliation {
     }
   }
 
-  /** A keeper may have been made since the call was planned, so its removal is judged now. */
   private void proposeUnlessHeldBack(Step.Write write) {
-    if (plan.change().action() != Action.REPLACE && Replace.isKeeper(write.key(), key())) {
-      holdBack.reasonToKeep(write.key(), plan).ifPresentOrElse(this::block, () -> propose(write));
-    } else {
-      propose(write);
-    }
+    reasonToKeepKeeper(write).ifPresentOrElse(this::block, () -> propose(write));
+  }
+
+  /** A keeper may have been made since the call was planned, so its removal is judged now. */
+  private Optional<Failure> reasonToKeepKeeper(Step.Write write) {
+    return plan.live()
+        .keeper()
+        .filter(keeper -> keeper.stored().key().equals(write.key()))
+        .filter(keeper -> plan.change().action() != Action.REPLACE)
+        .flatMap(keeper -> holdBack.reasonToKeep(keeper.binding(), plan));
   }
 
   private void decideRevocation() {
@@ -203,6 +207,7 @@ public final class ObjectReconciliation {
     Optional<Step.Write> write =
         (rewritten ? NextWrite.removingLeftover(plan, stage) : Optional.<Step.Write>empty())
             .filter(removal -> !unrevoked.contains(removal.key()))
+            .filter(removal -> reasonToKeepKeeper(removal).isEmpty())
             .or(
                 () ->
                     Revocation.writes(plan, holdBack, caller)

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.record.TemporaryBinding;
+import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.RoleRefChange;
@@ -39,7 +40,7 @@ class KeeperTest {
       assertThat(cluster.objects).containsKey(KEEPER);
       assertThat(cluster.heldBack).containsOnlyKeys(NEW.key());
       assertThat(cluster.heldBack.get(NEW.key()).message())
-          .contains(KEEPER.toString(), SUCCESSOR.key().toString());
+          .contains(KEEPER + " still gives Role/pods to User operator", SUCCESSOR.key().toString());
     }
     assertThat(cluster.writes()).isEmpty();
 
@@ -80,7 +81,43 @@ class KeeperTest {
   }
 
   @Test
-  void keeperThatAnyoneMayHaveMade_goes() {
+  void keeperOfARefusedReplace_goes() {
+    crashAndFailTheSuccessor(2);
+    assertThat(cluster.apply(withRoles(NEW, SUCCESSOR), OWNED.with(RoleRefChange.REFUSE)).writes())
+        .containsExactly("Delete bridge", "Delete keeper");
+  }
+
+  @Test
+  void keeperStays_ifTheBindingGivesItsRoleOnlyToOthers() {
+    crashAndFailTheSuccessor(5);
+    cluster.apply(withRoles(binding("ns", "b", "pods", "bo"), SUCCESSOR), OWNED);
+    assertThat(cluster.objects).containsKey(KEEPER);
+  }
+
+  @Test
+  void keeperStays_alsoIfAdmissionRewritesItsBinding() {
+    crashAndFailTheSuccessor(5);
+    cluster.admission = object -> ((Binding) object).withSubjects(NEW.subjects());
+    cluster.apply(withRoles(binding("ns", "b", "nodes", "operator bo"), SUCCESSOR), OWNED);
+    assertThat(cluster.outcomes.get(NEW.key()).failure().map(Failure::reason))
+        .contains(Reason.CONFLICT);
+    assertThat(cluster.objects).containsKey(KEEPER);
+  }
+
+  @Test
+  void keeperWhoseRulesTheNewRoleHas_makesRoomForTheNextOne() {
+    Bundle wider = Bundle.of(reader("ns", "wider", "pods", "nodes"));
+    cluster.apply(withRoles(OLD, SUCCESSOR).plus(wider), OWNED);
+    leaveRoomForOneMore();
+    Bundle widened = withRoles(own("b", "wider"), own("c", "wider")).plus(wider);
+    assertThat(cluster.apply(widened, RECREATE).writes())
+        .containsExactly("Create keeper", "Delete b", "Create b", "Delete keeper");
+    assertThat(cluster.apply(widened, RECREATE).writes())
+        .containsExactly("Create keeper", "Delete c", "Create c", "Delete keeper");
+  }
+
+  @Test
+  void keeperWithNoOwner_goes() {
     cluster.apply(withRoles(NEW), OWNED);
     cluster.objects.put(
         KEEPER, Stored.of(TemporaryBinding.keeper(OLD, Subject.user("operator"), null)));
