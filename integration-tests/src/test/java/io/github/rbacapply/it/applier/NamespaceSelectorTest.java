@@ -113,6 +113,8 @@ class NamespaceSelectorTest extends InformedTest {
   @DependsOnTransport
   void failedList_prunesNothing() {
     label(ns, true);
+    // Until the informer has seen the label, a call is silent too.
+    await(() -> succeeds(reconcile()).outcomes().size() == 2, "the grant");
     awaitSilence(this::reconcile);
     informers.close();
     faults
