@@ -96,7 +96,7 @@ class QuotaTest extends InhabitedTest {
         .doesNotContain("RECREATE", "new binding name", "someone else");
     assertGrants(before);
 
-    send("DELETE", "/api/v1/namespaces/" + ns + "/resourcequotas/q", null);
+    liftQuota();
     await(() -> operator.apply(Bundle.of(after)).isSuccess(), "the replace");
     assertThat(names(ns)).containsExactly("b");
   }
@@ -105,13 +105,9 @@ class QuotaTest extends InhabitedTest {
   @EnumSource(names = {"REPLACE", "RECREATE"})
   void noRoomForAKeeper_revokesAnUndesiredCaller_andSaysThatAnotherMustFinish(RoleRefChange mode) {
     String user = OPERATOR + UUID.randomUUID();
-    create(
-        Role.of(ObjectKey.role(ns, "manager"), MANAGE_RBAC), Role.of(ObjectKey.role(ns, "idle")));
-    Bundle before = Bundle.of(binding(ns, "b", "manager", user + " ann eve"));
-    succeeds(confined(cluster.admin(), ns).ownedBy(owner).apply(before));
-    settle();
     RbacApplier operator =
-        confined(cluster.asUser(user), ns).ownedBy(owner).withPolicy(policy -> policy.with(mode));
+        workingThrough(user, binding(ns, "b", "manager", user + " ann eve"))
+            .withPolicy(policy -> policy.with(mode));
     Binding after = binding(ns, "b", "idle", "ann");
     limitBindings(0);
 
@@ -119,7 +115,7 @@ class QuotaTest extends InhabitedTest {
         .contains("Raise the quota", "someone else may have to apply again");
     assertGrants(binding(ns, "b", "manager", "ann"));
 
-    send("DELETE", "/api/v1/namespaces/" + ns + "/resourcequotas/q", null);
+    liftQuota();
     RbacApplier admin = confined(cluster.admin(), ns).ownedBy(owner);
     await(() -> admin.apply(Bundle.of(after)).isSuccess(), "the replace");
     assertGrants(after);
@@ -129,19 +125,17 @@ class QuotaTest extends InhabitedTest {
   @Test
   void roomForOneKeeper_doesNotLockOutACallerWhoseRolesAreSwapped() {
     String user = OPERATOR + UUID.randomUUID();
-    create(
-        Role.of(ObjectKey.role(ns, "manager"), MANAGE_RBAC), Role.of(ObjectKey.role(ns, "idle")));
-    Bundle before = Bundle.of(binding(ns, "a", "manager", user), binding(ns, "b", "idle", user));
-    succeeds(confined(cluster.admin(), ns).ownedBy(owner).apply(before));
-    settle();
-    RbacApplier operator = recreating(confined(cluster.asUser(user), ns).ownedBy(owner));
+    RbacApplier operator =
+        recreating(
+            workingThrough(
+                user, binding(ns, "a", "manager", user), binding(ns, "b", "idle", user)));
     Binding a = binding(ns, "a", "idle", user);
     Binding b = binding(ns, "b", "manager", user);
     limitBindings(1);
 
     assertThat(failure(operator.apply(Bundle.of(a, b)), a).reason()).isEqualTo(Reason.HELD_BACK);
 
-    send("DELETE", "/api/v1/namespaces/" + ns + "/resourcequotas/q", null);
+    liftQuota();
     await(() -> operator.apply(Bundle.of(a, b)).isSuccess(), "the replaces");
     assertGrants(a);
     assertGrants(b);
@@ -178,5 +172,18 @@ class QuotaTest extends InhabitedTest {
     if (spare <= 0) {
       awaitDenial(grant("one-more", "view", ""), "exceeded quota");
     }
+  }
+
+  private void liftQuota() {
+    send("DELETE", "/api/v1/namespaces/" + ns + "/resourcequotas/q", null);
+  }
+
+  /** Returns an operator whose only rights come from bindings that it owns. */
+  private RbacApplier workingThrough(String user, Binding... owned) {
+    create(
+        Role.of(ObjectKey.role(ns, "manager"), MANAGE_RBAC), Role.of(ObjectKey.role(ns, "idle")));
+    succeeds(confined(cluster.admin(), ns).ownedBy(owner).apply(Bundle.of(owned)));
+    settle();
+    return confined(cluster.asUser(user), ns).ownedBy(owner);
   }
 }

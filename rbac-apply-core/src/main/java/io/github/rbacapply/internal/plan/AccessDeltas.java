@@ -64,8 +64,8 @@ final class AccessDeltas {
   }
 
   /**
-   * Returns what the object's keeper gives its subject, and the binding itself does not. A keeper
-   * that is not in the owner's name counts for nothing, since it must fail no call (7.2).
+   * Returns what the object's keeper grants, or nothing if the binding itself grants all of that. A
+   * keeper that is not in the owner's name counts for nothing, since it must fail no call (7.2).
    */
   List<AccessDelta> lossOfKeeper(ObjectPlan object) {
     TemporaryBinding keeper = object.live().keeper().orElse(null);
@@ -90,7 +90,7 @@ final class AccessDeltas {
     Set<Rule> rules = rulesOf(role, plan -> plan.change().found());
     Set<Rule> needed = rulesOf(other, plan -> plan.change().found());
     return role.equals(other)
-        || (rules != null && needed != null && Coverage.missing(rules, needed).isEmpty());
+        || (rules != null && needed != null && Coverage.covers(rules, needed));
   }
 
   /** Returns all that the object is meant to grant. */

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.SubjectMode;
@@ -82,12 +84,26 @@ final class HoldBack {
                     : ofRemoval(deltas.losses(object), key + " still grants what it should not"));
   }
 
-  /** Returns why a binding's keeper, which no replace needs any more, must stay for now. */
-  Optional<Failure> reasonToKeep(Binding keeper, ObjectPlan binding) {
-    return ofRemoval(
-        deltas.lossOfKeeper(binding),
-        "%s still gives %s to %s"
-            .formatted(keeper.key(), keeper.roleRef(), Text.firstOf(keeper.subjects(), 1)));
+  /**
+   * Returns why {@code write} must wait, if it removes a keeper that no replace needs any more. The
+   * keeper may have been made since the call was planned, so {@code binding} is as last seen.
+   */
+  Optional<Failure> reasonToKeepKeeper(Step.Write write, ObjectPlan binding) {
+    if (failures.isEmpty() || binding.change().action() == Action.REPLACE) {
+      return Optional.empty();
+    }
+    return binding
+        .live()
+        .keeper()
+        .map(TemporaryBinding::binding)
+        .filter(keeper -> keeper.key().equals(write.key()))
+        .flatMap(
+            keeper ->
+                ofRemoval(
+                    deltas.lossOfKeeper(binding),
+                    "%s still gives %s to %s"
+                        .formatted(
+                            keeper.key(), keeper.roleRef(), Text.firstOf(keeper.subjects(), 1))));
   }
 
   /** Returns whether no grant has failed that may make up for what one subject has by a binding. */

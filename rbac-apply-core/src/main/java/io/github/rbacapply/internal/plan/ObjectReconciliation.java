@@ -186,16 +186,7 @@ public final class ObjectReconciliation {
   }
 
   private void proposeUnlessHeldBack(Step.Write write) {
-    reasonToKeepKeeper(write).ifPresentOrElse(this::block, () -> propose(write));
-  }
-
-  /** A keeper may have been made since the call was planned, so its removal is judged now. */
-  private Optional<Failure> reasonToKeepKeeper(Step.Write write) {
-    return plan.live()
-        .keeper()
-        .filter(keeper -> keeper.stored().key().equals(write.key()))
-        .filter(keeper -> plan.change().action() != Action.REPLACE)
-        .flatMap(keeper -> holdBack.reasonToKeep(keeper.binding(), plan));
+    holdBack.reasonToKeepKeeper(write, plan).ifPresentOrElse(this::block, () -> propose(write));
   }
 
   private void decideRevocation() {
@@ -207,7 +198,7 @@ public final class ObjectReconciliation {
     Optional<Step.Write> write =
         (rewritten ? NextWrite.removingLeftover(plan, stage) : Optional.<Step.Write>empty())
             .filter(removal -> !unrevoked.contains(removal.key()))
-            .filter(removal -> reasonToKeepKeeper(removal).isEmpty())
+            .filter(removal -> holdBack.reasonToKeepKeeper(removal, plan).isEmpty())
             .or(
                 () ->
                     Revocation.writes(plan, holdBack, caller)
