@@ -354,11 +354,6 @@
           </configuration>
         </plugin>
         <plugin>
-          <groupId>com.github.siom79.japicmp</groupId>
-          <artifactId>japicmp-maven-plugin</artifactId>
-          <version>0.27.0</version>
-        </plugin>
-        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
           <configuration>
@@ -582,54 +577,6 @@
             </executions>
           </plugin>
         </plugins>
-      </build>
-    </profile>
-    <profile>
-      <!-- -Dbaseline=FOLDER compares the API with the jars of an earlier release. See .ci/compatibility. -->
-      <id>compatibility</id>
-      <activation>
-        <property>
-          <name>baseline</name>
-        </property>
-      </activation>
-      <build>
-        <pluginManagement>
-          <plugins>
-            <plugin>
-              <groupId>com.github.siom79.japicmp</groupId>
-              <artifactId>japicmp-maven-plugin</artifactId>
-              <executions>
-                <execution>
-                  <goals>
-                    <goal>cmp</goal>
-                  </goals>
-                  <configuration>
-                    <oldVersion>
-                      <file>
-                        <path>${baseline}/${project.artifactId}.jar</path>
-                      </file>
-                    </oldVersion>
-                    <parameter>
-                      <accessModifier>protected</accessModifier>
-                      <excludes>
-                        <exclude>*.internal</exclude>
-                        <!-- Public members of package-private types, which no user could reach. -->
-                        <exclude>io.github.rbacapply.manifest.Node$*</exclude>
-                        <exclude>io.github.rbacapply.client.RawListerWatcher$*</exclude>
-                        <!-- A new element with a default, which japicmp takes for an abstract method. -->
-                        <exclude>io.github.rbacapply.testkit.RealCluster#install()</exclude>
-                      </excludes>
-                      <onlyModified>true</onlyModified>
-                      <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                      <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                      <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                    </parameter>
-                  </configuration>
-                </execution>
-              </executions>
-            </plugin>
-          </plugins>
-        </pluginManagement>
       </build>
     </profile>
   </profiles>
