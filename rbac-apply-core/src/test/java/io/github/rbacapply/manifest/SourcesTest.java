@@ -9,11 +9,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import java.io.IOException;
 import java.net.URL;
@@ -159,8 +159,7 @@ class SourcesTest {
 
     assertThat(Manifests.readActual(stream(dump), "dump"))
         .containsExactly(
-            new StoredObject(
-                binding, "0b1c", "41", List.of("example.com/hold"), true, 2, "", List.of()));
+            new Stored(binding, "0b1c", "41", List.of("example.com/hold"), true, 2, "", List.of()));
     assertThatThrownBy(() -> Manifests.parse(dump)).isInstanceOf(InvalidInputException.class);
   }
 
@@ -178,7 +177,7 @@ class SourcesTest {
           - {manager: argocd-controller, operation: Apply, time: "2024-01-02T03:04:05Z"}
         """;
 
-    assertThat(StoredObject.appliersOf(Manifests.readActual(stream(dump), "dump").get(0)))
+    assertThat(Manifests.readActual(stream(dump), "dump").get(0).appliers())
         .containsExactly("argocd-controller");
   }
 }

@@ -6,7 +6,6 @@ import static io.github.rbacapply.fixtures.Rbac.users;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Metadata;
@@ -157,7 +156,7 @@ class MergeTest {
             Policy.defaults().with(RoleRefChange.REFUSE)),
         Arguments.of(
             "finalizers [x/y]",
-            new StoredObject(viewers("ann"), "", "", List.of("x/y"), false, 0, "", List.of()),
+            new Stored(viewers("ann"), "", "", List.of("x/y"), false, 0, "", List.of()),
             Policy.defaults()),
         Arguments.of(
             "User bo must stay",

@@ -1,7 +1,6 @@
 package io.github.rbacapply.simulator;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.RbacObject;
@@ -14,7 +13,7 @@ record DesiredState(CallSpec call, Store found) {
   /** Returns what must be granted once all is as desired. */
   Set<Access.Permit> leastAccess() {
     var objects = new ArrayList<RbacObject>();
-    for (StoredObject stored : found.all()) {
+    for (Stored stored : found.all()) {
       boolean mayGo =
           Notation.isTemporary(stored.key())
               || (call.prunes() && Marks.hasSoundRecordOf(call, stored));
@@ -45,7 +44,7 @@ record DesiredState(CallSpec call, Store found) {
         && Marks.isNotOursAlone(call, found.object(binding.roleKey()));
   }
 
-  private boolean mayStay(StoredObject stored) {
+  private boolean mayStay(Stored stored) {
     RbacObject object = stored.object();
     if (call.desired(stored.key()) != null) {
       boolean shared = Marks.claims(object).size() > 1;

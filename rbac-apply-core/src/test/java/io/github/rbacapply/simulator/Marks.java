@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.record.OwnershipRecord;
 import io.github.rbacapply.internal.record.ParsedRecord;
@@ -122,8 +121,8 @@ final class Marks {
     if (stored.object() instanceof Account account) {
       account.imagePullSecrets().forEach(secret -> parts.add("secret " + secret));
     }
-    if (!StoredObject.unmodelledIn(stored).isEmpty()) {
-      parts.add(StoredObject.unmodelledIn(stored));
+    if (!stored.unmodelled().isEmpty()) {
+      parts.add(stored.unmodelled());
     }
     return parts;
   }

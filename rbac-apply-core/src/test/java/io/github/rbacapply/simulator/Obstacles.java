@@ -1,11 +1,11 @@
 package io.github.rbacapply.simulator;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
 
 /** What the specification lets a call refuse, given the cluster that it found. */
 record Obstacles(CallSpec call, Store found) {
@@ -13,7 +13,7 @@ record Obstacles(CallSpec call, Store found) {
    * Returns whether the object, as it is, rules out some change that may be desired (2.10, 3.4,
    * 4.3).
    */
-  boolean standsInTheWay(StoredObject stored) {
+  boolean standsInTheWay(Stored stored) {
     if (!stored.finalizers().isEmpty()) {
       return true;
     }

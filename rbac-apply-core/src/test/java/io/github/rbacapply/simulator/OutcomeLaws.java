@@ -1,10 +1,10 @@
 package io.github.rbacapply.simulator;
 
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.plan.ObjectOutcome;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
 import java.util.List;
 import java.util.Map;
 
@@ -51,7 +51,7 @@ record OutcomeLaws(
     }
   }
 
-  private void prunedOrExplained(StoredObject stored) {
+  private void prunedOrExplained(Stored stored) {
     ObjectKey target = Notation.target(stored.key());
     boolean desired = call.desired(target) != null;
     if (failed(target) || !(desired || call.prunes()) || !Marks.isFoundAsOwn(call, stored)) {
@@ -76,7 +76,7 @@ record OutcomeLaws(
     }
   }
 
-  boolean standsInTheWay(StoredObject stored) {
+  boolean standsInTheWay(Stored stored) {
     return new Obstacles(call, witness.found()).standsInTheWay(stored);
   }
 }

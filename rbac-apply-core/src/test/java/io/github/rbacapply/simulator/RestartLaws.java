@@ -1,9 +1,9 @@
 package io.github.rbacapply.simulator;
 
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Stored;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -81,7 +81,7 @@ record RestartLaws(World stopped, CallSpec call) {
         without);
   }
 
-  private boolean isStrangers(StoredObject stored) {
+  private boolean isStrangers(Stored stored) {
     return call.desired(stored.key()) == null
         && !Marks.hasSoundRecordOf(call, stored)
         && call.bundle().objects(Binding.class).stream()

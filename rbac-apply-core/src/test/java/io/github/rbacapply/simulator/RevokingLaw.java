@@ -1,7 +1,6 @@
 package io.github.rbacapply.simulator;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.plan.ObjectOutcome;
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.record.TemporaryBinding;
@@ -11,6 +10,7 @@ import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import java.util.Collection;
 import java.util.Collections;
@@ -21,7 +21,7 @@ import java.util.Set;
 /** Revoking: what is no longer desired goes, unless one of the law's own reasons keeps it. */
 record RevokingLaw(OutcomeLaws end) {
   void check() {
-    for (StoredObject stored : end.store().all()) {
+    for (Stored stored : end.store().all()) {
       if (stored.object() instanceof Binding binding) {
         boolean temporary = Notation.isTemporary(binding.key());
         for (Subject subject :
@@ -58,7 +58,7 @@ record RevokingLaw(OutcomeLaws end) {
    * Returns the subjects of a binding that the call's mode says should go (2.2, 2.3, 4.7 to 4.10).
    */
   static Set<Subject> undesiredIn(Binding binding, CallSpec call, Store found) {
-    StoredObject before = found.get(binding.key());
+    Stored before = found.get(binding.key());
     Binding old = before == null ? binding : (Binding) before.object();
     Binding desired = (Binding) call.desired(binding.key());
     SubjectMode mode = call.policy().subjectMode();
@@ -80,7 +80,7 @@ record RevokingLaw(OutcomeLaws end) {
     return undesired;
   }
 
-  private Set<Subject> undesiredInBridge(StoredObject stored) {
+  private Set<Subject> undesiredInBridge(Stored stored) {
     ObjectKey target = Notation.target(stored.key());
     Binding desired = (Binding) call().desired(target);
     if (!Marks.isFoundAsOwn(call(), stored) || (desired == null && !call().prunes())) {
@@ -107,7 +107,7 @@ record RevokingLaw(OutcomeLaws end) {
   }
 
   /** Only trouble with the binding itself, its new role or a new grantee may stop a replace. */
-  private boolean mayKeepOldRole(StoredObject stored, Binding desired) {
+  private boolean mayKeepOldRole(Stored stored, Binding desired) {
     Binding old = (Binding) stored.object();
     // A replace is no excuse for itself.
     List<RbacObject> others =

@@ -4,7 +4,6 @@ import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.plan.Step;
 import io.github.rbacapply.internal.plan.StepResult;
@@ -31,9 +30,9 @@ record ServerModel(Store store, Webhook webhook, Identity user) {
   Reply answer(Step step) {
     if (step instanceof Step.Create create) {
       Stored sent = received(create);
-      return create(sent.object(), List.of(), StoredObject.unmodelledIn(sent));
+      return create(sent.object(), List.of(), sent.unmodelled());
     } else if (step instanceof Step.Patch patch) {
-      StoredObject old = store.get(patch.key());
+      Stored old = store.get(patch.key());
       return isAsRead(old, patch.actual())
           ? update(old, patch.result(), old.finalizers())
           : fail(Reason.CONTENDED, 409);
@@ -81,7 +80,7 @@ record ServerModel(Store store, Webhook webhook, Identity user) {
             });
   }
 
-  Reply update(StoredObject old, RbacObject sent, List<String> finalizers) {
+  Reply update(Stored old, RbacObject sent, List<String> finalizers) {
     ObjectKey key = old.key();
     RbacObject object = webhook.rewrite(sent, old.object());
     if (!may("patch", key)) {
@@ -110,7 +109,7 @@ record ServerModel(Store store, Webhook webhook, Identity user) {
 
   /** Deletes what is under {@code key}, if it is still as {@code read}, unless that is null. */
   Reply delete(ObjectKey key, Stored read) {
-    StoredObject old = store.get(key);
+    Stored old = store.get(key);
     if (!may("delete", key)) {
       return fail(Reason.FORBIDDEN, 403);
     } else if (old == null) {
@@ -162,7 +161,7 @@ record ServerModel(Store store, Webhook webhook, Identity user) {
     return store.authorizer().rulesOf(user, where.namespace());
   }
 
-  private static boolean isAsRead(StoredObject now, Stored read) {
+  private static boolean isAsRead(Stored now, Stored read) {
     return now != null
         && now.uid().equals(read.uid())
         && now.resourceVersion().equals(read.resourceVersion());

@@ -3,8 +3,8 @@ package io.github.rbacapply.simulator;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.fixtures.Laws;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.plan.Step;
+import io.github.rbacapply.model.Stored;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -130,7 +130,7 @@ final class Simulator {
 
   private static World withForeignParts(World world) {
     Store store = world.store();
-    for (StoredObject old : world.store().all()) {
+    for (Stored old : world.store().all()) {
       String unknownField = old.key().kind().isBinding() ? "{\"future\":true}" : "";
       store =
           store.put(

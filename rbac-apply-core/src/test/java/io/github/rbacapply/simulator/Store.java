@@ -3,9 +3,9 @@ package io.github.rbacapply.simulator;
 import static java.util.stream.Collectors.joining;
 
 import io.github.rbacapply.access.Authorizer;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Stored;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -22,23 +22,23 @@ import java.util.stream.Stream;
 final class Store {
   static final Store EMPTY = new Store(new TreeMap<>(), Map.of());
 
-  private final Map<ObjectKey, StoredObject> objects;
+  private final Map<ObjectKey, Stored> objects;
   private final Map<ObjectKey, Integer> versions;
   private final int hash;
   private Authorizer authorizer;
   private Set<Access.Permit> access;
 
-  private Store(Map<ObjectKey, StoredObject> objects, Map<ObjectKey, Integer> versions) {
+  private Store(Map<ObjectKey, Stored> objects, Map<ObjectKey, Integer> versions) {
     this.objects = objects;
     this.versions = versions;
     int mixed = versions.hashCode();
-    for (StoredObject stored : objects.values()) {
+    for (Stored stored : objects.values()) {
       mixed = mixed * 1_000_003 + stored.hashCode();
     }
     this.hash = mixed;
   }
 
-  StoredObject get(ObjectKey key) {
+  Stored get(ObjectKey key) {
     return objects.get(key);
   }
 
@@ -47,12 +47,12 @@ final class Store {
     return objects.containsKey(key) ? objects.get(key).object() : BuiltIns.OBJECTS.get(key);
   }
 
-  Collection<StoredObject> all() {
+  Collection<Stored> all() {
     return objects.values();
   }
 
   List<RbacObject> objects() {
-    return all().stream().map(StoredObject::object).toList();
+    return all().stream().map(Stored::object).toList();
   }
 
   /** Stores a new version, with a new UID if the key was free. */
@@ -63,12 +63,11 @@ final class Store {
     String uid = objects.containsKey(key) ? get(key).uid() : "uid" + version;
     var next = new TreeMap<>(objects);
     next.put(
-        key,
-        new StoredObject(object, uid, version, finalizers, terminating, 0, unmodelled, List.of()));
+        key, new Stored(object, uid, version, finalizers, terminating, 0, unmodelled, List.of()));
     return new Store(next, counted);
   }
 
-  Store without(Predicate<StoredObject> gone) {
+  Store without(Predicate<Stored> gone) {
     var next = new TreeMap<>(objects);
     next.values().removeIf(gone);
     return new Store(next, versions);
@@ -79,7 +78,7 @@ final class Store {
     var next = new TreeMap<>(objects);
     next.replaceAll(
         (key, old) ->
-            new StoredObject(
+            new Stored(
                 old.object(),
                 "uid0",
                 "0",

@@ -1,7 +1,6 @@
 package io.github.rbacapply.simulator;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.record.OwnerLabels;
 import io.github.rbacapply.internal.record.OwnershipRecord;
@@ -15,6 +14,7 @@ import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +84,7 @@ final class Tenant {
     var server = new ServerModel(store, webhook, BuiltIns.TENANT);
     String verb = words.get(1);
     ObjectKey key = Notation.key(words.get(2));
-    StoredObject old = store.get(key);
+    Stored old = store.get(key);
     if (verb.equals("forge")) {
       String how = words.get(3);
       return server

@@ -1,8 +1,8 @@
 package io.github.rbacapply.simulator;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Stored;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -33,7 +33,7 @@ record Witness(
   Witness reading(CallSpec call, Store store) {
     var grants = new HashSet<>(granted);
     var records = new HashSet<>(recorded);
-    for (StoredObject stored : store.all()) {
+    for (Stored stored : store.all()) {
       if (!Notation.isTemporary(stored.key())) {
         grants.addAll(Access.grants(stored.object()));
       }

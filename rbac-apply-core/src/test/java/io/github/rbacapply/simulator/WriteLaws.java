@@ -1,7 +1,6 @@
 package io.github.rbacapply.simulator;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.plan.Step;
 import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Adoption;
@@ -52,7 +51,7 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
   }
 
   private void isolated() {
-    StoredObject old = before.store().get(write.key());
+    Stored old = before.store().get(write.key());
     if (old == null || spec().desired(old.key()) != null || Marks.hasSoundRecordOf(spec(), old)) {
       return;
     }
@@ -70,8 +69,8 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
 
   private void nothingForeignIsLost() {
     Law law = Law.NOTHING_FOREIGN_IS_LOST;
-    StoredObject old = before.store().get(write.key());
-    StoredObject now = after.get(write.key());
+    Stored old = before.store().get(write.key());
+    Stored now = after.get(write.key());
     if (old != null && now != null) {
       law.requireNone(
           Sets.difference(Marks.foreignParts(old), Marks.foreignParts(now)), "an update lost");
@@ -132,7 +131,7 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
   /** A replace that has come to be refused is undone, and what only its bridge gave goes. */
   private boolean undoesRefusedReplace() {
     ObjectKey target = Notation.target(write.key());
-    StoredObject binding = before.store().get(target);
+    Stored binding = before.store().get(target);
     return Notation.isTemporary(write.key())
         && binding != null
         && (new Obstacles(spec(), witness.found()).standsInTheWay(binding)

@@ -8,7 +8,6 @@ import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.MergePatch;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Change;
@@ -132,8 +131,7 @@ public abstract class ClientModels<M> {
         switch (change.action()) {
           case CREATE, REPLACE ->
               ObjectWriter.write(
-                  change.after().orElseThrow(),
-                  stored == null ? "" : StoredObject.unmodelledIn(stored));
+                  change.after().orElseThrow(), stored == null ? "" : stored.unmodelled());
           case UPDATE ->
               MergePatch.apply(
                   toJson(kind, requireNonNull(actual)),

@@ -18,10 +18,9 @@ public final class MergePatch {
    * Returns the patch that turns {@code actual} into {@code result}, pinned to the version read.
    */
   public static JsonObject between(Stored actual, RbacObject result) {
-    JsonObject wanted = ObjectWriter.write(result, StoredObject.unmodelledIn(actual));
-    JsonObject patch =
-        difference(ObjectWriter.write(actual.object(), StoredObject.unmodelledIn(actual)), wanted);
-    if (StoredObject.repeatedSubjectsIn(actual) > 0) {
+    JsonObject wanted = ObjectWriter.write(result, actual.unmodelled());
+    JsonObject patch = difference(ObjectWriter.write(actual.object(), actual.unmodelled()), wanted);
+    if (actual.repeatedSubjects() > 0) {
       patch.add("subjects", wanted.get("subjects"));
     }
     if (result instanceof Role role && !role.isAggregated() && patch.has("aggregationRule")) {

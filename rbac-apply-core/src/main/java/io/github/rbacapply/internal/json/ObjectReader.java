@@ -31,19 +31,18 @@ public final class ObjectReader {
         object instanceof Binding binding && Json.has(json, "subjects")
             ? json.getAsJsonArray("subjects").size() - binding.subjects().size()
             : 0;
-    return new StoredObject(
-            object,
-            Json.string(meta, "uid"),
-            Json.string(meta, "resourceVersion"),
-            List.copyOf(Json.strings(meta, "finalizers")),
-            Json.has(meta, "deletionTimestamp"),
-            repeats,
-            unmodelled(kind, json),
-            Json.objects(meta, "managedFields").stream()
-                .filter(entry -> Json.string(entry, "operation").equals("Apply"))
-                .map(entry -> Json.string(entry, "manager"))
-                .toList())
-        .canonical();
+    return new Stored(
+        object,
+        Json.string(meta, "uid"),
+        Json.string(meta, "resourceVersion"),
+        List.copyOf(Json.strings(meta, "finalizers")),
+        Json.has(meta, "deletionTimestamp"),
+        repeats,
+        unmodelled(kind, json),
+        Json.objects(meta, "managedFields").stream()
+            .filter(entry -> Json.string(entry, "operation").equals("Apply"))
+            .map(entry -> Json.string(entry, "manager"))
+            .toList());
   }
 
   /** Reads the labels, annotations and owner references of a {@code metadata} field. */

@@ -2,7 +2,6 @@ package io.github.rbacapply.internal.merge;
 
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.catalog.OwnerKinds;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.record.OwnershipRecord;
 import io.github.rbacapply.internal.text.Text;
@@ -110,7 +109,7 @@ public final class ForeignOwnership {
         .filter(
             tool -> {
               String mark = tool.getKey();
-              return StoredObject.appliersOf(actual).contains(mark)
+              return actual.appliers().contains(mark)
                   || (found.labels().containsKey(mark)
                       && !desired.labels().containsKey(mark)
                       && !Claim.anyOf(claims, Claim.Field.LABELS).test(mark))
@@ -124,7 +123,7 @@ public final class ForeignOwnership {
 
   /** Names a field manager that has written the object by server-side apply (8.5). */
   static Optional<String> serverSideApplier(Stored actual) {
-    return StoredObject.appliersOf(actual).stream()
+    return actual.appliers().stream()
         .filter(manager -> !manager.equals(AGGREGATION_CONTROLLER))
         .findFirst()
         .map(manager -> "the server-side applier " + Text.quoted(manager));

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Coverage;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Change;
@@ -157,8 +156,8 @@ public record ObjectChange(
       if (!old.roleRef().equals(next.roleRef())) {
         parts.add(old.roleRef() + " -> " + next.roleRef());
       }
-      if (writes() && StoredObject.repeatedSubjectsIn(actual) > 0) {
-        parts.add("repeated subjects dropped: " + StoredObject.repeatedSubjectsIn(actual));
+      if (writes() && actual.repeatedSubjects() > 0) {
+        parts.add("repeated subjects dropped: " + actual.repeatedSubjects());
       }
     }
     if (actual != null && result != null && writes()) {

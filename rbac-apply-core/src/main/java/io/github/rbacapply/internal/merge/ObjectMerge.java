@@ -2,7 +2,6 @@ package io.github.rbacapply.internal.merge;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.record.Claim;
 import io.github.rbacapply.internal.record.OwnerLabels;
 import io.github.rbacapply.internal.record.OwnershipRecord;
@@ -268,7 +267,7 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
         && !old.roleRef().equals(((Binding) result).roleRef())) {
       return Action.REPLACE; // Kubernetes cannot update a roleRef (3.1).
     }
-    if (StoredObject.repeatedSubjectsIn(stored) > 0) {
+    if (stored.repeatedSubjects() > 0) {
       return Action.UPDATE; // A subject that is stored twice comes to be stored once (2.4).
     }
     return result.equals(stored.object()) ? Action.NONE : Action.UPDATE;

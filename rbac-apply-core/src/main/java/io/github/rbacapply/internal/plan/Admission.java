@@ -2,7 +2,6 @@ package io.github.rbacapply.internal.plan;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.record.OwnershipRecord;
 import io.github.rbacapply.internal.record.ReservedKeys;
@@ -88,8 +87,7 @@ final class Admission {
     Map<Object, Object> before = entriesOf(patch.actual().object());
     Map<Object, Object> sent = entriesOf(patch.result());
     Map<Object, Object> kept = entriesOf(admitted.object());
-    return StoredObject.repeatedSubjectsIn(admitted)
-            < StoredObject.repeatedSubjectsIn(patch.actual())
+    return admitted.repeatedSubjects() < patch.actual().repeatedSubjects()
         || Sets.union(before.keySet(), sent.keySet()).stream()
             .filter(entry -> !Objects.equals(before.get(entry), sent.get(entry)))
             .anyMatch(entry -> Objects.equals(kept.get(entry), sent.get(entry)));

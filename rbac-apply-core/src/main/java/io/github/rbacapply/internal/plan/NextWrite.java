@@ -1,7 +1,6 @@
 package io.github.rbacapply.internal.plan;
 
 import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.merge.Extent;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.internal.merge.ObjectMerge;
@@ -59,7 +58,7 @@ final class NextWrite {
 
   private static Optional<Step.Write> create(ObjectChange change) {
     Stored predecessor = change.actual();
-    String unmodelled = predecessor == null ? "" : StoredObject.unmodelledIn(predecessor);
+    String unmodelled = predecessor == null ? "" : predecessor.unmodelled();
     boolean creates = change.action() == Action.CREATE || change.action() == Action.REPLACE;
     return change
         .after()

@@ -2,7 +2,6 @@ package io.github.rbacapply.internal.plan;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.internal.rules.Validation;
@@ -107,7 +106,7 @@ public final class Recovery {
             : Set.of();
     Binding base = desired.withSubjects(subjects).withMetadata(old.metadata());
     return Validation.violations(base).isEmpty() && request.merge().isOursAlone(desired, base)
-        ? StoredObject.of(base, StoredObject.unmodelledIn(predecessor))
+        ? Stored.of(base, predecessor.unmodelled())
         : null;
   }
 

@@ -7,7 +7,6 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.google.common.math.LongMath;
 import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.internal.record.TemporaryBinding;
@@ -152,8 +151,7 @@ public final class Replace {
     TemporaryBinding latest = Iterables.getLast(bridges, null);
     if (latest != null
         && !latest.stored().isTerminating()
-        && latest.standsFor(
-            (Binding) plan.change().after().orElseThrow(), StoredObject.unmodelledIn(old))) {
+        && latest.standsFor((Binding) plan.change().after().orElseThrow(), old.unmodelled())) {
       return Optional.empty();
     }
     // A bridge to some other state still grants what may be in use, so it stays while there is
@@ -180,7 +178,7 @@ public final class Replace {
     return TemporaryBinding.bridge(
         key,
         (Binding) requireNonNull(change.result()),
-        StoredObject.unmodelledIn(requireNonNull(change.actual())),
+        requireNonNull(change.actual()).unmodelled(),
         request.policy().owner().orElse(null),
         sequence);
   }

@@ -2,7 +2,6 @@ package io.github.rbacapply.internal.record;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.Owner;
@@ -72,7 +71,7 @@ public final class SharedUpdate {
   private static boolean differOnlyInEntries(Stored before, Stored after) {
     return before.uid().equals(after.uid())
         && !after.isTerminating()
-        && StoredObject.repeatedSubjectsIn(after) == 0
+        && after.repeatedSubjects() == 0
         && withoutEntries(before.object()).equals(withoutEntries(after.object()));
   }
 

@@ -7,7 +7,6 @@ import com.google.gson.JsonParseException;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.json.ObjectWriter;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.text.Syntax;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -117,7 +116,7 @@ public record TemporaryBinding(
               target,
               owner,
               Json.integer(json, "sequence"),
-              StoredObject.of(replacement, unmodelled));
+              Stored.of(replacement, unmodelled));
         });
   }
 
@@ -134,7 +133,7 @@ public record TemporaryBinding(
     return replacement != null
         && binding().subjects().containsAll(binding.subjects())
         && replacement.object().equals(binding.withSubjects(binding().subjects()))
-        && StoredObject.unmodelledIn(replacement).equals(unmodelled);
+        && replacement.unmodelled().equals(unmodelled);
   }
 
   /** Returns the temporary binding's content. */

@@ -5,7 +5,6 @@ import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.collect.Iterables;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
@@ -19,10 +18,7 @@ import java.util.Set;
 final class Compactor {
   private final Interner<Object> parts = Interners.newWeakInterner();
 
-  Stored compact(Stored stored) {
-    if (!(stored instanceof StoredObject read)) {
-      return stored;
-    }
+  Stored compact(Stored read) {
     RbacObject object = read.object();
     ObjectKey key = object.key();
     Metadata metadata = object.metadata();
@@ -37,7 +33,7 @@ final class Compactor {
     if (object instanceof Role role) {
       object = new Role(role.key(), role.metadata(), sharedRules(role), role.aggregation());
     }
-    return new StoredObject(
+    return new Stored(
         object,
         read.uid(),
         read.resourceVersion(),

@@ -60,8 +60,7 @@ class WireFormatTest {
   @MethodSource("stored")
   void readThenWrite_losesNothing(Kind kind, String text) {
     var stored = ObjectReader.read(kind, json(text));
-    assertThat(ObjectWriter.write(stored.object(), StoredObject.unmodelledIn(stored)))
-        .isEqualTo(json(text));
+    assertThat(ObjectWriter.write(stored.object(), stored.unmodelled())).isEqualTo(json(text));
   }
 
   @ParameterizedTest(name = "{0}")

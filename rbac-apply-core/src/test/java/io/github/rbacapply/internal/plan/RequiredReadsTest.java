@@ -5,7 +5,6 @@ import static io.github.rbacapply.fixtures.Rbac.binding;
 import static io.github.rbacapply.fixtures.Rbac.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Account;
@@ -231,7 +230,7 @@ class RequiredReadsTest {
   }
 
   private static Stored versioned(RbacObject object) {
-    return new StoredObject(object, "uid", "1", List.of(), false, 0, "", List.of());
+    return new Stored(object, "uid", "1", List.of(), false, 0, "", List.of());
   }
 
   private List<String> readFor(RbacObject... desired) {

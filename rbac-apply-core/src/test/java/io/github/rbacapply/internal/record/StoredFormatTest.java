@@ -8,7 +8,6 @@ import com.google.common.io.Resources;
 import com.google.gson.JsonObject;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.ObjectReader;
-import io.github.rbacapply.internal.json.StoredObject;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Plan;
@@ -67,7 +66,7 @@ class StoredFormatTest {
             1);
     Stored replacement =
         TemporaryBinding.read(Stored.of(bridge)).value().orElseThrow().replacement();
-    assertThat(StoredObject.unmodelledIn(replacement)).isEqualTo("{\"future\":1}");
+    assertThat(replacement.unmodelled()).isEqualTo("{\"future\":1}");
   }
 
   @Test
@@ -166,8 +165,7 @@ class StoredFormatTest {
                 replacement.key(),
                 Owner.of("op", "one"),
                 1,
-                new StoredObject(
-                    replacement, "", "", List.of(), false, 0, "{\"future\":1}", List.of())));
+                new Stored(replacement, "", "", List.of(), false, 0, "{\"future\":1}", List.of())));
   }
 
   @Test
