@@ -4,9 +4,9 @@ import io.github.rbacapply.apply.Cluster;
 
 import io.github.rbacapply.apply.Listener;
 import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.client.OfficialClient;
-import io.github.rbacapply.client.OfficialInformers;
 import io.github.rbacapply.client.OfficialModels;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.model.Bundle;
@@ -30,7 +30,8 @@ public final class Main {
     var requests = new AtomicInteger();
     var changes = new Semaphore(0);
     var client = Config.fromConfig(System.getenv("KUBECONFIG"));
-    var informers = OfficialInformers.start(client, scope, owner -> changes.release());
+    var informers =
+        RbacInformers.on(OfficialClient.cluster(client)).within(scope).start(owner -> changes.release());
     RbacApplier rbac =
         RbacApplier.on(OfficialClient.cluster(client))
             .within(scope)

@@ -195,7 +195,7 @@ public final class ServerBenchmarks {
 
     try (var informers =
         RbacInformers.on(OfficialClient.cluster(cluster.admin())).start(owner -> {})) {
-      Race.Work cached = apply(builder.cache(informers.cache()).build().ownedBy(OWNER), bundle);
+      Race.Work cached = apply(builder.informers(informers).build().ownedBy(OWNER), bundle);
       do {
         recorder.clear();
         cached.run();

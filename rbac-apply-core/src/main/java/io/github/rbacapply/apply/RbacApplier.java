@@ -366,8 +366,9 @@ public final class RbacApplier {
     }
 
     /**
-     * Uses the informers' {@linkplain #cache cache}, and their scope as it is at each call, unless
-     * one is given to {@link #within}.
+     * Lets an apply with an owner send no request when the informers show that nothing needs doing,
+     * and otherwise read only what its changes rest on. Their scope, as it is at each call, is the
+     * applier's unless one is given to {@link #within}.
      *
      * @throws InvalidInputException if their scope is empty
      */
@@ -375,16 +376,7 @@ public final class RbacApplier {
     public Builder informers(RbacInformers informers) {
       var unused = notEmpty(informers.scope());
       this.defaultScope = informers::scope;
-      return cache(informers.cache());
-    }
-
-    /**
-     * Lets an apply with an owner send no request when {@code cache} shows that nothing needs
-     * doing, and otherwise read only what its changes rest on.
-     */
-    @CanIgnoreReturnValue
-    public Builder cache(RbacCache cache) {
-      this.cache = requireNonNull(cache, "cache");
+      this.cache = informers.cache();
       return this;
     }
 

@@ -64,12 +64,11 @@ public final class RbacInformers implements AutoCloseable {
   public static Builder on(Cluster cluster) {
     checkArgument(
         cluster instanceof StreamingClient,
-        "This Cluster cannot watch. Use that of OfficialClient or Fabric8Client, or feed an RbacCache from your own informers.");
+        "This Cluster cannot watch. Use that of OfficialClient or Fabric8Client.");
     return new Builder((StreamingClient) cluster);
   }
 
-  /** Returns the cache. {@link RbacApplier.Builder#informers} takes it along with the scope. */
-  public RbacCache cache() {
+  RbacCache cache() {
     return cache;
   }
 

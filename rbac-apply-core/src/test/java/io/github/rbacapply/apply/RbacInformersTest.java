@@ -157,6 +157,27 @@ class RbacInformersTest {
   }
 
   @Test
+  void callbackThatThrows_stopsNeitherTheInformerNorTheNewsForOtherOwners() {
+    informers.close();
+    Owner second = Owner.of("op", "two");
+    Policy shared = Policy.defaults().with(SubjectMode.SHARED);
+    RbacObject both =
+        applied(WANTED, applied(WANTED, null, shared.ownedBy(OWNER)), shared.ownedBy(second));
+    try (var throwing =
+        RbacInformers.on(server)
+            .within(Scope.all().limitedTo(Kind.ROLE_BINDING))
+            .start(
+                owner -> {
+                  told.add(owner);
+                  throw new NoClassDefFoundError("planted");
+                })) {
+      server.list("rolebindings", 1, at(1, both));
+      assertThat(told).containsExactlyInAnyOrder(OWNER, second);
+      assertThat(throwing.isSynced()).isTrue();
+    }
+  }
+
+  @Test
   void refusedWrite_isNotKept() {
     server.statusOfCreates = 403;
     assertThat(mine.apply(Bundle.of(WANTED)).isSuccess()).isFalse();

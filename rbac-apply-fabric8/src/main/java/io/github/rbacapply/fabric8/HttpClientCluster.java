@@ -33,11 +33,13 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends raw requests through the client's HTTP layer, once each. */
 final class HttpClientCluster implements Cluster, StreamingClient {
   private final KubernetesClient client;
+  private final CrudMock mock = new CrudMock();
   private final ExecutorService starters = DaemonThreads.pool("rbac-apply-http-%d");
 
   HttpClientCluster(KubernetesClient client) {
@@ -46,9 +48,25 @@ final class HttpClientCluster implements Cluster, StreamingClient {
 
   @Override
   public Response send(Request request) throws IOException, InterruptedException {
+    CrudMock.Server server = (method, path, body) -> exchange(request, method, path, body);
+    String body = request.body().orElse(null);
+    return mock.isRuledOut()
+        ? server.send(request.method(), request.path(), body)
+        : mock.send(server, request.method(), request.path(), body);
+  }
+
+  private Response exchange(Request request, String method, String path, @Nullable String sent)
+      throws IOException, InterruptedException {
     long deadline = System.nanoTime() + request.timeout().toNanos();
     var body = new ByteArrayOutputStream();
-    CompletableFuture<HttpResponse<AsyncBody>> head = startInTime(request, body);
+    Function<HttpClient, HttpRequest> build =
+        http -> {
+          HttpRequest.Builder builder = requestTo(http, path, request.accept(), request.timeout());
+          String type =
+              method.equals(request.method()) ? request.contentType() : "application/json";
+          return (method.equals("GET") ? builder : builder.method(method, type, sent)).build();
+        };
+    CompletableFuture<HttpResponse<AsyncBody>> head = startInTime(build, request.timeout(), body);
     boolean whole = false;
     try {
       HttpResponse<AsyncBody> response =
@@ -116,11 +134,12 @@ final class HttpClientCluster implements Cluster, StreamingClient {
   /** fabric8 refreshes credentials on the thread that starts a request, and that can hang. */
   @SuppressWarnings("FutureReturnValueIgnored") // The inner future is returned.
   private CompletableFuture<HttpResponse<AsyncBody>> startInTime(
-      Request request, ByteArrayOutputStream body) throws IOException, InterruptedException {
+      Function<HttpClient, HttpRequest> request, Duration timeout, ByteArrayOutputStream body)
+      throws IOException, InterruptedException {
     Future<CompletableFuture<HttpResponse<AsyncBody>>> started =
         starters.submit(() -> start(request, body));
     try {
-      return started.get(request.timeout().toNanos(), TimeUnit.NANOSECONDS);
+      return started.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
     } catch (ExecutionException e) {
       Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
       throw new IOException(e.getCause());
@@ -133,17 +152,12 @@ final class HttpClientCluster implements Cluster, StreamingClient {
 
   @SuppressWarnings("FutureReturnValueIgnored") // The caller sees a failure on the future returned.
   private CompletableFuture<HttpResponse<AsyncBody>> start(
-      Request request, ByteArrayOutputStream body) throws IOException {
+      Function<HttpClient, HttpRequest> request, ByteArrayOutputStream body) throws IOException {
     try {
       HttpClient http = withoutRetries();
-      HttpRequest.Builder builder =
-          requestTo(http, request.path(), request.accept(), request.timeout());
-      if (!request.method().equals("GET")) {
-        builder.method(request.method(), request.contentType(), request.body().orElse(null));
-      }
       CompletableFuture<HttpResponse<AsyncBody>> head =
           http.consumeBytes(
-              builder.build(),
+              request.apply(http),
               (buffers, rest) -> {
                 body.writeBytes(copyOf(buffers));
                 rest.consume();

@@ -119,8 +119,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
             : SharedInformers.join(
                 context.getClient(), manager, scope, this::onChange, this::reconciles);
     share.changeScope(scope);
-    running =
-        new Running(share, scope, builder.within(scope).cache(share.informers().cache()).build());
+    running = new Running(share, scope, builder.within(scope).informers(share.informers()).build());
     // Shared informers may have named an owner before this controller listened.
     sweeper.sweepSoon();
   }

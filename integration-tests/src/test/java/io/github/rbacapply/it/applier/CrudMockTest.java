@@ -9,6 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.apply.Outcome;
@@ -35,6 +39,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -47,18 +52,31 @@ class CrudMockTest {
   private static final Owner OWNER = Owner.of("operator", "one");
 
   private final List<String> writes = new CopyOnWriteArrayList<>();
+  private final List<KubernetesClient> clients = new ArrayList<>();
   KubernetesClient client;
 
   private RbacApplier applier() {
-    Cluster mock = Fabric8Client.cluster(client);
-    Cluster observed =
-        request -> {
-          if (!request.method().equals("GET")) {
-            writes.add(request.toString());
+    var observer =
+        new Interceptor() {
+          @Override
+          public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+            if (!request.method().equals("GET")) {
+              writes.add(request.method() + " " + request.uri());
+            }
           }
-          return mock.send(request);
         };
-    return RbacApplier.on(observed).attempts(1).build();
+    KubernetesClient observed =
+        new KubernetesClientBuilder()
+            .withConfig(client.getConfiguration())
+            .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("writes", observer))
+            .build();
+    clients.add(observed);
+    return RbacApplier.on(Fabric8Client.cluster(observed)).attempts(1).build();
+  }
+
+  @AfterEach
+  void closeClients() {
+    clients.forEach(KubernetesClient::close);
   }
 
   private static Bundle release(String users, Metadata marks, String... resources) {

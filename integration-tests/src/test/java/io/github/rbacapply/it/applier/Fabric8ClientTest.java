@@ -9,9 +9,9 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.NamespacedKubernetesClient;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.fabric8.Fabric8Client;
-import io.github.rbacapply.fabric8.Fabric8Informers;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Scope;
@@ -71,10 +71,10 @@ class Fabric8ClientTest extends ServerTest {
   }
 
   @Test
-  @SuppressWarnings("deprecation") // Released programs call it.
   void informers_stopWithTheirClient() {
     KubernetesClient client = Transport.fabric8(cluster, cluster.admin());
-    try (var informers = Fabric8Informers.start(client, Scope.of(ns), changed -> {})) {
+    try (var informers =
+        RbacInformers.on(Fabric8Client.cluster(client)).within(Scope.of(ns)).start(changed -> {})) {
       await(informers::isSynced, "the informers");
       client.close();
       assertThat(informers.isSynced()).isFalse();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
@@ -39,7 +40,7 @@ class InformersTest extends ServerTest {
   private final RequestRecorder watches = new RequestRecorder();
   private final FaultInjector outage = new FaultInjector();
   private final Queue<Call> calls = new ConcurrentLinkedQueue<>();
-  private Transport.Informers informers;
+  private RbacInformers informers;
   private RbacApplier mine;
 
   private void start(ApiClient client, Scope scope) {
@@ -53,7 +54,7 @@ class InformersTest extends ServerTest {
               return chain.proceed(chain.request());
             });
     informers = Transport.inform(cluster, watcher.setHttpClient(http.build()), scope, told::add);
-    mine = as(cluster.admin()).within(scope).cache(informers.cache()).build().ownedBy(owner);
+    mine = as(cluster.admin()).within(scope).informers(informers).build().ownedBy(owner);
   }
 
   @AfterEach
@@ -103,7 +104,7 @@ class InformersTest extends ServerTest {
     Bundle desired = AgentOperator.bundle(ns, ns);
     awaitSilence(desired);
     informers.close();
-    assertThat(informers.synced().getAsBoolean()).isFalse();
+    assertThat(informers.isSynced()).isFalse();
     assertIdempotent(mine, desired);
     succeeds(mine.deleteAll());
   }
@@ -119,13 +120,13 @@ class InformersTest extends ServerTest {
             outage.faulted().stream()
                 .anyMatch(request -> request.resource().equals("rolebindings")),
         "a failed reconnection");
-    assertThat(informers.synced().getAsBoolean()).isFalse();
+    assertThat(informers.isSynced()).isFalse();
     assertIdempotent(mine, app());
 
     patch(ObjectKey.roleBinding(ns, "b"), "{\"subjects\":null}");
     delete(ObjectKey.roleBinding(ns, "c"));
     outage.clear();
-    await(() -> informers.synced().getAsBoolean() && told.size() >= 2, "news of both changes");
+    await(() -> informers.isSynced() && told.size() >= 2, "news of both changes");
     assertThat(succeeds(mine.apply(app())).written()).hasSize(2);
     awaitSilence(app());
   }
@@ -140,7 +141,7 @@ class InformersTest extends ServerTest {
                 && watches.requests().stream().filter(request -> request.status() == 403).count()
                     > 3,
         "a second try");
-    assertThat(informers.synced().getAsBoolean()).isFalse();
+    assertThat(informers.isSynced()).isFalse();
     assertIdempotent(mine, app());
 
     informers.close();

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.access.LeastRights;
 import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.fixtures.Rbac;
 import io.github.rbacapply.internal.json.ObjectWriter;
 import io.github.rbacapply.internal.record.TemporaryBinding;
@@ -113,10 +114,10 @@ abstract class InhabitedTest extends ServerTest {
                 Set.of())),
         Rbac.binding(ns, watch.name(), watch.name(), user));
     ApiClient client = leastRights(user, versions);
-    Transport.Informers informers = Transport.inform(cluster, client, Scope.of(ns), told::add);
+    RbacInformers informers = Transport.inform(cluster, client, Scope.of(ns), told::add);
     cleanups.push(informers::close);
-    await(informers.synced(), "the informers");
-    return as(client).within(Scope.of(ns)).cache(informers.cache()).build().ownedBy(owner);
+    await(informers::isSynced, "the informers");
+    return as(client).within(Scope.of(ns)).informers(informers).build().ownedBy(owner);
   }
 
   private ApiClient leastRights(String user, RbacObject... versions) {

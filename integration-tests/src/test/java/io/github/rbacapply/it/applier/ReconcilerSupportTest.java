@@ -10,54 +10,36 @@ import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.apply.Listener;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
-import io.github.rbacapply.apply.RbacCache;
 import io.github.rbacapply.apply.Report;
-import io.github.rbacapply.merge.Adoption;
-import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Account;
-import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
-import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
-import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.testkit.Fault;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The cache is fed by hand here, so that it can be exactly as stale as a test needs. */
+/** The watches are held back here, so that the cache is exactly as stale as a test needs. */
 @DependsOnTransport
-class ReconcilerSupportTest extends ServerTest {
-  private final List<Owner> told = new ArrayList<>();
-  private final RbacCache cache = RbacCache.create(told::add);
-  private final AtomicBoolean synced = new AtomicBoolean(true);
-  private RbacCache.Feed feed;
-  private RbacApplier mine;
-
+class ReconcilerSupportTest extends InformedTest {
   @BeforeEach
   void watch() {
-    Stream.of(Kind.SERVICE_ACCOUNT, Kind.ROLE, Kind.ROLE_BINDING)
-        .forEach(kind -> feed = cache.feed(kind, ns, synced::get));
-    mine = as(cluster.admin()).within(Scope.of(ns)).cache(cache).build().ownedBy(owner);
-    succeeds(mine.apply(grant("ann")));
-    deliver();
+    startSynced(Scope.of(ns));
+    deliver("ann");
   }
 
   private Bundle grant(String users) {
     return Bundle.of(binding(ns, "b", "r", users));
   }
 
-  private void deliver() {
-    list(Kind.ROLE_BINDING, ns).forEach(feed::put);
-    recorder.clear();
+  private void deliver(String users) {
+    gate.thaw();
+    awaitSilence(grant(users));
+    gate.freeze();
   }
 
   @Test
@@ -77,7 +59,7 @@ class ReconcilerSupportTest extends ServerTest {
                 .written())
         .hasSize(1);
     assertThat(mine.apply(grant("bo")).written()).hasSize(1);
-    deliver();
+    deliver("bo");
     assertThat(mine.apply(grant("ann")).written()).hasSize(1);
   }
 
@@ -86,11 +68,11 @@ class ReconcilerSupportTest extends ServerTest {
     assertIdempotent(
         as(cluster.admin())
             .within(Scope.of(ns).withClusterScoped())
-            .cache(cache)
+            .informers(informers)
             .build()
             .ownedBy(owner),
         grant("ann"));
-    synced.set(false);
+    informers.close();
     assertIdempotent(mine, grant("ann"));
   }
 
@@ -101,27 +83,9 @@ class ReconcilerSupportTest extends ServerTest {
         "{\"subjects\":null,\"metadata\":{\"labels\":null,\"annotations\":null}}");
     assertThat(mine.apply(grant("ann")).written()).isEmpty();
     told.clear();
-    deliver();
-    assertThat(told).containsExactly(owner);
+    gate.thaw();
+    await(() -> told.contains(owner), "news of the edit");
     assertThat(mine.apply(grant("ann")).written()).hasSize(1);
-  }
-
-  @Test
-  void callbackThatThrows_stillTellsTheOtherOwners() {
-    succeeds(
-        admin()
-            .ownedBy(Owner.of(ns, "two"))
-            .withPolicy(policy -> policy.with(SubjectMode.SHARED))
-            .apply(grant("bo")));
-    told.clear();
-    RbacCache.create(
-            each -> {
-              told.add(each);
-              throw new IllegalStateException("broken callback");
-            })
-        .feed(Kind.ROLE_BINDING, ns, () -> true)
-        .put(list(Kind.ROLE_BINDING, ns).get(0));
-    assertThat(told).containsExactly(owner, Owner.of(ns, "two"));
   }
 
   @Test
@@ -131,22 +95,6 @@ class ReconcilerSupportTest extends ServerTest {
     succeeds(mine.apply(Bundle.of(Account.of(ns, "a"))));
     succeeds(mine.deleteAll());
     assertThat(names(ns)).containsExactly("b");
-  }
-
-  @Test
-  void entryWithNoVersion_isReadBeforeItIsChanged() {
-    succeeds(mine.apply(grant("ann")));
-    Binding held = binding(ns, "b", "r", "someone-elses");
-    feed.put(Stored.of(stored(held)));
-    succeeds(
-        admin()
-            .ownedBy(Owner.of("other"))
-            .withPolicy(p -> p.with(Adoption.FORCE))
-            .apply(Bundle.of(held)));
-
-    Report report = mine.apply(grant("bo"));
-    assertThat(stored(held).subjects()).isEqualTo(held.subjects());
-    assertThat(failure(report, held).reason()).isEqualTo(Reason.CONFLICT);
   }
 
   @Test

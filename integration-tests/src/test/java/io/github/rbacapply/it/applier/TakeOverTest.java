@@ -214,7 +214,7 @@ class TakeOverTest extends MigrationTest {
       RbacApplier mine =
           as(user)
               .within(scope)
-              .cache(informers.cache())
+              .informers(informers)
               .build()
               .ownedBy(owner)
               .withPolicy(policy -> policy.takingOver(Selector.of("instance", "one")));
@@ -245,7 +245,7 @@ class TakeOverTest extends MigrationTest {
 
     try (var informers = Transport.inform(cluster, all.wrap(user), scope, changed -> {})) {
       RbacApplier mine =
-          as(all.wrap(user)).within(scope).cache(informers.cache()).build().ownedBy(owner);
+          as(all.wrap(user)).within(scope).informers(informers).build().ownedBy(owner);
       await(() -> sendsNothing(mine, desired), "an apply without requests");
       assertThat(names(ns)).containsExactly(ns);
       succeeds(mine.within(Scope.of(ns)).deleteAll());

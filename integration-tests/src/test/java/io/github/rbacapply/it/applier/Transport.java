@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
 import io.github.rbacapply.apply.Cluster;
-import io.github.rbacapply.apply.RbacCache;
 import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.client.OfficialClient;
 import io.github.rbacapply.fabric8.Fabric8Client;
@@ -23,7 +22,6 @@ import io.vertx.core.VertxOptions;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import okhttp3.OkHttpClient;
@@ -39,15 +37,6 @@ final class Transport {
       Suppliers.memoize(() -> Vertx.vertx(new VertxOptions().setUseDaemonThread(true)));
 
   private Transport() {}
-
-  /** Either client's informers. */
-  record Informers(RbacCache cache, BooleanSupplier synced, Runnable stop)
-      implements AutoCloseable {
-    @Override
-    public void close() {
-      stop.run();
-    }
-  }
 
   static boolean isFabric8() {
     String name = System.getProperty("rbacapply.transport", "official");
@@ -98,10 +87,9 @@ final class Transport {
         : OfficialClient.cluster(client);
   }
 
-  static Informers inform(
+  static RbacInformers inform(
       TestCluster cluster, ApiClient client, Scope scope, Consumer<Owner> onChange) {
-    var informers = RbacInformers.on(direct(cluster, client)).within(scope).start(onChange);
-    return new Informers(informers.cache(), informers::isSynced, informers::close);
+    return RbacInformers.on(direct(cluster, client)).within(scope).start(onChange);
   }
 
   static KubernetesClient fabric8(TestCluster cluster, ApiClient client) {

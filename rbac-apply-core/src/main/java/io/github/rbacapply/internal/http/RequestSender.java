@@ -1,12 +1,13 @@
 package io.github.rbacapply.internal.http;
 
-import com.google.common.base.Throwables;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Comparators;
 import io.github.rbacapply.merge.Reason;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Supplier;
-import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /** Sends the requests of one call, within its deadline. */
@@ -15,9 +16,10 @@ public final class RequestSender {
   private final CallLimits limits;
   private final ServerHealth health = new ServerHealth();
   private final long started = System.nanoTime();
+  private volatile @Nullable String badCertificate;
 
   public RequestSender(Transport transport, CallLimits limits) {
-    this.transport = new CrudMockTransport(transport);
+    this.transport = transport;
     this.limits = limits;
   }
 
@@ -69,7 +71,10 @@ public final class RequestSender {
     }
     if (health.isDown()) {
       throw unavailable(
-          whatFailed, "the API server is unreachable or overloaded. Check it, then try again.");
+          whatFailed,
+          requireNonNullElse(
+              badCertificate,
+              "the API server is unreachable or overloaded. Check it, then try again."));
     }
     try {
       Transport.Reply reply =
@@ -80,11 +85,16 @@ public final class RequestSender {
       if (Thread.currentThread().isInterrupted()) {
         throw interrupted(whatFailed);
       }
+      Optional<String> certificate = TlsErrors.explainCertificate(e);
+      if (certificate.isPresent()) {
+        badCertificate = certificate.get();
+        health.giveUpFor(Duration.ZERO); // Every other request would meet the same certificate.
+      }
       throw unavailable(
           whatFailed,
-          Throwables.getCausalChain(e).stream().anyMatch(SSLHandshakeException.class::isInstance)
-              ? "the TLS handshake failed. Check the client's certificates, then try again."
-              : "the API server did not answer. Check that it can be reached, then try again.");
+          TlsErrors.explain(e)
+              .orElse(
+                  "the API server did not answer. Check that it can be reached, then try again."));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw interrupted(whatFailed);

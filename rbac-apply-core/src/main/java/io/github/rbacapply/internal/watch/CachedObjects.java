@@ -100,7 +100,7 @@ public final class CachedObjects {
         : List.of(Source.Part.ONE_MANAGERS);
   }
 
-  public Source addSource(ListScope where, Source.Part part, BooleanSupplier synced) {
+  private Source addSource(ListScope where, Source.Part part, BooleanSupplier synced) {
     var source = new Source(this, where, part, synced);
     sources.computeIfAbsent(where, unused -> new CopyOnWriteArrayList<>()).add(source);
     return source;

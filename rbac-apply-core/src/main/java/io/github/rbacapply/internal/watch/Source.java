@@ -57,12 +57,6 @@ public final class Source implements Informer.Sink<ObjectKey> {
     return objects.put(this, ObjectReader.read(where.kind(), object), synced.getAsBoolean());
   }
 
-  /** Takes an object from an informer that says nothing else of its progress. */
-  public void put(Stored stored) {
-    objects.put(this, stored, /* skipsNothing= */ false);
-    version = Math.max(version, OwnWrites.numberOf(stored.resourceVersion(), 0));
-  }
-
   @Override
   public ObjectKey keyOf(JsonObject object) {
     return ObjectReader.read(where.kind(), object).key();
