@@ -203,6 +203,19 @@
           - {kind: ServiceAccount, name: agent, namespace: vec-b}
     findings: [moved-undefined]
 
+- name: a binding does not move without its Role
+  rule: '5.2'
+  operation: move
+  options:
+    moves: {vec-a: vec-b}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: vec-binding, namespace: vec-a}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: vec-role}
+  expected:
+    invalid: true
+
 - name: only names of namespaces change
   rule: '5.3'
   operation: move
@@ -287,7 +300,8 @@
         subjects:
           - {kind: ServiceAccount, name: horizontal-pod-autoscaler, namespace: kube-system}
           - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: 'system:serviceaccounts:kube-system'}
-    findings: [not-moved]
+          - {kind: ServiceAccount, name: agent, namespace: vec-b}
+    findings: []
 
 - name: a pinned account keeps its subjects in both spellings
   rule: '5.5'
@@ -466,7 +480,28 @@
       - apiVersion: v1
         kind: ServiceAccount
         metadata: {name: agent, namespace: vec-b}
-    findings: [accounts-merged]
+    findings: []
+
+- name: accounts with different access do not become one
+  rule: '5.6'
+  operation: move
+  options:
+    moves: {vec-a: vec-b}
+  desired:
+    - apiVersion: v1
+      kind: ServiceAccount
+      metadata: {name: agent, namespace: vec-a}
+    - apiVersion: v1
+      kind: ServiceAccount
+      metadata: {name: agent, namespace: vec-b}
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata: {name: vec-binding}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+      subjects:
+        - {kind: ServiceAccount, name: agent, namespace: vec-a}
+  expected:
+    invalid: true
 
 - name: owner references are dropped
   rule: '5.7'

@@ -47,6 +47,10 @@
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
     findings: []
 
 - name: cluster-scoped resources and URLs stay cluster-wide
@@ -94,6 +98,10 @@
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-binding-cluster-scoped}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
     findings: []
 
 - name: names are kept
@@ -138,6 +146,10 @@
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-binding-cluster-scoped}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
     findings: []
 
 - name: the verb use stays inside
@@ -182,6 +194,10 @@
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-binding-cluster-scoped}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
     findings: []
 
 - name: a subresource has its parent's scope
@@ -226,6 +242,10 @@
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-binding-cluster-scoped}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
     findings: []
 
 - name: the catalogue knows a custom resource
@@ -273,9 +293,13 @@
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-binding-cluster-scoped}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
     findings: []
 
-- name: an unknown resource is never granted cluster-wide
+- name: an unknown resource is refused
   rule: '6.3'
   operation: narrow
   options:
@@ -294,26 +318,184 @@
       subjects:
         - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
   expected:
+    invalid: true
+
+- name: pairs that Kubernetes lacks are passed over
+  rule: '6.3'
+  operation: narrow
+  options:
+    binding: vec-binding
+    namespaces: [vec-a]
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      rules:
+        - {apiGroups: ['', apps, extensions], resources: [deployments, nodes], verbs: [get]}
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata: {name: vec-binding}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  expected:
     objects:
       - apiVersion: rbac.authorization.k8s.io/v1
         kind: ClusterRole
         metadata: {name: vec-role}
         rules:
-          - {apiGroups: [vec.example], resources: [fleets], verbs: [get]}
+          - {apiGroups: ['', apps, extensions], resources: [deployments, nodes], verbs: [get]}
       - apiVersion: rbac.authorization.k8s.io/v1
         kind: RoleBinding
         metadata: {name: vec-binding, namespace: vec-a}
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
-    findings: [scope-unknown]
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata: {name: vec-binding-cluster-scoped}
+        rules:
+          - {apiGroups: [''], resources: [nodes], verbs: [get]}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding-cluster-scoped}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-binding-cluster-scoped}
+        subjects:
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+    findings: []
 
-- name: a wildcard stays inside
+- name: a resource named in any group keeps the groups that have it
+  rule: '6.3'
+  operation: narrow
+  options:
+    binding: vec-binding
+    namespaces: [vec-a]
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      rules:
+        - {apiGroups: ['*'], resources: [nodes, pods], verbs: [get]}
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata: {name: vec-binding}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  expected:
+    objects:
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata: {name: vec-role}
+        rules:
+          - {apiGroups: ['*'], resources: [nodes, pods], verbs: [get]}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {name: vec-binding, namespace: vec-a}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+        subjects:
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata: {name: vec-binding-cluster-scoped}
+        rules:
+          - {apiGroups: [''], resources: [nodes], verbs: [get]}
+          - {apiGroups: [metrics.k8s.io], resources: [nodes], verbs: [get]}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding-cluster-scoped}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-binding-cluster-scoped}
+        subjects:
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+    findings: []
+
+- name: a wildcard over Kubernetes' cluster-scoped resources needs a mode
   rule: '6.4'
   operation: narrow
   options:
     binding: vec-binding
     namespaces: [vec-a]
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      rules:
+        - {apiGroups: [''], resources: ['*'], verbs: [get]}
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata: {name: vec-binding}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  expected:
+    invalid: true
+
+- name: a custom group's wildcard keeps its cluster-scoped resources
+  rule: '6.4'
+  operation: narrow
+  options:
+    binding: vec-binding
+    namespaces: [vec-a]
+    catalog:
+      - {apiGroup: vec.example, resource: fleets, scope: cluster}
+      - {apiGroup: vec.example, resource: agents, scope: namespaced}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      rules:
+        - {apiGroups: [vec.example], resources: ['*'], verbs: [get]}
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata: {name: vec-binding}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  expected:
+    objects:
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata: {name: vec-role}
+        rules:
+          - {apiGroups: [vec.example], resources: ['*'], verbs: [get]}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {name: vec-binding, namespace: vec-a}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+        subjects:
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata: {name: vec-binding-cluster-scoped}
+        rules:
+          - {apiGroups: [vec.example], resources: [fleets, fleets/finalizers, fleets/scale, fleets/status], verbs: [get]}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding-cluster-scoped}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-binding-cluster-scoped}
+        subjects:
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+    findings: [wildcard-expanded]
+
+- name: a wildcard is confined on request
+  rule: '6.4'
+  operation: narrow
+  options:
+    binding: vec-binding
+    namespaces: [vec-a]
+    mode: confine-wildcards
   desired:
     - apiVersion: rbac.authorization.k8s.io/v1
       kind: ClusterRole
@@ -339,6 +521,10 @@
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
     findings: [wildcard-confined]
 
 - name: a wildcard is expanded on request
@@ -384,6 +570,10 @@
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-binding-cluster-scoped}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
     findings: [wildcard-expanded]
 
 - name: Roles only, and what is lost is reported
@@ -473,6 +663,10 @@
         metadata: {name: vec-binding-cluster-scoped}
         rules:
           - {apiGroups: [''], resources: [pods], verbs: [get]}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
     findings: []
 
 - name: a name that a binding refers to gets a number
@@ -529,6 +723,10 @@
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-binding-cluster-scoped}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
     findings: []
 
 - name: metadata is copied, without aggregation labels
@@ -586,9 +784,79 @@
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-binding-cluster-scoped}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata:
+          name: vec-binding
+          labels: {team: x}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
     findings: []
 
-- name: the role is aggregated
+- name: an aggregated role is split by its parts
+  rule: '6.2'
+  operation: narrow
+  options:
+    binding: vec-binding
+    namespaces: [vec-a]
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      aggregationRule:
+        clusterRoleSelectors:
+          - matchLabels: {vec.example/x: 'true'}
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        name: vec-part
+        labels: {vec.example/x: 'true'}
+      rules:
+        - {apiGroups: [''], resources: [pods, nodes], verbs: [get], resourceNames: [x]}
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata: {name: vec-binding}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  expected:
+    objects:
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata: {name: vec-role}
+        aggregationRule:
+          clusterRoleSelectors:
+            - matchLabels: {vec.example/x: 'true'}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata:
+          name: vec-part
+          labels: {vec.example/x: 'true'}
+        rules:
+          - {apiGroups: [''], resources: [pods, nodes], verbs: [get], resourceNames: [x]}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {name: vec-binding, namespace: vec-a}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+        subjects:
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata: {name: vec-binding-cluster-scoped}
+        rules:
+          - {apiGroups: [''], resources: [nodes], verbs: [get], resourceNames: [x]}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding-cluster-scoped}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-binding-cluster-scoped}
+        subjects:
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: vec-binding}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: vec-role}
+    findings: [later-parts]
+
+- name: the role is aggregated and has no part at hand
   rule: '6.7'
   operation: narrow
   options:

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
+import io.github.rbacapply.internal.catalog.Roles;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
@@ -67,8 +68,8 @@ public final class AccessDiff {
             object.key() + " has no namespace. Set a default with Bundle.withDefaultNamespace.");
       }
     }
-    var was = new Roles(before);
-    var is = new Roles(after);
+    var was = Roles.stored(before);
+    var is = Roles.stored(after);
     Predicate<ObjectKey> absent = key -> was.find(key).isEmpty() && is.find(key).isEmpty();
     Predicate<ObjectKey> newlyAggregated =
         key ->

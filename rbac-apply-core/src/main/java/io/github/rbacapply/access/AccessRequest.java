@@ -86,9 +86,6 @@ public final class AccessRequest {
   /**
    * Returns this request inside a namespace; an empty one means none.
    *
-   * <p>A real call for a cluster-scoped resource carries no namespace, so giving it one can yield a
-   * false yes. The exception is a call for one Namespace object, which carries its own name.
-   *
    * @throws IllegalStateException if this request is for a URL
    */
   public AccessRequest in(String namespace) {
@@ -105,6 +102,42 @@ public final class AccessRequest {
   public AccessRequest named(String name) {
     checkState(url.isEmpty(), "A request for a URL has no name.");
     return new AccessRequest(verb, apiGroup, resource, namespace, name, url);
+  }
+
+  /**
+   * Returns this request with the namespace and name that a real call carries.
+   *
+   * <p>A call for a cluster-scoped resource has no namespace, except that one for a single
+   * Namespace is inside that namespace. The verbs {@code bind} and {@code use}, and those that
+   * Kubernetes does not define, keep theirs, since whoever asks for them chooses it. So does a
+   * resource that the catalogue lacks. A {@code deletecollection} has no name.
+   */
+  public AccessRequest asSent(ResourceCatalog catalog) {
+    if (!url.isEmpty()) {
+      return this;
+    }
+    AccessRequest call = verb.equals("deletecollection") ? named("") : this;
+    if (catalog.scopeOf(apiGroup, resource) != ResourceScope.CLUSTER
+        || !SpellingChecks.VERBS.contains(verb)
+        || verb.equals("bind")
+        || verb.equals("use")) {
+      return call;
+    }
+    if (!isForOneNamespace()) {
+      return call.in("");
+    }
+    String own = name.isEmpty() ? namespace : name;
+    return call.in(own).named(own);
+  }
+
+  private boolean isForOneNamespace() {
+    // A named create is a server-side apply, whose path is the object's own.
+    boolean isForAll =
+        Set.of("list", "watch", "deletecollection").contains(verb)
+            || (verb.equals("create") && name.isEmpty());
+    return apiGroup.isEmpty()
+        && Set.of("namespaces", "namespaces/status", "namespaces/finalize").contains(resource)
+        && !isForAll;
   }
 
   /** Returns the verb. */

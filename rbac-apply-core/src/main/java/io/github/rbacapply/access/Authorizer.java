@@ -1,12 +1,12 @@
 package io.github.rbacapply.access;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.collectingAndThen;
 import static java.util.stream.Collectors.toList;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import io.github.rbacapply.internal.catalog.Roles;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
@@ -22,11 +22,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Answers as kube-apiserver's RBAC authorizer would if it held exactly the given objects.
+ * Answers as kube-apiserver's RBAC authorizer would answer {@linkplain AccessRequest#asSent a real
+ * call}, once the given objects are applied and the control plane has filled them in.
  *
- * <p>An aggregated ClusterRole has the rules of the roles that it selects, at any depth, and its
- * own only if it selects none. Members of {@code system:masters} may do anything. Kubernetes'
- * default roles and bindings count only if they are among the objects. Instances are immutable.
+ * <p>An aggregated ClusterRole has the rules of the roles that it selects, at any depth. Members of
+ * {@code system:masters} may do anything. Kubernetes' default roles and bindings count only if they
+ * are among the objects. Instances are immutable.
  *
  * <pre>{@code
  * AccessRequest request = AccessRequest.to("list").onResource("", "pods").in("shop");
@@ -41,6 +42,7 @@ public final class Authorizer {
       Comparator.comparing(bound -> bound.binding().key());
 
   private final Roles roles;
+  private final ResourceCatalog catalog;
   private final ImmutableListMultimap<Subject, BoundRole> boundRoles;
 
   /** One subject's entry in a binding, with the rules of the binding's role. */
@@ -56,8 +58,14 @@ public final class Authorizer {
     }
   }
 
-  private Authorizer(Collection<? extends RbacObject> objects) {
-    roles = new Roles(objects);
+  private Authorizer(
+      Roles roles, ImmutableListMultimap<Subject, BoundRole> boundRoles, ResourceCatalog catalog) {
+    this.roles = roles;
+    this.boundRoles = boundRoles;
+    this.catalog = catalog;
+  }
+
+  private static Authorizer over(Collection<? extends RbacObject> objects, Roles roles) {
     var bindings = new HashMap<ObjectKey, Binding>();
     Iterables.filter(objects, Binding.class)
         .forEach(binding -> bindings.put(binding.key(), binding));
@@ -69,35 +77,53 @@ public final class Authorizer {
         bySubject.put(subject, new BoundRole(binding, subject, rules));
       }
     }
-    boundRoles = bySubject.build();
+    return new Authorizer(roles, bySubject.build(), ResourceCatalog.builtIn());
   }
 
-  /** Returns an authorizer over these objects. Of two with one key, the later counts. */
+  /**
+   * Returns an authorizer over desired objects. Rules beside an {@code aggregationRule} do not
+   * count, since the applier does not write them, except in Kubernetes' own roles. Of two objects
+   * with one key, the later counts.
+   */
   public static Authorizer of(Collection<? extends RbacObject> objects) {
-    return new Authorizer(objects);
+    return over(objects, Roles.desired(objects));
+  }
+
+  /**
+   * Returns an authorizer over objects that were read from a cluster. An aggregated role keeps the
+   * rules that it holds if none of its parts has any, or if it is in a cycle.
+   */
+  public static Authorizer ofStored(Collection<? extends RbacObject> objects) {
+    return over(objects, Roles.stored(objects));
+  }
+
+  /** Returns this authorizer with more scopes known than those of the built-in resources. */
+  public Authorizer knowing(ResourceCatalog more) {
+    return new Authorizer(roles, boundRoles, catalog.plus(more));
   }
 
   /** Returns whether {@code identity} may make {@code request}. */
   public boolean allows(Identity identity, AccessRequest request) {
-    requireNonNull(request, "request");
+    AccessRequest call = request.asSent(catalog);
     return identity.groups().contains(SUPERUSERS)
         || Iterables.any(
             rolesBoundTo(identity),
-            bound -> bound.reaches(request.namespace()) && bound.hasRuleFor(request));
+            bound -> bound.reaches(call.namespace()) && bound.hasRuleFor(call));
   }
 
   /**
    * Answers as {@link #allows} does, and names what grants the request or says why nothing does.
    */
   public Decision explain(Identity identity, AccessRequest request) {
+    AccessRequest call = request.asSent(catalog);
     List<BoundRole> held = rolesBoundTo(identity).stream().sorted(BY_BINDING).toList();
     List<Grant> grants =
         held.stream()
-            .filter(bound -> bound.reaches(request.namespace()))
+            .filter(bound -> bound.reaches(call.namespace()))
             .flatMap(
                 bound ->
                     bound.rules().stream()
-                        .filter(request::isPermittedBy)
+                        .filter(call::isPermittedBy)
                         .map(rule -> new Grant(bound.binding(), bound.subject(), rule)))
             .toList();
     String who =
@@ -109,9 +135,9 @@ public final class Authorizer {
           grants.isEmpty()
               ? "members of " + SUPERUSERS + " may do anything"
               : grants.get(0).toString();
-      return new Decision(who + " may " + request, true, grants, why);
+      return new Decision(who + " may " + call, true, grants, why);
     }
-    return new Decision(who + " may not " + request, false, grants, whyNot(held, request));
+    return new Decision(who + " may not " + call, false, grants, whyNot(held, call));
   }
 
   /**

@@ -8,6 +8,7 @@ import com.google.common.collect.TreeBasedTable;
 import io.github.rbacapply.access.Finding.Code;
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.catalog.ResourceTable;
+import io.github.rbacapply.internal.catalog.Roles;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
@@ -92,7 +93,7 @@ public final class Checks {
   }
 
   private void clusterScopedBehindRoleBindings() {
-    var roles = new Roles(bundle.objects());
+    var roles = Roles.desired(bundle.objects());
     var known = new ArrayList<RbacObject>(BootstrapPolicy.wellKnownRoles());
     known.addAll(bundle.objects());
     var authorizer = Authorizer.of(known);

@@ -44,16 +44,14 @@ public interface Finding {
     NOT_MOVED(Severity.WARNING),
     /** Nothing in the bundle belongs to the namespace that a move starts from. */
     NOTHING_TO_MOVE(Severity.WARNING),
-    /** A move made one account of several, which has the access of them all. */
-    ACCOUNTS_MERGED(Severity.WARNING),
     /** An object lost an owner reference on its way to another namespace. */
     OWNER_REFERENCE_DROPPED(Severity.WARNING),
     /** After narrowing, a wildcard no longer reaches cluster-scoped resources. */
     WILDCARD_CONFINED(Severity.WARNING),
     /** Narrowing spelled out a wildcard's cluster-scoped resources and granted them. */
     WILDCARD_EXPANDED(Severity.WARNING),
-    /** Narrowing kept a resource inside the namespaces because its scope is unknown. */
-    SCOPE_UNKNOWN(Severity.WARNING),
+    /** An aggregated role was narrowed by the parts at hand, and may get others. */
+    LATER_PARTS(Severity.WARNING),
     /** Narrowing to Roles alone could not grant something cluster-scoped. */
     NOT_GRANTED(Severity.WARNING);
 

@@ -15,7 +15,10 @@ public interface ResourceCatalog {
     return Catalog.EMPTY;
   }
 
-  /** Returns the catalogue of the resources that kube-apiserver itself serves or authorises. */
+  /**
+   * Returns the catalogue of the resources that kube-apiserver itself serves or authorises, and of
+   * the metrics API.
+   */
   static ResourceCatalog builtIn() {
     return Catalog.BUILT_IN;
   }

@@ -9,6 +9,8 @@ import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.rewrite.Narrow;
+import io.github.rbacapply.rewrite.Rewritten;
 import java.io.InputStream;
 import java.net.URL;
 import java.nio.file.Path;
@@ -124,6 +126,15 @@ public final class Manifests {
   public ResourceCatalog catalog() {
     var scopes = Maps.transformValues(contents.scopes, Contents.Placed::value);
     return (ResourceCatalog) ((ResourceTable) ResourceCatalog.empty()).plus(scopes, Set.of());
+  }
+
+  /**
+   * Returns the bundle narrowed, knowing the scopes of these manifests' CRDs.
+   *
+   * @throws InvalidInputException as {@link Narrow#applyTo} does
+   */
+  public Rewritten narrow(Narrow narrowing) {
+    return narrowing.knowing(catalog()).applyTo(bundle());
   }
 
   /**

@@ -18,9 +18,9 @@ import java.util.Set;
  *
  * <p>Objects in the old namespace move, and with them every subject that names one of its accounts
  * (as a ServiceAccount, a User or the namespace's Group) and the {@code resourceNames} of rules on
- * {@code namespaces}. What Kubernetes ships stays: its Roles and the bindings to them, its
- * controllers' accounts, and the group of all {@code kube-system} accounts. Instances are
- * immutable.
+ * {@code namespaces}, {@code users} and {@code groups}. What Kubernetes ships stays: its Roles and
+ * the bindings to them, its controllers' accounts, and the group of all {@code kube-system}
+ * accounts. Instances are immutable.
  *
  * <pre>{@code
  * Rewritten moved = Move.of("kube-system", "storage").applyTo(bundle);
@@ -93,7 +93,8 @@ public final class Move {
    * Returns the moved bundle, with findings.
    *
    * @throws InvalidInputException if a namespace is missing (see {@link
-   *     Bundle#withDefaultNamespace}), a pin matches nothing, or an object would land on a
+   *     Bundle#withDefaultNamespace}), a pin matches nothing, a binding would move without its
+   *     Role, accounts with different access would become one, or an object would land on a
    *     different one or on one that Kubernetes ships
    */
   public Rewritten applyTo(Bundle bundle) {

@@ -1,11 +1,12 @@
 package io.github.rbacapply.rewrite;
 
 import com.google.common.collect.Sets;
+import com.google.common.collect.Table;
+import com.google.common.collect.TreeBasedTable;
 import io.github.rbacapply.access.Finding;
 import io.github.rbacapply.access.Finding.Code;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -17,6 +18,7 @@ import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -70,9 +72,9 @@ final class Mover {
         moveRole(role);
       }
       noteBootstrapped(role.key());
-      noteImpersonation(role);
     }
     bundle.objects(Account.class).forEach(this::moveAccount);
+    refuseMergedAccess();
     for (String from : Sets.filter(targets.keySet(), this::leaves)) {
       if (!namespacesMet.contains(from)) {
         String message = "nothing in the bundle belongs to namespace " + from + ".";
@@ -113,23 +115,23 @@ final class Mover {
         destination(key.namespace(), stays(key) || (toRole && stays(binding.roleKey())));
     boolean moves = !namespace.equals(key.namespace());
     if (moves && toRole && bundle.find(binding.roleKey()).isEmpty()) {
-      note(
-          Code.MOVED_UNDEFINED,
-          key,
-          "it moved to %s, but its %s is not in the bundle and did not."
-              .formatted(namespace, binding.roleKey()),
-          "Make sure that the Role exists there, or pin the binding.");
+      problems.add(
+          "%s cannot move to %s: its %s is not in the bundle, so there it would grant nothing, or another Role. Add the Role, or pin the binding."
+              .formatted(key, namespace, binding.roleKey()));
     }
-    List<Subject> subjects =
-        binding.subjects().stream().map(subject -> moveSubject(subject, key)).toList();
+    var subjects = new ArrayList<Subject>();
+    for (Subject subject : binding.subjects()) {
+      if (subject.type() == Subject.Type.GROUP && subject.name().startsWith(GROUP_PREFIX)) {
+        subjects.addAll(moveGroup(subject, key));
+      } else {
+        subjects.add(moveSubject(subject, key));
+      }
+    }
     land(binding.withSubjects(subjects), namespace, key);
     return moves;
   }
 
   private Subject moveSubject(Subject subject, ObjectKey binding) {
-    if (subject.type() == Subject.Type.GROUP) {
-      return subject.name().startsWith(GROUP_PREFIX) ? moveGroup(subject, binding) : subject;
-    }
     ObjectKey account = accountOf(subject).orElse(null);
     if (account == null) {
       return subject;
@@ -151,28 +153,36 @@ final class Mover {
         : Subject.account(namespace, account.name());
   }
 
-  private Subject moveGroup(Subject group, ObjectKey binding) {
+  /** Returns the group, and by name the bundle's accounts that the move takes out of it. */
+  private List<Subject> moveGroup(Subject group, ObjectKey binding) {
     String from = group.name().substring(GROUP_PREFIX.length());
-    String to = destination(from, pinnedSubjects.contains(group));
-    if (to.equals(from)) {
-      return group;
+    if (destination(from, pinnedSubjects.contains(group)).equals(from)) {
+      return List.of(group);
     }
-    if (from.equals(BootstrapPolicy.SYSTEM_NAMESPACE)) {
+    String to = destination(from, from.equals(BootstrapPolicy.SYSTEM_NAMESPACE));
+    var subjects = new ArrayList<>(List.of(Subject.group(GROUP_PREFIX + to)));
+    for (Account account : bundle.objects(Account.class)) {
+      ObjectKey key = account.key();
+      if (key.namespace().equals(from) && !destination(from, stays(key)).equals(to)) {
+        subjects.add(moveSubject(account.asSubject(), binding));
+      }
+    }
+    if (!to.equals(from)) {
+      note(
+          Code.MOVED_UNDEFINED,
+          binding,
+          "%s moved, so every account in %s gets the role, whether or not the bundle defines it."
+              .formatted(group, to),
+          "If that is too many, name the accounts instead, or pin the subject.");
+    } else if (subjects.size() == 1) {
       note(
           Code.NOT_MOVED,
           binding,
-          "%s holds Kubernetes' own accounts and stayed, so accounts that moved are no longer in it."
+          "%s holds Kubernetes' own accounts and stayed, and the bundle defines none that left it."
               .formatted(group),
-          "If they need this role, name them as subjects.");
-      return group;
+          "If accounts in the new namespace need this role, name them as subjects.");
     }
-    note(
-        Code.MOVED_UNDEFINED,
-        binding,
-        "%s moved, so every account in %s gets the role, whether or not the bundle defines it."
-            .formatted(group, to),
-        "If that is too many, name the accounts instead, or pin the subject.");
-    return Subject.group(GROUP_PREFIX + to);
+    return subjects;
   }
 
   private void moveRole(Role role) {
@@ -187,6 +197,9 @@ final class Mover {
             : role;
     if (!moved.equals(role)) {
       role.rules().forEach(rule -> namespacesMet.addAll(rule.resourceNames()));
+    }
+    if (follows) {
+      moved = moved.withRules(moved.rules().stream().map(this::moveIdentities).toList());
     }
     land(moved, namespace, key);
   }
@@ -216,24 +229,61 @@ final class Mover {
     }
   }
 
-  private void noteImpersonation(Role role) {
-    if (pinned.contains(role.key())) {
-      return;
-    }
-    for (Rule rule : role.rules()) {
-      for (String name : Sets.filter(rule.resourceNames(), this::namesWhatMoves)) {
-        String message = "a rule still names " + Text.quoted(name) + ".";
-        note(Code.NOT_MOVED, role.key(), message, "If it should follow the move, change the rule.");
-      }
-    }
+  /** Whoever may impersonate an account or its group still may after the move. */
+  private Rule moveIdentities(Rule rule) {
+    List<String> names = rule.resourceNames().stream().map(this::moveIdentity).toList();
+    return Collections.disjoint(rule.resources(), Set.of("users", "groups", "*"))
+        ? rule
+        : new Rule(
+            rule.verbs(),
+            rule.apiGroups(),
+            rule.resources(),
+            Set.copyOf(names),
+            rule.nonResourceUrls());
   }
 
-  private boolean namesWhatMoves(String userOrGroup) {
-    return userOrGroup.startsWith(GROUP_PREFIX)
-        ? leaves(userOrGroup.substring(GROUP_PREFIX.length()))
-        : accountOf(Subject.user(userOrGroup))
-            .filter(account -> leaves(account.namespace()) && !stays(account))
-            .isPresent();
+  private String moveIdentity(String name) {
+    if (name.startsWith(GROUP_PREFIX)) {
+      String from = name.substring(GROUP_PREFIX.length());
+      boolean stays =
+          from.equals(BootstrapPolicy.SYSTEM_NAMESPACE)
+              || pinnedSubjects.contains(Subject.group(name));
+      return GROUP_PREFIX + destination(from, stays);
+    }
+    return accountOf(Subject.user(name))
+        .map(this::landingOf)
+        .map(account -> Identity.ofAccount(account.namespace(), account.name()).user())
+        .orElse(name);
+  }
+
+  /** Accounts that become one would each get the access of the others. */
+  private void refuseMergedAccess() {
+    Table<ObjectKey, ObjectKey, Set<ObjectKey>> grants = TreeBasedTable.create();
+    for (Account account : bundle.objects(Account.class)) {
+      grants.put(landingOf(account.key()), account.key(), new HashSet<>());
+    }
+    for (Binding binding : bundle.objects(Binding.class)) {
+      for (Subject subject : binding.subjects()) {
+        // An account that only a subject names may be another spelling of the one that it joins.
+        accountOf(subject)
+            .map(account -> grants.get(landingOf(account), account))
+            .ifPresent(bindings -> bindings.add(binding.key()));
+      }
+    }
+    grants
+        .rowMap()
+        .forEach(
+            (account, merged) -> {
+              if (Set.copyOf(merged.values()).size() > 1) {
+                problems.add(
+                    "%s would all become %s, and so get each other's access. Rename or pin one."
+                        .formatted(merged.keySet(), account));
+              }
+            });
+  }
+
+  private ObjectKey landingOf(ObjectKey account) {
+    return ObjectKey.account(destination(account.namespace(), stays(account)), account.name());
   }
 
   private void land(RbacObject object, String namespace, ObjectKey origin) {
@@ -250,12 +300,6 @@ final class Mover {
       problems.add(
           "%s and %s differ, and would both become %s. Rename or pin one."
               .formatted(earlierOrigin, origin, key));
-    } else if (earlier instanceof Account) {
-      note(
-          Code.ACCOUNTS_MERGED,
-          origin,
-          "it and %s both became %s, which has the access of both.".formatted(earlierOrigin, key),
-          "Rename or pin one to keep them apart.");
     }
   }
 

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Lists;
 import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.internal.catalog.Roles;
 import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -12,8 +14,11 @@ import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Rule;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -22,12 +27,11 @@ import java.util.stream.Stream;
  *
  * <p>Afterwards its subjects have the same namespaced access inside the list and, from this
  * binding, none outside it. They keep the cluster-scoped resources and URLs that the role names.
- * Wildcards and resources of unknown scope stay inside the namespaces, with a finding. Other
- * bindings are left as they are. Instances are immutable.
+ * The ClusterRoleBinding stays in the bundle with no subjects, so that an apply revokes what it
+ * granted, with or without an owner. Other bindings are left as they are. Instances are immutable.
  *
  * <pre>{@code
- * Bundle narrowed =
- *     Narrow.of("my-operator", List.of("team-a")).knowing(catalog).applyTo(bundle).bundle();
+ * Bundle narrowed = manifests.narrow(Narrow.of("my-operator", List.of("team-a"))).bundle();
  * }</pre>
  */
 public final class Narrow {
@@ -35,7 +39,9 @@ public final class Narrow {
   public enum Mode {
     /**
      * A RoleBinding to the same ClusterRole in each namespace, and a new ClusterRole and
-     * ClusterRoleBinding for the cluster-scoped part. The default.
+     * ClusterRoleBinding for the cluster-scoped part, which includes the custom resources that a
+     * group's wildcard matches. A wildcard that may match other cluster-scoped resources is
+     * refused, and takes one of the next two modes. The default.
      */
     KEEP_CLUSTER_SCOPED,
     /**
@@ -44,9 +50,12 @@ public final class Narrow {
      * pod, and that {@code *} on {@code *} can still bind cluster-admin.
      */
     EXPAND_WILDCARDS,
+    /** The same as the default, but wildcards reach only into the namespaces. */
+    CONFINE_WILDCARDS,
     /**
      * A Role and a RoleBinding in each namespace, for an install with no cluster rights. Findings
-     * list what could not be granted. The ClusterRole goes if nothing else uses it.
+     * list what could not be granted. The ClusterRoleBinding goes, and so does the ClusterRole if
+     * nothing else uses it.
      */
     ROLES_ONLY
   }
@@ -109,8 +118,8 @@ public final class Narrow {
   }
 
   /**
-   * Returns this narrowing with a ClusterRole at hand that the bundle refers to but does not
-   * define.
+   * Returns this narrowing with a ClusterRole at hand, as the cluster holds it, that the bundle
+   * refers to or aggregates but does not define.
    */
   public Narrow knowing(Role role) {
     return new Narrow(
@@ -118,7 +127,7 @@ public final class Narrow {
         namespaces,
         catalog,
         mode,
-        ImmutableList.<Role>builder().add(role).addAll(otherRoles).build());
+        ImmutableList.<Role>builder().addAll(otherRoles).add(role).build());
   }
 
   /** Returns this narrowing in another mode. */
@@ -127,39 +136,61 @@ public final class Narrow {
   }
 
   /**
-   * Returns the bundle with the binding replaced. New objects are named after the binding, with a
+   * Returns the bundle with the binding narrowed. New objects are named after the binding, with a
    * number added where the bundle or Kubernetes already uses the name.
    *
-   * @throws InvalidInputException if a namespace is missing, the binding is not in the bundle, or
-   *     its role is aggregated or not at hand
+   * @throws InvalidInputException if a namespace is missing, the binding is not in the bundle, the
+   *     role's rules are not at hand, a resource's scope is unknown, or a wildcard needs a mode
    */
   public Rewritten applyTo(Bundle bundle) {
     var wide =
         (Binding) bundle.requireNamespaces().find(binding).orElseThrow(() -> absentFrom(bundle));
-    Role role =
-        Stream.concat(bundle.objects(Role.class).stream(), otherRoles.stream())
-            .filter(candidate -> candidate.key().equals(wide.roleKey()))
-            .findFirst()
-            .orElse(null);
-    if (role == null) {
-      throw new InvalidInputException(
-          "%s cannot be narrowed: the rules of %s are not at hand. Add the role to the bundle, or pass it to Narrow.knowing."
-              .formatted(binding, wide.roleKey()));
+    if (wide.subjects().isEmpty() && hasNarrowedFormIn(bundle, wide)) {
+      throw refusal("it is narrowed already. Narrow it once, to all of the namespaces.");
     }
-    if (role.isAggregated()) {
-      throw new InvalidInputException(
-          "%s cannot be narrowed: %s is aggregated, so its rules can change at any time. Bind its parts, and narrow those bindings."
-              .formatted(binding, role.key()));
+    var atHand = new ArrayList<>(otherRoles);
+    bundle.objects(Role.class).forEach(role -> atHand.add(Roles.asWritten(role)));
+    Roles roles = Roles.stored(atHand);
+    String fix = "to the bundle, or pass it to Narrow.knowing.";
+    Optional<ObjectKey> missing = roles.missingFrom(wide.roleKey());
+    if (missing.isPresent()) {
+      throw refusal("the rules of " + missing.get() + " are not at hand. Add the role " + fix);
     }
-    return new Narrower(bundle, wide, role, namespaces, catalog).run(mode);
+    Role role = roles.find(wide.roleKey()).orElseThrow();
+    Set<Rule> rules = roles.rulesOf(role.key());
+    if (role.isAggregated() && rules.isEmpty()) {
+      throw refusal(role.key() + " is aggregated, and no part of it is at hand. Add each " + fix);
+    }
+    var split = new ScopeSplit(rules, catalog);
+    List<String> undecided = split.undecided(mode);
+    if (!undecided.isEmpty()) {
+      throw new InvalidInputException(Lists.transform(undecided, this::cannotBeNarrowed));
+    }
+    return new Narrower(bundle, wide, role, namespaces, split).run(mode);
+  }
+
+  private static boolean hasNarrowedFormIn(Bundle bundle, Binding wide) {
+    return bundle.objects(Binding.class).stream()
+        .anyMatch(
+            other ->
+                other.key().name().equals(wide.key().name())
+                    && other.roleRef().equals(wide.roleRef())
+                    && !other.subjects().isEmpty());
+  }
+
+  private InvalidInputException refusal(String why) {
+    return new InvalidInputException(cannotBeNarrowed(why));
+  }
+
+  private String cannotBeNarrowed(String why) {
+    return binding + " cannot be narrowed: " + why;
   }
 
   private InvalidInputException absentFrom(Bundle bundle) {
     Stream<ObjectKey> keys = bundle.objects().stream().map(RbacObject::key);
     List<String> names =
         keys.filter(key -> key.kind() == binding.kind()).map(ObjectKey::name).limit(20).toList();
-    return new InvalidInputException(
-        binding + " cannot be narrowed: it is not in the bundle. Name one of " + names + ".");
+    return refusal("it is not in the bundle. Name one of " + names + ".");
   }
 
   @Override

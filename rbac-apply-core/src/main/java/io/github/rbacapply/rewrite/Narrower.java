@@ -4,10 +4,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import io.github.rbacapply.access.Finding;
 import io.github.rbacapply.access.Finding.Code;
-import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.internal.catalog.BootstrapPolicy;
-import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
 import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -23,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** One run of a {@link Narrow} over a bundle. */
@@ -34,20 +30,19 @@ final class Narrower {
   private final Binding wide;
   private final Role role;
   private final Set<String> namespaces;
-  private final ResourceCatalog catalog;
+  private final ScopeSplit split;
   private final List<RbacObject> objects;
   private final List<Finding> findings = new ArrayList<>();
 
   /** Absent roles that bindings refer to count: a new role of that name would be granted. */
   private final Set<ObjectKey> taken = new HashSet<>();
 
-  Narrower(
-      Bundle bundle, Binding wide, Role role, Set<String> namespaces, ResourceCatalog catalog) {
+  Narrower(Bundle bundle, Binding wide, Role role, Set<String> namespaces, ScopeSplit split) {
     this.bundle = bundle;
     this.wide = wide;
     this.role = role;
     this.namespaces = namespaces;
-    this.catalog = catalog;
+    this.split = split;
     this.objects = new ArrayList<>(bundle.objects());
     objects.remove(wide);
     bundle.objects().forEach(object -> taken.add(object.key()));
@@ -55,30 +50,31 @@ final class Narrower {
   }
 
   Rewritten run(Narrow.Mode mode) {
-    List<Rule> clusterScoped = new ArrayList<>(part(Scope.CLUSTER));
-    if (mode == Narrow.Mode.EXPAND_WILDCARDS) {
-      List<Rule> expanded = rules(ResourceTable::expandClusterScoped);
+    List<Rule> clusterScoped = new ArrayList<>(split.named());
+    if (mode == Narrow.Mode.CONFINE_WILDCARDS || mode == Narrow.Mode.ROLES_ONLY) {
+      note(
+          Code.WILDCARD_CONFINED,
+          split.reachingWildcards(),
+          "wildcards now reach only into the namespaces, and no cluster-scoped resource:",
+          "If such a resource is needed, name it in the role.");
+    } else {
+      List<Rule> expanded = split.expanded();
       clusterScoped.addAll(expanded);
       note(
           Code.WILDCARD_EXPANDED,
           expanded,
           "wildcards were spelled out, and stay cluster-wide as",
-          "Review the new ClusterRole: the right to bind roles or to reach nodes/proxy undoes the narrowing. It lacks resources that the catalogue does not list.");
-    } else {
-      note(
-          Code.WILDCARD_CONFINED,
-          part(Scope.WILDCARD),
-          "wildcards now reach only into the namespaces, and no cluster-scoped resource:",
-          "If such a resource is needed, name it in the role.");
+          "Review the new ClusterRole. It lacks resources that the catalogue does not list.");
     }
-    note(
-        Code.SCOPE_UNKNOWN,
-        part(Scope.UNKNOWN),
-        "resources of unknown scope are granted only inside the namespaces:",
-        "If one is cluster-scoped, supply its CRD or the cluster's discovery."
-            + (catalog.unavailable().isEmpty()
-                ? ""
-                : " Discovery failed for " + catalog.unavailable() + "."));
+    if (role.isAggregated()) {
+      findings.add(
+          Finding.of(
+              Code.LATER_PARTS,
+              wide.key(),
+              "%s is aggregated, and was narrowed by the parts at hand. Other parts will grant nothing cluster-wide."
+                  .formatted(role.key()),
+              "When it gets another part, narrow it again with that part at hand."));
+    }
     if (mode == Narrow.Mode.ROLES_ONLY) {
       note(
           Code.NOT_GRANTED,
@@ -89,6 +85,8 @@ final class Narrower {
     } else {
       grantClusterWide(clusterScoped);
       grantWithClusterRole();
+      // Merely left out, it would go on granting everywhere unless an owner pruned it.
+      objects.add(wide.withSubjects(List.of()));
     }
     return new Rewritten(Bundle.of(objects), findings);
   }
@@ -110,7 +108,7 @@ final class Narrower {
   }
 
   private void grantWithRoles() {
-    List<Rule> rules = rules(ResourceTable::withinNamespace);
+    List<Rule> rules = split.withinNamespace();
     if (!rules.isEmpty()) {
       for (String namespace : namespaces) {
         String name = freeName(wide.key().name(), namespace, Kind.ROLE, Kind.ROLE_BINDING);
@@ -159,15 +157,6 @@ final class Narrower {
         return name;
       }
     }
-  }
-
-  private List<Rule> part(Scope scope) {
-    return rules((scopes, rule) -> scopes.partOf(rule, scope));
-  }
-
-  private List<Rule> rules(BiFunction<ResourceTable, Rule, List<Rule>> split) {
-    var scopes = (ResourceTable) catalog;
-    return role.rules().stream().flatMap(rule -> split.apply(scopes, rule).stream()).toList();
   }
 
   private void note(Code code, List<Rule> rules, String lead, String fix) {

@@ -22,6 +22,8 @@ class AccessDiffTest {
   private static final Rule PODS = Rule.onResource("", "pods", "get");
   private static final Rule NODES = Rule.onResource("", "nodes", "get");
   private static final Role ROLE = Role.of(ObjectKey.clusterRole("r"), PODS, NODES);
+  private static final ResourceCatalog NO_CLUSTER_SCOPE =
+      ResourceCatalog.empty().with("", "nodes", ResourceScope.NAMESPACED);
 
   private static Binding bind(String namespace, Subject... subjects) {
     return Binding.of(
@@ -136,10 +138,9 @@ class AccessDiffTest {
           List.of(
               ROLE.withRules(RandomRules.rules(random, 2)),
               bind(random.nextBoolean() ? "" : "a", AGENT));
-      List<AccessChange> gained =
-          AccessDiff.between(before, after, ResourceCatalog.empty()).gained();
-      var was = Authorizer.of(before);
-      var is = Authorizer.of(after);
+      List<AccessChange> gained = AccessDiff.between(before, after, NO_CLUSTER_SCOPE).gained();
+      var was = Authorizer.of(before).knowing(NO_CLUSTER_SCOPE);
+      var is = Authorizer.of(after).knowing(NO_CLUSTER_SCOPE);
       List<AccessRequest> fresh =
           RandomRules.REQUESTS.stream()
               .flatMap(

@@ -12,6 +12,7 @@ import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Subject;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -126,18 +127,74 @@ class AuthorizerTest {
   }
 
   @Test
-  void allows_aggregation_followsPartsThroughCyclesAndDropsOwnRules() {
-    Role top = aggregate("r", "top", "mid", Rule.onResource("", "secrets", "get"));
+  void allows_aggregation_followsPartsThroughCycles() {
     Role leaf =
         Role.of(ObjectKey.clusterRole("leaf"), GET_PODS)
             .withMetadata(Metadata.NONE.withLabel("tier", "top"));
-    var authorizer = of(top, aggregate("mid", "mid", "top"), leaf, everywhere(AGENT));
-    assertThat(authorizer.allows(ME, POD)).isTrue();
-    assertThat(authorizer.allows(ME, AccessRequest.to("get").onResource("", "secrets"))).isFalse();
     assertThat(
-            of(top, everywhere(AGENT))
-                .allows(ME, AccessRequest.to("get").onResource("", "secrets")))
+            of(
+                    aggregate("r", "top", "mid"),
+                    aggregate("mid", "mid", "top"),
+                    leaf,
+                    everywhere(AGENT))
+                .allows(ME, POD))
         .isTrue();
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "no part,none,true",
+    "a part with no rules,empty,true",
+    "a part with rules,full,false",
+    "a cycle,cycle,true"
+  })
+  void rulesBesideAggregation_countOnlyWhereAServerKeepsThem(
+      String title, String part, boolean kept) {
+    Role full =
+        Role.of(ObjectKey.clusterRole("full"), Rule.onResource("", "secrets", "get"))
+            .withMetadata(Metadata.NONE.withLabel("tier", "mid"));
+    var objects =
+        new ArrayList<RbacObject>(
+            List.of(aggregate("r", "top", "mid", GET_PODS), everywhere(AGENT)));
+    objects.addAll(
+        switch (part) {
+          case "empty" -> List.of(full.withRules(List.of()));
+          case "full" -> List.of(full);
+          case "cycle" -> List.of(full, aggregate("mid", "mid", "top"));
+          default -> List.<Role>of();
+        });
+    assertThat(Authorizer.ofStored(objects).allows(ME, POD)).isEqualTo(kept);
+    assertThat(Authorizer.of(objects).allows(ME, POD)).isFalse();
+  }
+
+  @Test
+  void kubernetesOwnAggregatedRole_countsAsGiven() {
+    Binding viewer = everywhere(AGENT).withRoleRef(RoleRef.clusterRole("view"));
+    assertThat(of(aggregate("view", "top", "mid", GET_PODS), viewer).allows(ME, POD)).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "get,'',nodes,'',false",
+    "impersonate,'',users,ann,false",
+    "get,x.io,widgets,'',false",
+    "list,'',namespaces,'',false",
+    "create,'',namespaces,'',false",
+    "get,'',namespaces,b,false",
+    "get,'',namespaces,a,true",
+    "get,'',namespaces,'',true",
+    "bind,rbac.authorization.k8s.io,clusterroles,view,true",
+    "use,x.io,widgets,'',true",
+    "drain,'',nodes,'',true"
+  })
+  void allows_clusterScopedThroughARoleBinding_onlyWhereARealCallHasItsNamespace(
+      String verb, String group, String resource, String name, boolean allowed) {
+    var authorizer =
+        of(Role.of(READER.key(), Rule.onResource("*", "*", "*")), inside("a"))
+            .knowing(ResourceCatalog.empty().with("x.io", "widgets", ResourceScope.CLUSTER));
+    AccessRequest request = AccessRequest.to(verb).onResource(group, resource).named(name).in("a");
+    assertThat(authorizer.allows(ME, request)).isEqualTo(allowed);
+    assertThat(authorizer.explain(ME, request).isAllowed()).isEqualTo(allowed);
   }
 
   @Test

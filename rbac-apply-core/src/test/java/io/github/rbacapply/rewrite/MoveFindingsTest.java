@@ -51,19 +51,21 @@ class MoveFindingsTest {
       delimiter = '|',
       textBlock =
           """
-      an account that moves | system:serviceaccount:kube-system:app            | not-moved
-      an account elsewhere  | system:serviceaccount:other:app                  | ''
-      an account that stays | system:serviceaccount:kube-system:job-controller | ''
-      the namespace's group | system:serviceaccounts:kube-system               | not-moved
-      another group         | system:serviceaccounts:other                     | ''
-      a person              | ann                                              | ''
+      an account that moves | serviceaccount:kube-system:app            | serviceaccount:new:app
+      an account elsewhere  | serviceaccount:other:app                  | serviceaccount:other:app
+      an account that stays | serviceaccount:kube-system:job-controller | serviceaccount:kube-system:job-controller
+      a group that moves    | serviceaccounts:old                       | serviceaccounts:newer
+      kube-system's group   | serviceaccounts:kube-system               | serviceaccounts:kube-system
+      another group         | serviceaccounts:other                     | serviceaccounts:other
       """)
-  void ruleThatNamesAnIdentity_isReportedIfThatMoves(String title, String name, String finding) {
-    Role role =
-        Role.of(
-            ObjectKey.clusterRole("r"), Rule.onResource("", "users", "impersonate").named(name));
-    assertThat(String.join(" ", findings(MOVE, role))).isEqualTo(finding);
-    assertThat(findings(MOVE.pinning(role.key()), role)).isEmpty();
+  void ruleThatNamesAnIdentity_followsItUnlessPinned(String title, String before, String after) {
+    Rule rule = Rule.onResources("", List.of("users", "groups"), "impersonate");
+    Role role = Role.of(ObjectKey.clusterRole("r"), rule.named("system:" + before));
+    Move move = MOVE.and("old", "newer");
+    assertThat(move.applyTo(Bundle.of(role)).bundle().objects())
+        .containsExactly(Role.of(role.key(), rule.named("system:" + after)));
+    assertThat(move.pinning(role.key()).applyTo(Bundle.of(role)).bundle().objects())
+        .containsExactly(role);
   }
 
   @Test

@@ -97,7 +97,7 @@ class MoveTest {
         .containsExactly("ServiceAccount/new/agent", "RoleBinding/kube-system/b");
     assertThat(subjects(moved))
         .containsExactlyInAnyOrder(Subject.account("new", "agent"), autoscaler, group);
-    assertThat(codes(moved)).containsExactly(Code.NOT_MOVED);
+    assertThat(codes(moved)).isEmpty();
     assertThatThrownBy(
             () ->
                 Move.of("old", "kube-system")
@@ -165,22 +165,45 @@ class MoveTest {
 
   @Test
   void undefinedReferences_giveFindings() {
-    assertThat(codes(MOVE.applyTo(Bundle.of(BINDING))))
-        .containsExactly(Code.MOVED_UNDEFINED, Code.MOVED_UNDEFINED);
+    assertThat(codes(MOVE.applyTo(Bundle.of(ROLE, BINDING)))).containsExactly(Code.MOVED_UNDEFINED);
     assertThat(codes(Move.of("odl", "new").applyTo(INSTALL))).containsExactly(Code.NOTHING_TO_MOVE);
-    Role impersonator =
-        Role.of(
-            ObjectKey.clusterRole("i"),
-            Rule.onResource("", "groups", "impersonate").named("system:serviceaccounts:old"));
-    assertThat(codes(MOVE.applyTo(Bundle.of(AGENT, impersonator)))).containsExactly(Code.NOT_MOVED);
+  }
+
+  @Test
+  void bindingWithoutItsRole_isRefusedUnlessPinned() {
+    Bundle bundle = Bundle.of(AGENT, BINDING);
+    assertThatThrownBy(() -> MOVE.applyTo(bundle))
+        .hasMessageContainingAll("RoleBinding/old/b cannot move", "Role/old/r is not in");
+    assertThat(keys(MOVE.pinning(BINDING.key()).applyTo(bundle))).contains("RoleBinding/old/b");
+  }
+
+  @Test
+  void accountThatTheMoveTakesOutOfItsGroup_isNamed() {
+    Subject system = Subject.group("system:serviceaccounts:kube-system");
+    Move out = Move.of("kube-system", "new");
+    assertThat(subjects(out.applyTo(Bundle.of(Account.of("kube-system", "agent"), wide(system)))))
+        .containsExactlyInAnyOrder(system, Subject.account("new", "agent"));
+    assertThat(codes(out.applyTo(Bundle.of(wide(system))))).containsExactly(Code.NOT_MOVED);
+    Bundle grouped = Bundle.of(AGENT, wide(Subject.group("system:serviceaccounts:old")));
+    assertThat(subjects(MOVE.pinning(AGENT.key()).applyTo(grouped)))
+        .containsExactlyInAnyOrder(Subject.group("system:serviceaccounts:new"), AGENT.asSubject());
+  }
+
+  @Test
+  void accountsWithDifferentAccess_doNotBecomeOne() {
+    Account other = Account.of("new", "agent");
+    assertThatThrownBy(() -> MOVE.applyTo(Bundle.of(AGENT, other, wide(other.asSubject()))))
+        .hasMessageContainingAll("ServiceAccount/old/agent", "each other's access");
+    Bundle alike = Bundle.of(AGENT, other, wide(AGENT.asSubject(), other.asSubject()));
+    assertThat(MOVE.applyTo(alike).bundle()).isEqualTo(Bundle.of(other, wide(other.asSubject())));
   }
 
   @Test
   void landingOnOneName_isRefusedUnlessEqual() {
     assertThatThrownBy(() -> MOVE.applyTo(Bundle.of(ROLE, Role.of(ObjectKey.role("new", "r")))))
         .hasMessageContainingAll("Role/old/r", "both become Role/new/r");
-    assertThat(codes(MOVE.applyTo(Bundle.of(AGENT, Account.of("new", "agent")))))
-        .containsExactly(Code.ACCOUNTS_MERGED);
+    assertThat(keys(MOVE.applyTo(Bundle.of(AGENT, Account.of("new", "agent")))))
+        .containsExactly("ServiceAccount/new/agent");
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.github.rbacapply.rewrite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Authorizer;
@@ -13,8 +14,10 @@ import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.access.RandomRules;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.internal.discovery.DiscoveryDocument;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
@@ -23,10 +26,12 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Subject;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class NarrowTest {
@@ -38,6 +43,8 @@ class NarrowTest {
   private static final Binding WIDE =
       Binding.of(ObjectKey.clusterRoleBinding("b"), RoleRef.clusterRole("r"), AGENT);
   private static final Narrow NARROW = Narrow.of("b", List.of("a"));
+  private static final ResourceCatalog CUSTOM =
+      ResourceCatalog.empty().with("x.io", "widgets", ResourceScope.CLUSTER);
 
   private static List<String> keys(Rewritten result) {
     return result.bundle().objects().stream().map(object -> object.key().toString()).toList();
@@ -64,6 +71,11 @@ class NarrowTest {
     for (int i = 0; i < 150; i++) {
       List<Rule> rules = RandomRules.rules(random, 4);
       Bundle wide = Bundle.of(ROLE.withRules(rules), WIDE);
+      if (mode == Narrow.Mode.KEEP_CLUSTER_SCOPED
+          && rules.stream().anyMatch(NarrowTest::needsAMode)) {
+        assertThatThrownBy(() -> NARROW.applyTo(wide)).hasMessageContaining("a wildcard may match");
+        continue;
+      }
       Bundle narrow = NARROW.with(mode).applyTo(wide).bundle();
       var before = Authorizer.of(wide.objects());
       var after = Authorizer.of(narrow.objects());
@@ -76,8 +88,8 @@ class NarrowTest {
             || (request.apiGroup().isEmpty() && request.resource().startsWith("nodes"))) {
           boolean kept =
               switch (mode) {
-                case KEEP_CLUSTER_SCOPED -> named.allows(ME, request);
-                case EXPAND_WILDCARDS -> before.allows(ME, request);
+                case CONFINE_WILDCARDS -> named.allows(ME, request);
+                case KEEP_CLUSTER_SCOPED, EXPAND_WILDCARDS -> before.allows(ME, request);
                 case ROLES_ONLY -> false;
               };
           assertThat(after.allows(ME, request)).as("%s under %s", request, rules).isEqualTo(kept);
@@ -96,10 +108,14 @@ class NarrowTest {
     }
   }
 
+  private static boolean needsAMode(Rule rule) {
+    return !rule.equals(withoutWildcards(rule)) && !rule.apiGroups().equals(Set.of("apps"));
+  }
+
   private static Rule withoutWildcards(Rule rule) {
     return new Rule(
         rule.verbs(),
-        Sets.difference(rule.apiGroups(), Set.of("*")),
+        rule.apiGroups(),
         Sets.filter(rule.resources(), name -> !name.startsWith("*")),
         rule.resourceNames(),
         rule.nonResourceUrls());
@@ -111,6 +127,7 @@ class NarrowTest {
         .containsExactly(
             "ClusterRole/b-cluster-scoped",
             "ClusterRole/r",
+            "ClusterRoleBinding/b",
             "ClusterRoleBinding/b-cluster-scoped",
             "RoleBinding/a/b");
     Binding dangling =
@@ -119,30 +136,97 @@ class NarrowTest {
         .containsExactly(
             "ClusterRole/b-cluster-scoped-2",
             "ClusterRole/r",
+            "ClusterRoleBinding/b",
             "ClusterRoleBinding/b-cluster-scoped-2",
             "RoleBinding/a/b",
             "RoleBinding/a/b-2");
   }
 
+  private static Bundle granting(String groups, String resources, String verb) {
+    var rule =
+        new Rule(
+            Set.of(verb),
+            Set.copyOf(Splitter.on(' ').splitToList(groups.replace("core", ""))),
+            Set.copyOf(Splitter.on(' ').splitToList(resources)),
+            Set.of(),
+            Set.of());
+    return Bundle.of(Role.of(ROLE.key(), rule), WIDE);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      # case                          | groups    | resources      | refusal
+      a custom resource               | y.io      | gadgets/status | the scope of gadgets.y.io is
+      one more in a known group       | x.io      | gadgets        | the scope of gadgets.x.io is
+      a built-in name in another group | core x.io | nodes          | the scope of nodes.x.io is
+      a new resource of Kubernetes    | apps      | gadgets        | the scope of gadgets.apps is
+      any group                       | *         | gadgets        | the scope of gadgets.* is
+      everything                      | *         | *              | CONFINE_WILDCARDS
+      a subresource of everything     | *         | */scale        | CONFINE_WILDCARDS
+      all of the core group           | core      | *              | CONFINE_WILDCARDS
+      all of an unknown group         | y.io      | *              | CONFINE_WILDCARDS
+      """)
+  void whatOnlyTheCallerKnows_isRefused(String title, String groups, String resources, String why) {
+    assertThatThrownBy(() -> NARROW.knowing(CUSTOM).applyTo(granting(groups, resources, "get")))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContainingAll("ClusterRoleBinding/b cannot be narrowed", why);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      # case                    | groups          | resources           | verb | stays cluster-wide
+      a product of groups       | core apps x.io  | widgets             | get  | [get widgets in x.io]
+      a group that is gone      | apps extensions | deployments         | get  | []
+      a resource that is gone   | policy          | podsecuritypolicies | get  | []
+      use works in a namespace  | y.io            | gadgets             | use  | []
+      any group                 | *               | widgets pods        | get  | [get widgets in x.io]
+      not a namespaced namesake | *               | nodes               | get  | [get nodes, get nodes in metrics.k8s.io]
+      all of a namespaced group | apps batch      | *                   | get  | []
+      all of a custom group     | x.io            | */status            | get  | [get widgets/status in x.io]
+      """)
+  void whatTheCatalogueSettles_needsNoMode(
+      String title, String groups, String resources, String verb, String stays) {
+    Narrow narrow = NARROW.knowing(CUSTOM.with("z.io", "nodes", ResourceScope.NAMESPACED));
+    Bundle result = narrow.applyTo(granting(groups, resources, verb)).bundle();
+    assertThat(Authorizer.of(result.objects()).rulesOf(ME, "")).hasToString(stays);
+  }
+
   @Test
-  void wildcardsAndUnknownScopes_stayInsideWithFindings() {
+  void groupWhoseDiscoveryFailed_isRefusedAndNamed() {
+    Narrow narrow = NARROW.knowing(DiscoveryDocument.unavailable("/apis/y.io/v1").catalog());
+    assertThatThrownBy(() -> narrow.applyTo(granting("y.io", "gadgets", "get")))
+        .hasMessageContainingAll("Discovery failed for [y.io/v1]", "ResourceCatalog.with");
+    assertThatThrownBy(
+            () -> narrow.with(Narrow.Mode.EXPAND_WILDCARDS).applyTo(granting("*", "*", "get")))
+        .hasMessageContaining("Discovery failed for [y.io/v1]");
+  }
+
+  @Test
+  void narrowedBinding_isNotNarrowedAgain() {
+    Bundle narrow = NARROW.applyTo(Bundle.of(ROLE, WIDE)).bundle();
+    assertThatThrownBy(() -> Narrow.of("b", List.of("c")).applyTo(narrow))
+        .hasMessageContaining("narrowed already");
+  }
+
+  @Test
+  void aggregatedRole_needsKubernetesOwnPartsAtHand() {
+    var selector = Selector.of("rbac.authorization.k8s.io/aggregate-to-view", "true");
     Bundle bundle =
-        Bundle.of(
-            ROLE.withRules(
-                List.of(
-                    Rule.onResource("*", "*", "get"), Rule.onResource("x.io", "widgets", "list"))),
-            WIDE);
-    Rewritten result = NARROW.applyTo(bundle);
-    assertThat(keys(result)).containsExactly("ClusterRole/r", "RoleBinding/a/b");
-    assertThat(result.findings())
-        .map(Finding::code)
-        .containsExactly(Code.WILDCARD_CONFINED, Code.SCOPE_UNKNOWN);
-    Rewritten informed =
-        NARROW
-            .knowing(ResourceCatalog.empty().with("x.io", "widgets", ResourceScope.CLUSTER))
-            .applyTo(bundle);
-    assertThat(informed.bundle().objects(Role.class).get(0).rules())
-        .containsExactly(Rule.onResource("x.io", "widgets", "list"));
+        Bundle.of(new Role(ROLE.key(), Metadata.NONE, Set.of(), Set.of(selector)), WIDE);
+    assertThatThrownBy(() -> NARROW.applyTo(bundle))
+        .hasMessageContaining("ClusterRole/system:aggregate-to-view are not at hand");
+    Role part =
+        Role.of(ObjectKey.clusterRole("system:aggregate-to-view"), NODES, PODS)
+            .withMetadata(new Metadata(selector.matchLabels(), Map.of(), Set.of()));
+    Rewritten result = NARROW.knowing(part).applyTo(bundle);
+    assertThat(Authorizer.of(result.bundle().objects()).rulesOf(ME, "")).containsExactly(NODES);
+    assertThat(result.findings()).map(Finding::code).containsExactly(Code.LATER_PARTS);
   }
 
   @Test

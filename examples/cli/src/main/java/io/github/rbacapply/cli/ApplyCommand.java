@@ -1,6 +1,8 @@
 package io.github.rbacapply.cli;
 
+import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.merge.Policy;
 import io.kubernetes.client.openapi.ApiClient;
 import java.util.concurrent.Callable;
@@ -28,7 +30,7 @@ final class ApplyCommand implements Callable<Integer> {
   public Integer call() {
     Policy policy = choices.policy();
     Supplier<ApiClient> client = cluster.connect(terminal);
-    Desired desired = input.load(terminal, () -> LiveCatalog.read(client.get(), terminal));
+    Desired desired = input.load(terminal, () -> LiveCatalog.read(client.get()));
     input.refuseEmptyInputs(policy, desired);
     desired.findings().forEach(terminal::note);
     RbacApplier applier =
@@ -37,11 +39,9 @@ final class ApplyCommand implements Callable<Integer> {
             .listener(new Progress(terminal))
             .build()
             .withPolicy(defaults -> policy);
-    int status =
-        new Results(terminal, output, desired.findings()).print(applier.apply(desired.bundle()));
+    Report report = applier.apply(desired.bundle());
+    int status = new Results(terminal, output, desired.findings()).print(report);
     return Math.max(
-        status,
-        WideBindings.report(
-            input.narrowedAway(desired), cluster.applier(client.get()).build(), terminal));
+        status, input.reportStillWide(report.outcomes().stream().map(Outcome::change), terminal));
   }
 }

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.manifest.Manifests;
+import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
@@ -17,7 +20,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +32,9 @@ import picocli.CommandLine.Option;
 final class InputOptions {
   static final Path STANDARD_INPUT = Path.of("-");
   private static final Pattern MANIFEST_NAME = Pattern.compile("(?is)[^.].*\\.(ya?ml|json)");
+  private static final Pattern SCOPE =
+      Pattern.compile(
+          "(?<resource>[^.*/=]++)\\.?(?<group>[^*/=]*)=(?<scope>(?i)cluster|namespaced)");
 
   @Option(
       names = {"-f", "--filename"},
@@ -56,6 +64,24 @@ final class InputOptions {
           "Confine a ClusterRoleBinding to these namespaces, keeping its cluster-scoped part. Repeatable.")
   List<String> narrowings = new ArrayList<>();
 
+  @Option(
+      names = "--wildcards",
+      paramLabel = "confine|expand",
+      description =
+          "Whether --narrow confines wildcards to the namespaces, or keeps the cluster-scoped resources that they match.")
+  @Nullable Wildcards wildcards;
+
+  @Option(
+      names = "--scope",
+      paramLabel = "RESOURCE.GROUP=SCOPE",
+      description = "Say that a resource's scope is cluster or namespaced. Repeatable.")
+  List<String> scopes = new ArrayList<>();
+
+  enum Wildcards {
+    CONFINE,
+    EXPAND
+  }
+
   private @Nullable String emptyPipe;
 
   Desired load(Terminal terminal) {
@@ -73,7 +99,10 @@ final class InputOptions {
             : ResourceCatalog.builtIn().plus(discovery.get());
     var desired =
         new Desired(
-            bundle, known.plus(manifests.catalog()), List.of(), manifests.warnings().size());
+            bundle,
+            withScopes(known.plus(manifests.catalog())),
+            List.of(),
+            manifests.warnings().size());
     Move move = null;
     for (String pair : moves) {
       Assignment parts = Assignment.parse(pair, "--move takes OLD=NEW");
@@ -90,20 +119,65 @@ final class InputOptions {
       List<String> namespaces = Stream.of(parts.right().split(",", -1)).map(String::strip).toList();
       desired =
           desired.rewritten(
-              Narrow.of(parts.left(), namespaces).knowing(desired.catalog())::applyTo);
+              Narrow.of(parts.left(), namespaces).knowing(desired.catalog()).with(mode())::applyTo);
     }
     return desired;
   }
 
-  /** Returns the ClusterRoleBindings that {@code --narrow} took out of the bundle. */
-  List<ObjectKey> narrowedAway(Desired desired) {
-    return narrowings.stream()
-        .map(
-            narrowing ->
-                ObjectKey.clusterRoleBinding(
-                    Assignment.parse(narrowing, "--narrow takes BINDING=NS,NS").left()))
-        .filter(key -> desired.bundle().find(key).isEmpty())
-        .toList();
+  private Narrow.Mode mode() {
+    if (wildcards == null) {
+      return Narrow.Mode.KEEP_CLUSTER_SCOPED;
+    }
+    return switch (wildcards) {
+      case CONFINE -> Narrow.Mode.CONFINE_WILDCARDS;
+      case EXPAND -> Narrow.Mode.EXPAND_WILDCARDS;
+    };
+  }
+
+  private ResourceCatalog withScopes(ResourceCatalog known) {
+    ResourceCatalog catalog = known;
+    for (String given : scopes) {
+      Matcher parts = SCOPE.matcher(given);
+      if (!parts.matches()) {
+        throw new InvalidInputException(
+            "--scope takes RESOURCE.GROUP=cluster or RESOURCE.GROUP=namespaced, not \""
+                + given
+                + "\".");
+      }
+      catalog =
+          catalog.with(
+              parts.group("group"),
+              parts.group("resource"),
+              ResourceScope.valueOf(parts.group("scope").toUpperCase(Locale.ROOT)));
+    }
+    return catalog;
+  }
+
+  /**
+   * Reports each narrowed binding that keeps subjects, as one does that is shared or additive, and
+   * returns the exit status.
+   */
+  int reportStillWide(Stream<Change> changes, Terminal terminal) {
+    List<ObjectKey> narrowed =
+        narrowings.stream()
+            .map(narrowing -> Assignment.parse(narrowing, "--narrow takes BINDING=NS,NS").left())
+            .map(ObjectKey::clusterRoleBinding)
+            .toList();
+    List<Change> wide =
+        changes
+            .filter(change -> narrowed.contains(change.key()))
+            .filter(
+                change ->
+                    change.after().orElse(null) instanceof Binding binding
+                        && !binding.subjects().isEmpty())
+            .toList();
+    wide.forEach(
+        change ->
+            terminal.note(
+                "error: "
+                    + change.key()
+                    + " still grants its role in every namespace. Remove its subjects, or delete it."));
+    return wide.isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 
   /** A command that failed leaves no output, and all that it was to write would be pruned. */

@@ -13,18 +13,9 @@ final class LiveCatalog {
   private LiveCatalog() {}
 
   /** Fails if the cluster does not answer: narrowing without it could take access away. */
-  static ResourceCatalog read(ApiClient client, Terminal terminal) {
+  static ResourceCatalog read(ApiClient client) {
     try {
-      ResourceCatalog catalog = Discovery.read(OfficialClient.cluster(client));
-      catalog
-          .unavailable()
-          .forEach(
-              group ->
-                  terminal.note(
-                      "warning: discovery of "
-                          + group
-                          + " failed, so the scope of its resources may be unknown."));
-      return catalog;
+      return Discovery.read(OfficialClient.cluster(client));
     } catch (IOException e) {
       throw new UncheckedIOException(
           "--narrow needs discovery, and nothing was changed: " + e.getMessage(), e);

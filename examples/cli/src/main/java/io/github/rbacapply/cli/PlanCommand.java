@@ -6,13 +6,11 @@ import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.InvalidInputException;
-import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Stored;
 import io.kubernetes.client.openapi.ApiClient;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,24 +44,19 @@ final class PlanCommand implements Callable<Integer> {
     Policy policy = choices.policy();
     Desired desired;
     Plan plan;
-    Function<List<ObjectKey>, Integer> reportWide;
     if (actual == null) {
       Supplier<ApiClient> client = cluster.connect(terminal);
-      desired = input.load(terminal, () -> LiveCatalog.read(client.get(), terminal));
+      desired = input.load(terminal, () -> LiveCatalog.read(client.get()));
       plan =
           cluster
               .applier(client.get())
               .build()
               .withPolicy(defaults -> policy)
               .plan(desired.bundle());
-      reportWide =
-          keys -> WideBindings.report(keys, cluster.applier(client.get()).build(), terminal);
     } else {
       List<Stored> stored = readActual(actual);
       desired = input.load(terminal);
       plan = Merge.bundle(desired.bundle(), stored, policy);
-      reportWide =
-          keys -> WideBindings.report(keys, stored.stream().map(Stored::object).toList(), terminal);
     }
     input.refuseEmptyInputs(policy, desired);
     desired.findings().forEach(terminal::note);
@@ -72,14 +65,7 @@ final class PlanCommand implements Callable<Integer> {
             ? AccessDiff.between(List.of(), List.of())
             : AccessDiff.between(plan.before(), plan.after(), desired.catalog());
     int status = new Results(terminal, output, desired.findings()).print(plan, access);
-    List<ObjectKey> unpruned =
-        input.narrowedAway(desired).stream()
-            .filter(
-                key ->
-                    plan.changes().stream()
-                        .noneMatch(change -> change.key().equals(key) && change.after().isEmpty()))
-            .toList();
-    return Math.max(status, reportWide.apply(unpruned));
+    return Math.max(status, input.reportStillWide(plan.changes().stream(), terminal));
   }
 
   private List<Stored> readActual(Path file) {

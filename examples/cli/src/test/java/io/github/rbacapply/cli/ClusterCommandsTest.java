@@ -91,17 +91,28 @@ class ClusterCommandsTest {
   }
 
   @Test
-  void narrow_wideBindingThatIsNotOurs_isAnErrorUntilItIsGone() {
+  void narrow_emptiesTheWideBinding_orIsAnError() {
     String wide =
         (CLUSTER_ROLE + binding("ann").replace("Role", "ClusterRole")).replace("reader", namespace);
-    assertThat(run(wide, "apply").status()).isZero();
+    run(wide, "apply").exited(0);
     for (String command : List.of("plan", "apply")) {
-      Run run = run(wide, command + " --owner NS --narrow NSs=NS");
-      assertThat(run.status()).isEqualTo(1);
-      assertThat(run.err()).contains("ClusterRoleBinding/" + namespace + "s still grants");
+      assertThat(run(wide, command + " --subjects additive --narrow NSs=NS").exited(1).err())
+          .contains("ClusterRoleBinding/" + namespace + "s still grants");
     }
-    assertThat(run(wide, "apply --owner NS --adopt force").status()).isZero();
-    assertThat(run(wide, "apply --owner NS --narrow NSs=NS").err()).doesNotContain("still grants");
+    assertThat(run(wide, "apply --narrow NSs=NS").exited(0).out())
+        .contains("ClusterRoleBinding/" + namespace + "s (-User ann)");
+  }
+
+  @Test
+  void narrow_scopeThatTheClusterDoesNotKnow_isRefusedBeforeWriting() throws IOException {
+    actAs(cluster.asUser("nobody"));
+    String input =
+        CLUSTER_ROLE.replace("[\"\"]", "[absent.example.com]")
+            + binding("ann").replace("Role", "ClusterRole");
+
+    assertThat(run(input, "apply --narrow readers=NS").exited(2).err())
+        .contains("the scope of pods.absent.example.com is unknown", "--scope");
+    assertThat(recorder.writes()).isEmpty();
   }
 
   @Test

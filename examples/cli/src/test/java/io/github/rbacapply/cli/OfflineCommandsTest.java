@@ -51,14 +51,40 @@ class OfflineCommandsTest {
     Bundle bundle = Manifests.parse(run.out()).bundle();
     assertThat(bundle.objects(Account.class)).containsExactly(Account.of("ops", "agent"));
     assertThat(bundle.objects(Binding.class))
+        .filteredOn(binding -> !binding.subjects().isEmpty())
         .allMatch(binding -> binding.subjects().equals(Set.of(Subject.account("ops", "agent"))))
         .map(binding -> binding.key().namespace())
         .containsExactly("", "a", "b");
     var clusterWide =
-        (Role) bundle.find(bundle.objects(Binding.class).get(0).roleKey()).orElseThrow();
+        (Role) bundle.find(bundle.objects(Binding.class).get(1).roleKey()).orElseThrow();
     assertThat(clusterWide.rules())
         .containsExactly(Rule.onResource("example.com", "widgets", "list"));
     assertThat(run.err()).isEqualTo("Passed over: 1 CustomResourceDefinition.\n");
+  }
+
+  @Test
+  void narrow_unknownScope_isRefusedUntilItIsSaid() {
+    String command = "render -f - -n ops --narrow agent=a";
+    String withoutCrd = INSTALL.substring(INSTALL.indexOf("---"));
+
+    assertThat(Run.of(withoutCrd, command).exited(2).err())
+        .contains("widgets.example.com is unknown", "--scope");
+    assertThat(Run.of(withoutCrd, command + " --scope widgets.example.com=cluster").out())
+        .isEqualTo(Run.of(INSTALL, command).exited(0).out());
+    assertThat(Run.of(withoutCrd, command + " --scope widgets=global").exited(2).err())
+        .contains("--scope takes");
+  }
+
+  @Test
+  void narrow_wildcard_isRefusedUntilAModeIsChosen() {
+    String command = "render -f - -n ops --narrow agent=a";
+    String input = INSTALL.replace("[pods]", "['*']");
+
+    assertThat(Run.of(input, command).exited(2).err())
+        .contains("--wildcards confine", "--wildcards expand");
+    assertThat(Run.of(input, command + " --wildcards expand").exited(0).out()).contains("nodes");
+    assertThat(Run.of(input, command + " --wildcards confine").exited(0).out())
+        .doesNotContain("nodes");
   }
 
   @Test

@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.github.rbacapply.access.Authorizer;
 import io.github.rbacapply.access.Decision;
+import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
@@ -71,7 +72,9 @@ class AuthorizerAgreementTest {
           .parallelStream()
           .filter(
               question -> {
-                boolean allowed = cluster.allows(question.identity(), question.request());
+                boolean allowed =
+                    cluster.allows(
+                        question.identity(), question.request().asSent(ResourceCatalog.builtIn()));
                 Decision decision = authorizer.explain(question.identity(), question.request());
                 assertThat(authorizer.allows(question.identity(), question.request()))
                     .as("%s", decision)

@@ -114,20 +114,7 @@ class CatalogTest {
       throws Exception {
     String group = cluster.namespace() + ".example.com";
     try (var server = new Server(cluster)) {
-      server.create(
-          "/apis/apiextensions.k8s.io/v1/customresourcedefinitions",
-          "widgets." + group,
-          """
-          apiVersion: apiextensions.k8s.io/v1
-          kind: CustomResourceDefinition
-          metadata: {name: widgets.%s}
-          spec:
-            group: %s
-            scope: Cluster
-            names: {plural: widgets, kind: Widget}
-            versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
-          """
-              .formatted(group, group));
+      server.define(group, "Widget", "Cluster");
       var recorder = new RequestRecorder();
       Cluster aggregated = OfficialClient.cluster(recorder.wrap(cluster.asUser("nobody")));
       for (Cluster form : List.of(legacy(cluster.asUser("nobody")), aggregated)) {

@@ -10,6 +10,10 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.gson.JsonObject;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.apply.Discovery;
+import io.github.rbacapply.client.OfficialClient;
 import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.it.PlainRequests.Reply;
@@ -27,10 +31,12 @@ import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.TestCluster;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -80,6 +86,55 @@ final class Server implements AutoCloseable {
     Reply reply = send(admin, "POST", collection, yaml);
     assertThat(reply.status()).as(reply.body()).isEqualTo(201);
     made.push(collection + "/" + admin.escapeString(name));
+  }
+
+  /** Returns the client of a user who may manage RBAC and accounts, and nothing else. */
+  ApiClient operator() {
+    String name = "operator-" + UUID.randomUUID();
+    create(
+        Bundle.of(
+            Role.of(
+                ObjectKey.clusterRole(name),
+                Rule.onResource(Kind.RBAC_GROUP, "*", "*"),
+                Rule.onResource("", "serviceaccounts", "*")),
+            Binding.of(
+                ObjectKey.clusterRoleBinding(name),
+                RoleRef.clusterRole(name),
+                Subject.user(name))));
+    settle();
+    return cluster.asUser(name);
+  }
+
+  /** Defines a custom resource of version v1, waits until it is served, and returns its CRD. */
+  String define(String group, String kind, String scope) {
+    String plural = kind.toLowerCase(Locale.ROOT) + "s";
+    String yaml =
+        """
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: %s.%s}
+        spec:
+          group: %s
+          scope: %s
+          names: {plural: %s, kind: %s}
+          versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+        """
+            .formatted(plural, group, group, scope, plural, kind);
+    create("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", plural + "." + group, yaml);
+    await(
+        plural,
+        () ->
+            send(admin, "GET", "/apis/" + group + "/v1/" + plural, null).status() == 200
+                && discover().scopeOf(group, plural) != ResourceScope.UNKNOWN);
+    return yaml;
+  }
+
+  ResourceCatalog discover() {
+    try {
+      return Discovery.read(OfficialClient.cluster(cluster.asUser("nobody")));
+    } catch (IOException | InterruptedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   /** Deletes these objects too on closing, should a test fail before the applier has done so. */

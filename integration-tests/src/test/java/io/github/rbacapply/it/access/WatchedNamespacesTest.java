@@ -91,6 +91,7 @@ class WatchedNamespacesTest {
     Bundle narrow =
         Narrow.of("keda-operator", watched)
             .knowing(Corpus.catalog(Corpus.KEDA))
+            .with(Narrow.Mode.CONFINE_WILDCARDS)
             .applyTo(wide)
             .bundle();
     assertThat(Checks.run(narrow, Corpus.catalog(Corpus.KEDA))).isEmpty();
@@ -104,7 +105,7 @@ class WatchedNamespacesTest {
     try (var server = new Server(cluster)) {
       defineResources(cluster, server);
       server.createNamespaces(wide);
-      server.deleteOnClose(wide.plus(narrow));
+      server.deleteOnClose(narrow);
       assertThat(mine.apply(wide).failures()).isEmpty();
       var statusesAfterWrites = new CopyOnWriteArrayList<Integer>();
       recorder.afterEach(
@@ -121,11 +122,11 @@ class WatchedNamespacesTest {
       assertThat(list(cluster, sourcesIn(elsewhere))).isEqualTo(403);
       assertThat(list(cluster, EVENTING + "cloudeventsources")).isEqualTo(403);
       assertThat(list(cluster, "/api/v1/namespaces/" + elsewhere + "/secrets")).isEqualTo(403);
-      assertThat(server.existing(wide.plus(narrow))).isEqualTo(keys(narrow));
+      assertThat(server.existing(narrow)).isEqualTo(keys(narrow));
 
       assertThat(mine.apply(wide).failures()).isEmpty();
       assertThat(list(cluster, sourcesIn(elsewhere))).isEqualTo(200);
-      assertThat(server.existing(wide.plus(narrow))).isEqualTo(keys(wide));
+      assertThat(server.existing(narrow)).isEqualTo(keys(wide));
       assertThat(statusesAfterWrites).hasSizeGreaterThanOrEqualTo(3 * 10).containsOnly(200);
     }
   }

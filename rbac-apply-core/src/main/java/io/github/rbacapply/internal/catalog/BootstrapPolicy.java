@@ -2,9 +2,11 @@ package io.github.rbacapply.internal.catalog;
 
 import static io.github.rbacapply.internal.text.Text.words;
 
+import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Selector;
 import java.util.List;
 import java.util.Set;
 
@@ -66,7 +68,31 @@ public final class BootstrapPolicy {
   private static final ObjectKey PUBLIC_ROLE =
       ObjectKey.role("kube-public", "system:controller:bootstrap-signer");
 
+  private static final String AGGREGATE_TO = "rbac.authorization.k8s.io/aggregate-to-";
+  private static final List<Role> AGGREGATION_STAND_INS =
+      List.of(
+          standIn("admin", "", true),
+          standIn("edit", "admin", true),
+          standIn("view", "edit", true),
+          standIn("system:aggregate-to-admin", "admin", false),
+          standIn("system:aggregate-to-edit", "edit", false),
+          standIn("system:aggregate-to-view", "view", false));
+
   private BootstrapPolicy() {}
+
+  /** Returns the shipped roles that aggregate or are aggregated, without their rules. */
+  public static List<Role> aggregationStandIns() {
+    return AGGREGATION_STAND_INS;
+  }
+
+  private static Role standIn(String name, String partOf, boolean aggregates) {
+    Metadata shipped = Metadata.NONE.withLabel("kubernetes.io/bootstrapping", "rbac-defaults");
+    return new Role(
+        ObjectKey.clusterRole(name),
+        partOf.isEmpty() ? shipped : shipped.withLabel(AGGREGATE_TO + partOf, "true"),
+        Set.of(),
+        aggregates ? Set.of(Selector.of(AGGREGATE_TO + name, "true")) : Set.of());
+  }
 
   /** Returns whether Kubernetes ships this role, or binds roles to this account. */
   public static boolean contains(ObjectKey key) {

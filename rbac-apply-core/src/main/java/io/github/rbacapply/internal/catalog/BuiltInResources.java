@@ -1,13 +1,18 @@
 package io.github.rbacapply.internal.catalog;
 
+import static com.google.common.collect.ImmutableSetMultimap.toImmutableSetMultimap;
+import static java.util.Comparator.comparing;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSetMultimap;
 import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
-/** The resources of Kubernetes 1.29 to 1.37, alpha and beta ones included. */
+/** The resources of Kubernetes 1.29 to 1.37, alpha and beta ones and the metrics API included. */
 public final class BuiltInResources {
   /** Subresources other than {@code status} are listed, for expanding wildcards. */
   private static final String CLUSTER =
@@ -25,6 +30,7 @@ public final class BuiltInResources {
         clustertrustbundles
       flowcontrol.apiserver.k8s.io: flowschemas prioritylevelconfigurations
       internal.apiserver.k8s.io: storageversions
+      metrics.k8s.io: nodes
       networking.k8s.io: ingressclasses ipaddresses servicecidrs
       node.k8s.io: runtimeclasses
       rbac.authorization.k8s.io: clusterrolebindings clusterroles
@@ -57,6 +63,7 @@ public final class BuiltInResources {
       discovery.k8s.io: endpointslices
       events.k8s.io: events
       lifecycle.k8s.io: evictionrequests evictions
+      metrics.k8s.io: pods
       networking.k8s.io: ingresses networkpolicies
       policy: poddisruptionbudgets
       rbac.authorization.k8s.io: rolebindings roles
@@ -71,7 +78,28 @@ public final class BuiltInResources {
           .putAll(read(NAMESPACED, Scope.NAMESPACED))
           .buildOrThrow();
 
+  private static final ImmutableSetMultimap<String, String> GROUPS_BY_RESOURCE =
+      SCOPES.keySet().stream()
+          .sorted(comparing(GroupResource::apiGroup))
+          .collect(toImmutableSetMultimap(GroupResource::resource, GroupResource::apiGroup));
+
   private BuiltInResources() {}
+
+  /** Returns the groups in which Kubernetes has a resource of this name, the core group first. */
+  public static Set<String> groupsOf(String resource) {
+    return GROUPS_BY_RESOURCE.get(resource);
+  }
+
+  /**
+   * Returns whether no CRD adds to this group: it is one of Kubernetes' own, or has a name that a
+   * CRD's group cannot have, as {@code extensions}, {@code v1} and {@code apps/v1} do.
+   */
+  public static boolean isClosed(String apiGroup) {
+    return !apiGroup.contains("*")
+        && (!apiGroup.contains(".")
+            || apiGroup.contains("/")
+            || GROUPS_BY_RESOURCE.inverse().containsKey(apiGroup));
+  }
 
   private static Map<GroupResource, Scope> read(String table, Scope scope) {
     var scopes = new HashMap<GroupResource, Scope>();

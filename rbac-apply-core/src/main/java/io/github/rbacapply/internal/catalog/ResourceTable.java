@@ -32,6 +32,9 @@ public abstract class ResourceTable {
     UNKNOWN
   }
 
+  /** Charts still grant it, though no supported Kubernetes serves it. */
+  private static final String REMOVED = "podsecuritypolicies";
+
   protected final Map<GroupResource, Scope> scopes;
   protected final Set<String> groups;
 
@@ -86,6 +89,51 @@ public abstract class ResourceTable {
                   select(rule, Sets.intersection(rule.verbs(), use), Scope.CLUSTER)));
       case WILDCARD, UNKNOWN -> select(rule, rule.verbs(), scope);
     };
+  }
+
+  /**
+   * Returns the cluster-scoped resources and URLs that {@code rule} names. The group "*" is spelled
+   * out, since another group may have a namespaced resource of the same name.
+   */
+  public List<Rule> clusterScopedByName(Rule rule) {
+    if (!rule.apiGroups().contains("*")) {
+      return partOf(rule, Scope.CLUSTER);
+    }
+    return expandClusterScoped(
+        withResources(rule, Sets.filter(rule.resources(), each -> !isWildcard(each))));
+  }
+
+  /** Returns the part of {@code rule} whose resources are wildcards. It may have none. */
+  public static Rule wildcardsOf(Rule rule) {
+    return withResources(rule, Sets.filter(rule.resources(), ResourceTable::isWildcard));
+  }
+
+  /**
+   * Returns the resources that {@code rule} names which may exist, in a scope that is not known.
+   */
+  public Stream<GroupResource> unknownIn(Rule rule) {
+    if (Set.of("use").containsAll(rule.verbs())) {
+      return Stream.empty();
+    }
+    List<String> named =
+        rule.resources().stream()
+            .filter(resource -> !isWildcard(resource))
+            .map(resource -> new GroupResource("", resource).parent().resource())
+            .distinct()
+            .toList();
+    // A rule is a product, so one that lists several groups also names pairs that do not exist.
+    List<String> nowhereElse =
+        named.stream()
+            .filter(resource -> !hasResource(rule.apiGroups(), resource))
+            .filter(resource -> BuiltInResources.groupsOf(resource).isEmpty())
+            .filter(resource -> !resource.equals(REMOVED))
+            .toList();
+    return rule.apiGroups().stream()
+        .flatMap(
+            group ->
+                (group.equals("*") || BuiltInResources.isClosed(group) ? nowhereElse : named)
+                    .stream().map(resource -> new GroupResource(group, resource)))
+        .filter(entry -> !scopes.containsKey(entry));
   }
 
   /**
@@ -147,10 +195,22 @@ public abstract class ResourceTable {
     return Sets.filter(rule.resources(), each -> (each + "/").startsWith("namespaces/"));
   }
 
+  private static boolean isWildcard(String resource) {
+    return resource.equals("*") || resource.startsWith("*/");
+  }
+
+  private static Rule withResources(Rule rule, Set<String> resources) {
+    return new Rule(rule.verbs(), rule.apiGroups(), resources, rule.resourceNames(), Set.of());
+  }
+
   private static Stream<String> spellings(String pattern, GroupResource entry) {
     String parent = entry.parent().resource();
     if (pattern.equals("*")) {
-      return Stream.of(entry.resource(), parent + "/status");
+      // A CRD's subresources are not always listed, and finalizers never is.
+      return BuiltInResources.isClosed(entry.apiGroup())
+          ? Stream.of(entry.resource(), parent + "/status")
+          : Stream.of(
+              entry.resource(), parent + "/status", parent + "/scale", parent + "/finalizers");
     }
     if (pattern.startsWith("*/")) {
       return Stream.of(parent + pattern.substring(1));

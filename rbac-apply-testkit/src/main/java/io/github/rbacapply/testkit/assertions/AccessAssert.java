@@ -1,15 +1,19 @@
 package io.github.rbacapply.testkit.assertions;
 
-import static java.util.stream.Collectors.toSet;
-
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Authorizer;
 import io.github.rbacapply.access.Decision;
 import io.github.rbacapply.access.Grant;
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.internal.catalog.BuiltInResources;
+import io.github.rbacapply.internal.catalog.GroupResource;
+import io.github.rbacapply.internal.catalog.Roles;
 import io.github.rbacapply.internal.testkit.state.ClusterRbac;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -18,20 +22,27 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.testkit.TestCluster;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.assertj.core.api.AbstractAssert;
 import org.jspecify.annotations.Nullable;
 
-/** Assertions about what one identity may do. */
+/**
+ * Assertions about what one identity may do. A request is judged {@linkplain AccessRequest#asSent
+ * as a real call}, so a RoleBinding never grants a cluster-scoped resource.
+ */
 public final class AccessAssert extends AbstractAssert<AccessAssert, Identity> {
   private static final int MOST_POLLS = 250;
 
   private final Supplier<List<RbacObject>> rbac;
   private final @Nullable TestCluster cluster;
+  private ResourceCatalog catalog = ResourceCatalog.builtIn();
 
   private AccessAssert(
       Identity who, Supplier<List<RbacObject>> rbac, @Nullable TestCluster cluster) {
@@ -51,65 +62,154 @@ public final class AccessAssert extends AbstractAssert<AccessAssert, Identity> {
     return new AccessAssert(who, () -> bundle.requireNamespaces().objects(), null);
   }
 
-  /** Verifies that the request is allowed; otherwise says why no binding grants it. */
-  public AccessAssert can(AccessRequest request) {
-    return answers(request, true);
+  /** Adds the scopes of resources that are neither built in nor served by the cluster. */
+  public AccessAssert knowing(ResourceCatalog more) {
+    catalog = catalog.plus(more);
+    return this;
   }
 
   /**
-   * Verifies that the request is denied; otherwise names the binding and rule that grant it.
+   * Verifies that the request is allowed; otherwise says why no binding grants it. With no
+   * namespace it must be allowed in all of them, and with no name for every name. A create is
+   * judged as a POST, which has no name.
    *
-   * <p>It also fails where a denial proves nothing: if a binding that applies names a role that the
-   * bundle lacks, or if a server denies it only because an aggregated role is not filled in.
+   * <p>It also fails if only RoleBindings grant a resource whose scope is unknown.
    */
-  public AccessAssert cannot(AccessRequest request) {
-    return answers(request, false);
+  public AccessAssert can(AccessRequest request) {
+    requireAllowed(request, grant -> true);
+    return this;
   }
 
   /**
    * Verifies that the request is allowed, and that {@code binding} is one of those that grant it.
    */
   public AccessAssert canThrough(ObjectKey binding, AccessRequest request) {
-    Decision decision = Authorizer.of(can(request).rbac.get()).explain(actual, request);
+    Decision decision = requireAllowed(request, grant -> grant.binding().equals(binding));
     if (decision.grants().stream().noneMatch(grant -> grant.binding().equals(binding))) {
       throw failure("Expected %s to grant it, but:%n  %s", binding, decision);
     }
     return this;
   }
 
-  private AccessAssert answers(AccessRequest request, boolean expected) {
-    List<RbacObject> known = rbac.get();
-    Decision stored = Authorizer.of(known).explain(actual, request);
-    if (!expected && cluster == null && !stored.isAllowed()) {
-      requireRoles(known, request);
-    } else if (!expected && cluster != null) {
-      requireAggregated(known, stored, request);
+  /**
+   * Verifies that the request is denied; otherwise names the binding and rule that grant it. With
+   * no namespace it must be denied in each of them, and with no name for each name.
+   *
+   * <p>It also fails where a denial proves nothing: if Kubernetes has no such resource, if a
+   * binding that applies needs a role that the bundle lacks, or if a server denies it only because
+   * an aggregated role is not filled in.
+   */
+  public AccessAssert cannot(AccessRequest request) {
+    AccessRequest asked = asSent(request);
+    if (isOfUnknownScope(asked) && BuiltInResources.isClosed(asked.apiGroup())) {
+      throw failure(
+          "Expected %s to be unable to %s, but:%n  Kubernetes has no such resource, so a denial proves nothing. Correct the group or the plural name. If a program does ask for it: %s",
+          actual.user(), asked, Scopes.WAYS_TO_SAY);
     }
-    boolean allowed =
-        cluster == null ? stored.isAllowed() : ask(cluster, request, stored.isAllowed());
+    List<RbacObject> known = rbac.get();
+    Authorizer authorizer = authorizer(known);
+    for (AccessRequest call : callsMeantBy(asked, known, authorizer)) {
+      Decision stored = authorizer.explain(actual, call);
+      if (cluster != null) {
+        requireAggregated(known, stored, call);
+      } else if (!stored.isAllowed()) {
+        requireRoles(known, call);
+      }
+      requireAnswer(call, stored, false);
+    }
+    return this;
+  }
+
+  private Decision requireAllowed(AccessRequest request, Predicate<Grant> counts) {
+    boolean isPost = request.verb().equals("create") && !request.resource().contains("/");
+    AccessRequest call = asSent(isPost && request.url().isEmpty() ? request.named("") : request);
+    Decision stored = authorizer(rbac.get()).explain(actual, call);
+    requireAnswer(call, stored, true);
+    List<Grant> grants = stored.grants().stream().filter(counts).toList();
+    if (!grants.isEmpty()
+        && grants.stream().allMatch(grant -> grant.binding().kind().isNamespaced())
+        && isOfUnknownScope(call)
+        && !call.asSent(takingAsClusterScoped(call)).equals(call)) {
+      throw failure(
+          "Expected %s to be allowed to %s, but:%n  the resource's scope is unknown, and %s cannot grant it if it is cluster-scoped. %s",
+          actual.user(), call, grants.get(0).binding(), Scopes.WAYS_TO_SAY);
+    }
+    return stored;
+  }
+
+  private AccessRequest asSent(AccessRequest request) {
+    if (cluster != null && isOfUnknownScope(request)) {
+      catalog = Scopes.discover(cluster.admin()).plus(catalog);
+    }
+    return request.asSent(catalog);
+  }
+
+  private boolean isOfUnknownScope(AccessRequest request) {
+    return resourceOf(request).isPlain()
+        && catalog.scopeOf(request.apiGroup(), request.resource()) == ResourceScope.UNKNOWN;
+  }
+
+  private ResourceCatalog takingAsClusterScoped(AccessRequest request) {
+    return catalog.with(request.apiGroup(), resourceOf(request).resource(), ResourceScope.CLUSTER);
+  }
+
+  private static GroupResource resourceOf(AccessRequest request) {
+    return new GroupResource(request.apiGroup(), request.resource()).parent();
+  }
+
+  private Authorizer authorizer(List<RbacObject> known) {
+    return (cluster == null ? Authorizer.of(known) : Authorizer.ofStored(known)).knowing(catalog);
+  }
+
+  /** Fills in what the request leaves open with each namespace and name that could be granted. */
+  private Set<AccessRequest> callsMeantBy(
+      AccessRequest request, List<RbacObject> known, Authorizer authorizer) {
+    var calls = new LinkedHashSet<>(List.of(request));
+    if (request.url().isEmpty() && request.namespace().isEmpty()) {
+      bindingsIn(known)
+          .forEach(binding -> calls.add(request.in(binding.key().namespace()).asSent(catalog)));
+    }
+    if (request.url().isEmpty() && request.name().isEmpty()) {
+      for (AccessRequest call : List.copyOf(calls)) {
+        authorizer.rulesOf(actual, call.namespace()).stream()
+            .flatMap(rule -> rule.resourceNames().stream())
+            .map(name -> call.named(name).asSent(catalog))
+            .filter(named -> authorizer.allows(actual, named))
+            .forEach(calls::add);
+      }
+    }
+    return calls;
+  }
+
+  private List<Binding> bindingsIn(List<RbacObject> known) {
+    return Streams.stream(Iterables.filter(known, Binding.class))
+        .filter(binding -> binding.subjects().stream().anyMatch(actual::matches))
+        .toList();
+  }
+
+  private void requireAnswer(AccessRequest call, Decision stored, boolean expected) {
+    boolean allowed = cluster == null ? stored.isAllowed() : ask(cluster, call, stored.isAllowed());
     if (allowed != expected) {
       throw failure(
           "Expected %s to be %s %s, but:%n  %s",
           actual.user(),
           expected ? "allowed to" : "unable to",
-          request,
+          call,
           allowed == stored.isAllowed()
               ? stored.message()
               : "the server answers otherwise than its roles and bindings imply, so another authorizer decides");
     }
-    return this;
   }
 
-  private void requireRoles(List<RbacObject> known, AccessRequest request) {
-    Set<ObjectKey> keys = known.stream().map(RbacObject::key).collect(toSet());
-    for (Binding binding : Iterables.filter(known, Binding.class)) {
+  private void requireRoles(List<RbacObject> known, AccessRequest call) {
+    Roles roles = Roles.desired(known);
+    for (Binding binding : bindingsIn(known)) {
       String namespace = binding.key().namespace();
-      if ((namespace.isEmpty() || namespace.equals(request.namespace()))
-          && binding.subjects().stream().anyMatch(actual::matches)
-          && !keys.contains(binding.roleKey())) {
+      Optional<ObjectKey> missing = roles.missingFrom(binding.roleKey());
+      if ((namespace.isEmpty() || namespace.equals(call.namespace())) && missing.isPresent()) {
         throw failure(
             "Expected %s to be unable to %s, but:%n  %s grants %s, which is not in the bundle and may allow it. Add that role to the bundle, or assert against a cluster.",
-            actual.user(), request, binding.key(), binding.roleKey());
+            actual.user(), call, binding.key(), missing.get());
       }
     }
   }

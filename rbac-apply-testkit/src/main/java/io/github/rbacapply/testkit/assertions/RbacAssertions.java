@@ -1,6 +1,7 @@
 package io.github.rbacapply.testkit.assertions;
 
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.testkit.RequestRecorder;
@@ -47,7 +48,7 @@ public final class RbacAssertions {
 
   /** Asserts something about the requests that have been recorded. */
   public static RequestsAssert assertThatRequests(RequestRecorder recorder) {
-    return new RequestsAssert(recorder.requests());
+    return new RequestsAssert(recorder.requests(), ResourceCatalog::empty);
   }
 
   /**

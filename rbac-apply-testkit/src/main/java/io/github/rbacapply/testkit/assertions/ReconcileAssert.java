@@ -73,7 +73,7 @@ public final class ReconcileAssert
   }
 
   private RequestsAssert requests(RequestRecorder recorder, String name) {
-    return new RequestsAssert(recorder.requests())
+    return new RequestsAssert(recorder.requests(), () -> Scopes.discover(client))
         .as("%s", descriptionText().isEmpty() ? name : descriptionText() + ", " + name);
   }
 }

@@ -2,6 +2,7 @@ package io.github.rbacapply.testkit.assertions;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Suppliers;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.internal.text.Text;
@@ -10,15 +11,27 @@ import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.testkit.RecordedRequest;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.assertj.core.api.AbstractAssert;
 
 /** Assertions about recorded requests. */
 public final class RequestsAssert extends AbstractAssert<RequestsAssert, List<RecordedRequest>> {
   private static final int MOST_SHOWN = 10;
 
-  RequestsAssert(List<RecordedRequest> requests) {
+  private Supplier<ResourceCatalog> moreScopes;
+
+  RequestsAssert(List<RecordedRequest> requests, Supplier<ResourceCatalog> moreScopes) {
     super(requests, RequestsAssert.class);
+    this.moreScopes = Suppliers.memoize(moreScopes::get);
+  }
+
+  /** Adds the scopes of custom resources, for {@link #stayedWithin}. */
+  public RequestsAssert knowing(ResourceCatalog more) {
+    ResourceCatalog both = moreScopes.get().plus(more);
+    moreScopes = () -> both;
+    return this;
   }
 
   /** Verifies that nothing was created, changed or deleted, nor tried to be. */
@@ -33,13 +46,14 @@ public final class RequestsAssert extends AbstractAssert<RequestsAssert, List<Re
 
   /**
    * Verifies that no request, not even a read, left {@code scope}. Discovery and the caller's
-   * reviews of itself do not count.
+   * reviews of itself do not count. It also fails for a list or watch with no namespace if the
+   * resource's scope is unknown.
    */
   public RequestsAssert stayedWithin(Scope scope) {
     return none("no request outside " + scope, request -> !isWithin(scope, request));
   }
 
-  private static boolean isWithin(Scope scope, RecordedRequest request) {
+  private boolean isWithin(Scope scope, RecordedRequest request) {
     if (EnumSet.allOf(Kind.class).stream()
         .anyMatch(
             kind ->
@@ -57,9 +71,21 @@ public final class RequestsAssert extends AbstractAssert<RequestsAssert, List<Re
       return scope.namespaces().get().contains(request.namespace());
     }
     // With no namespace, a request for a namespaced resource spans them all.
-    return scope.includesClusterScoped()
-        && ResourceCatalog.builtIn().scopeOf(request.apiGroup(), request.resource())
-            != ResourceScope.NAMESPACED;
+    return scope.includesClusterScoped() && isClusterScoped(request);
+  }
+
+  private boolean isClusterScoped(RecordedRequest request) {
+    ResourceScope scope = ResourceCatalog.builtIn().scopeOf(request.apiGroup(), request.resource());
+    if (scope == ResourceScope.UNKNOWN && Set.of("list", "watch").contains(request.verb())) {
+      scope = moreScopes.get().scopeOf(request.apiGroup(), request.resource());
+      if (scope == ResourceScope.UNKNOWN) {
+        throw failure(
+            "The scope of the resource in \"%s\" is unknown, so the request may span all namespaces. With assertThatRequests: %s",
+            request, Scopes.WAYS_TO_SAY);
+      }
+    }
+    // A server takes no other verb across all namespaces.
+    return scope != ResourceScope.NAMESPACED;
   }
 
   private RequestsAssert none(String expected, Predicate<RecordedRequest> offends) {

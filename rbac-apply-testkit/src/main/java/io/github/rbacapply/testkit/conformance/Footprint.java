@@ -87,9 +87,11 @@ final class Footprint {
             .toList();
     List<Authorizer> intended =
         states.stream()
-            .map(state -> Authorizer.of(Stream.concat(untouched.stream(), state.stream()).toList()))
+            .map(
+                state ->
+                    Authorizer.ofStored(Stream.concat(untouched.stream(), state.stream()).toList()))
             .toList();
-    Authorizer actual = Authorizer.of(now);
+    Authorizer actual = Authorizer.ofStored(now);
     var excess = new TreeSet<String>();
     for (Binding binding : Iterables.filter(now, Binding.class)) {
       String namespace = binding.key().namespace();

@@ -82,7 +82,7 @@ public final class ClusterRbac {
 
   /** Returns an authorizer over what the cluster holds now. */
   public static Authorizer authorizer(ApiClient admin) {
-    return Authorizer.of(read(admin).stream().map(Stored::object).toList());
+    return Authorizer.ofStored(read(admin).stream().map(Stored::object).toList());
   }
 
   private static IllegalStateException unlisted(ApiException e) {
