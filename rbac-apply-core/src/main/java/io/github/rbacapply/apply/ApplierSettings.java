@@ -13,4 +13,5 @@ record ApplierSettings(
     @Nullable ExecutorService executor,
     Listener listener,
     @Nullable RbacCache cache,
-    ObjectLocks locks) {}
+    ObjectLocks locks,
+    FailureAges failureAges) {}

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Ticker;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.internal.http.CallLimits;
 import io.github.rbacapply.internal.http.DaemonThreads;
@@ -247,7 +248,7 @@ public final class RbacApplier {
 
   private Report reported(Scope scope, Function<ApplierCall, Report> action) {
     long started = System.nanoTime();
-    Report report = call(scope, action);
+    Report report = settings.failureAges().dated(policy.owner(), call(scope, action));
     settings.listener().callFinished(report, Duration.ofNanos(System.nanoTime() - started));
     return report;
   }
@@ -415,7 +416,8 @@ public final class RbacApplier {
               executor,
               new LoggingListener(listener),
               cache,
-              new ObjectLocks(requestTimeout)),
+              new ObjectLocks(requestTimeout),
+              new FailureAges(Ticker.systemTicker())),
           requireNonNullElse(givenScope, defaultScope),
           Policy.defaults());
     }

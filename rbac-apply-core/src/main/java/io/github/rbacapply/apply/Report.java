@@ -8,12 +8,14 @@ import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.plan.BundlePlan;
 import io.github.rbacapply.internal.plan.Reconciliation;
 import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.ObjectKey;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -22,12 +24,24 @@ import java.util.stream.Stream;
  * at every report, or call {@link #orThrow}.
  */
 public final class Report {
+  private static final Duration SOONEST = Duration.ofSeconds(5);
+  private static final Duration LATEST = Duration.ofMinutes(5);
+
+  /** What a server that is starting says for a moment, or a namespace while it is made again. */
+  private static final Set<Reason> MAY_PASS =
+      Set.of(
+          Reason.FORBIDDEN,
+          Reason.ESCALATION,
+          Reason.ROLE_MISSING,
+          Reason.NAMESPACE_MISSING,
+          Reason.NAMESPACE_TERMINATING);
 
   private final List<Outcome> outcomes;
   private final List<Failure> searchFailures;
   private final List<String> notes;
   private final Condition onSuccess;
   private final Duration retryAfter;
+  private final Duration failingFor;
 
   private Report(
       List<Outcome> outcomes,
@@ -35,6 +49,17 @@ public final class Report {
       List<String> notes,
       Condition onSuccess,
       Duration retryAfter) {
+    this(outcomes, searchFailures, notes, onSuccess, retryAfter, Duration.ZERO);
+  }
+
+  private Report(
+      List<Outcome> outcomes,
+      List<Failure> searchFailures,
+      List<String> notes,
+      Condition onSuccess,
+      Duration retryAfter,
+      Duration failingFor) {
+    this.failingFor = failingFor;
     this.retryAfter = retryAfter;
     this.onSuccess = onSuccess;
     this.outcomes = List.copyOf(outcomes);
@@ -157,17 +182,32 @@ public final class Report {
   }
 
   /**
-   * Returns when to call again: never after a success, in five seconds if a retry can help, and in
-   * five minutes if someone has to fix something first, since no watch of ours would notice the
-   * fix. It is never sooner than a Retry-After that the call could not wait for.
+   * Returns when to call again, which is never after a success and otherwise within five minutes.
+   *
+   * <p>It is five seconds if a retry can help. A refusal or a missing namespace may pass unseen by
+   * any watch, so it is tried after five seconds at first, and later after a twelfth of the time
+   * for which this applier has seen it. What someone has to fix first waits the five minutes.
+   * Within that limit, it is never sooner than a Retry-After that the call could not wait for.
    */
   public Optional<Duration> requeueAfter() {
-    if (isSuccess()) {
-      return Optional.empty();
+    return failures().stream()
+        .map(this::delayAfter)
+        .min(Comparator.naturalOrder())
+        .map(delay -> Comparators.min(Comparators.max(delay, retryAfter), LATEST));
+  }
+
+  private Duration delayAfter(Failure failure) {
+    if (failure.isRetryable()) {
+      return SOONEST;
     }
-    boolean retryHelps = failures().stream().anyMatch(Failure::isRetryable);
-    return Optional.of(
-        Comparators.max(retryAfter, retryHelps ? Duration.ofSeconds(5) : Duration.ofMinutes(5)));
+    return MAY_PASS.contains(failure.reason())
+        ? Comparators.max(SOONEST, Duration.ofSeconds(failingFor.toSeconds() / 12))
+        : LATEST;
+  }
+
+  /** Returns this report, as that of a call which has failed in the same way for some time. */
+  Report failingFor(Duration time) {
+    return new Report(outcomes, searchFailures, notes, onSuccess, retryAfter, time);
   }
 
   /** Returns a line for each object, search failure and note. */

@@ -24,6 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import okhttp3.Call;
+import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +47,10 @@ final class OkHttpCluster implements Cluster, StreamingClient {
     request.body().ifPresent(text -> headers.put("Content-Type", request.contentType()));
     byte[] body = request.body().map(text -> text.getBytes(UTF_8)).orElse(null);
     Call call =
-        call(authenticated(request.method(), request.path(), headers, body), request.timeout());
+        http()
+            .callTimeout(request.timeout())
+            .build()
+            .newCall(authenticated(request.method(), request.path(), headers, body));
     try {
       return senders
           .submit(
@@ -85,7 +89,12 @@ final class OkHttpCluster implements Cluster, StreamingClient {
         () -> {
           try {
             var headers = new HashMap<>(Map.of("Accept", "application/json"));
-            Call call = call(authenticated("GET", path, headers, null), timeout);
+            // Only after a read timeout does OkHttp find out that its HTTP/2 connection is dead.
+            Call call =
+                http()
+                    .readTimeout(timeout)
+                    .build()
+                    .newCall(authenticated("GET", path, headers, null));
             var unused = result.whenComplete((status, failure) -> call.cancel());
             result.complete(readLines(call, onOpen, onLine));
           } catch (IOException | RuntimeException | Error e) { // Or the watch would seem to go on.
@@ -114,16 +123,14 @@ final class OkHttpCluster implements Cluster, StreamingClient {
     }
   }
 
-  private Call call(okhttp3.Request request, Duration timeout) {
+  private OkHttpClient.Builder http() {
     return client
         .getHttpClient()
         .newBuilder()
-        .callTimeout(timeout)
+        .callTimeout(Duration.ZERO)
         .readTimeout(Duration.ZERO)
         .writeTimeout(Duration.ZERO)
-        .followRedirects(false)
-        .build()
-        .newCall(request);
+        .followRedirects(false);
   }
 
   private okhttp3.Request authenticated(

@@ -136,7 +136,7 @@ class RbacInformersTest {
     assertThat(informers.isSynced()).isTrue();
     watch.endWith(200);
     await(() -> !informers.isSynced());
-    server.open(OURS).onOpen().run();
+    server.check(1).onOpen().run();
     assertThat(informers.isSynced()).isTrue();
   }
 

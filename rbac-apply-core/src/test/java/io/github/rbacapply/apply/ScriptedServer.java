@@ -77,6 +77,17 @@ final class ScriptedServer implements Cluster, StreamingClient {
     return watch;
   }
 
+  /** Answers the question for the present version, and returns the request that follows. */
+  @CanIgnoreReturnValue
+  Answer check(int version) {
+    Answer check = open("?limit=1");
+    int before = asked.size();
+    check.onLine().accept(page("RoleBinding", version));
+    check.endWith(200);
+    await(() -> asked.size() > before);
+    return List.copyOf(asked).get(before);
+  }
+
   @Override
   public CompletableFuture<Status> stream(
       String path, Duration timeout, Executor executor, Runnable onOpen, Consumer<String> onLine) {

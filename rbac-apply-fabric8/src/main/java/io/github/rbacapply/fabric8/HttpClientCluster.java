@@ -38,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends raw requests through the client's HTTP layer, once each. */
 final class HttpClientCluster implements Cluster, StreamingClient {
+  private static final Duration HANDSHAKE_TIMEOUT = Duration.ofSeconds(15);
+
   private final KubernetesClient client;
   private final CrudMock mock = new CrudMock();
   private final ExecutorService starters = DaemonThreads.pool("rbac-apply-http-%d");
@@ -90,8 +92,35 @@ final class HttpClientCluster implements Cluster, StreamingClient {
   public CompletableFuture<Status> stream(
       String path, Duration timeout, Executor executor, Runnable onOpen, Consumer<String> onLine) {
     var stream = new LineStream(executor, onOpen, onLine);
+    get(stream, path, timeout);
+    return within(timeout, stream);
+  }
+
+  /** As fabric8's own watches: over HTTP/2, each would hold one of the client's 100 streams. */
+  @Override
+  public CompletableFuture<Status> watch(
+      String path, Duration timeout, Executor executor, Runnable onOpen, Consumer<String> onLine) {
+    if (client.getConfiguration().isOnlyHttpWatches()) {
+      return stream(path, timeout, executor, onOpen, onLine);
+    }
+    var stream = new LineStream(executor, onOpen, onLine);
+    stream.startWebSocket(
+        () ->
+            withoutRetries()
+                .newWebSocketBuilder()
+                .uri(uriOf(path))
+                .header("Origin", uriOf("/").resolve("/").toString()) // The server demands one.
+                .connectTimeout(HANDSHAKE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS),
+        () -> get(stream, path, timeout));
+    return within(timeout, stream);
+  }
+
+  private void get(LineStream stream, String path, Duration timeout) {
     stream.start(
         this::withoutRetries, http -> requestTo(http, path, "application/json", timeout).build());
+  }
+
+  private static CompletableFuture<Status> within(Duration timeout, LineStream stream) {
     // The client's own timeout ends with the head of the answer.
     var unused =
         stream
@@ -114,11 +143,15 @@ final class HttpClientCluster implements Cluster, StreamingClient {
 
   private HttpRequest.Builder requestTo(
       HttpClient http, String path, String accept, Duration timeout) {
-    String server = CharMatcher.is('/').trimTrailingFrom(client.getMasterUrl().toString());
     return http.newHttpRequestBuilder()
-        .uri(URI.create(server + path))
+        .uri(uriOf(path))
         .header("Accept", accept)
         .timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private URI uriOf(String path) {
+    return URI.create(
+        CharMatcher.is('/').trimTrailingFrom(client.getMasterUrl().toString()) + path);
   }
 
   static byte[] copyOf(List<ByteBuffer> buffers) {

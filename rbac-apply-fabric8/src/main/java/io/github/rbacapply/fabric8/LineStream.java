@@ -3,16 +3,20 @@ package io.github.rbacapply.fabric8;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.MoreExecutors;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.http.WebSocket;
+import io.fabric8.kubernetes.client.http.WebSocketHandshakeException;
 import io.github.rbacapply.internal.watch.StreamingClient.Status;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -22,11 +26,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one answer line by line. No thread waits for it, and nothing runs on the HTTP client's own
- * threads, where a caller's code must not block.
+ * Reads one answer line by line, or a WebSocket message by message. No thread waits for it, and
+ * nothing runs on the HTTP client's own threads, where a caller's code must not block.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Every failure completes the result.
 final class LineStream {
+  private static final int NORMAL_CLOSURE = 1000;
+
+  /** How proxies answer a request for a WebSocket that they do not support. */
+  private static final Set<Integer> NO_UPGRADE = Set.of(200, 400, 405, 426, 501, 503);
+
   final CompletableFuture<Status> result = new CompletableFuture<>();
 
   private final Executor inOrder;
@@ -58,6 +67,81 @@ final class LineStream {
               });
           head.whenComplete((response, failure) -> runUnless(failure, () -> opened(response)));
         });
+  }
+
+  /**
+   * Reads from a WebSocket, which has a connection of its own.
+   *
+   * @param otherwise what to do if something on the way cannot upgrade the connection
+   */
+  void startWebSocket(Supplier<WebSocket.Builder> request, Runnable otherwise) {
+    run(
+        () ->
+            request
+                .get()
+                .buildAsync(new Messages())
+                .whenComplete(
+                    (socket, failure) -> {
+                      if (failure == null) {
+                        result.whenComplete(
+                            (status, end) -> socket.sendClose(NORMAL_CLOSURE, null));
+                      } else {
+                        run(() -> refused(failure, otherwise));
+                      }
+                    }));
+  }
+
+  private void refused(Throwable failure, Runnable otherwise) {
+    for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof WebSocketHandshakeException handshake) {
+        HttpResponse<?> response = handshake.getResponse();
+        if (NO_UPGRADE.contains(response.code())) {
+          otherwise.run();
+          return;
+        } else if (response.code() >= 300) {
+          result.complete(new Status(response.code(), HttpClientCluster.retryAfter(response)));
+          return;
+        }
+      }
+    }
+    result.completeExceptionally(failure);
+  }
+
+  private final class Messages implements WebSocket.Listener {
+    @Override
+    public void onOpen(WebSocket socket) {
+      run(onOpen);
+    }
+
+    @Override
+    public void onMessage(WebSocket socket, String text) {
+      if (result.isDone()) {
+        socket.request(); // The answer to our close comes after this.
+      }
+      run(
+          () -> {
+            try {
+              onLine.accept(text);
+            } finally {
+              socket.request();
+            }
+          });
+    }
+
+    @Override
+    public void onMessage(WebSocket socket, ByteBuffer bytes) {
+      onMessage(socket, UTF_8.decode(bytes).toString());
+    }
+
+    @Override
+    public void onClose(WebSocket socket, int code, String reason) {
+      run(() -> result.complete(new Status(200, null)));
+    }
+
+    @Override
+    public void onError(WebSocket socket, Throwable error) {
+      fail(error);
+    }
   }
 
   private void opened(HttpResponse<AsyncBody> response) {

@@ -251,10 +251,10 @@ class ManagerInformersTest extends InformedTest {
         .inject(Fault.tooManyRequests(Duration.ofSeconds(2)));
     startSynced(Scope.of(ns).limitedTo(Kind.ROLE));
 
-    await(() -> times.size() == 3, "the record of the watch");
+    await(() -> times.size() == 4, "the record of the watch");
     assertThat(watches.requests())
-        .extracting(ApiRequest::verb)
-        .containsExactly("list", "watch", "watch");
+        .extracting(request -> request.labelSelector().isEmpty() ? "check" : request.verb())
+        .containsExactly("list", "watch", "check", "watch");
     List<Long> at = List.copyOf(times);
     assertThat(Duration.ofNanos(at.get(2) - at.get(1)))
         .isGreaterThanOrEqualTo(Duration.ofSeconds(2));

@@ -124,7 +124,7 @@ class ReconcilerSupportTest extends InformedTest {
         .allMatch(
             event ->
                 event.type().equals("Warning") && event.message().getBytes(UTF_8).length <= 1_024);
-    assertThat(report.requeueAfter()).contains(Duration.ofMinutes(5));
+    assertThat(report.requeueAfter()).contains(Duration.ofSeconds(5));
 
     faults.on(request -> true).always().inject(Fault.serverError(503));
     assertThat(as(cluster.admin()).attempts(1).build().apply(beyond).requeueAfter())

@@ -74,7 +74,7 @@ class ServerMessagesTest extends InhabitedTest {
   @ParameterizedTest
   @ValueSource(strings = {"list", "get", "create"})
   @Timeout(20)
-  void retryAfterOfAnHour_isNotSleptThrough_butIsTheRequeue(String verb) {
+  void retryAfterOfAnHour_isNotSleptThrough_butGivesTheLongestRequeue(String verb) {
     Binding binding = grant("b", "view", "ann");
     RbacApplier operator = operator(binding);
     Duration hour = Duration.ofHours(1);
@@ -84,6 +84,6 @@ class ServerMessagesTest extends InhabitedTest {
     Report report = operator.apply(Bundle.of(binding));
 
     assertThat(watch.elapsed()).isLessThan(Duration.ofSeconds(10));
-    assertThat(report.requeueAfter()).contains(hour);
+    assertThat(report.requeueAfter()).contains(Duration.ofMinutes(5));
   }
 }

@@ -66,7 +66,7 @@ public final class CachedNamespaces implements Informer.Sink<String> {
   }
 
   @Override
-  public String put(JsonObject object) {
+  public String put(JsonObject object, boolean byList) {
     Namespace namespace = Namespace.read(object);
     update(namespace.name(), namespace.isTerminating() ? null : namespace.labels());
     return namespace.name();

@@ -243,6 +243,13 @@ public final class CachedObjects {
     Sets.filter(owners, this::isWatched).forEach(onChange);
   }
 
+  /** No watch will show a write that the server has lost, and the next list shows any other. */
+  void forgetWritesTo(Source source) {
+    Set<Owner> owners =
+        ownWrites.forgetSucceeded(key -> source.where.contains(key) && source.isFor(key));
+    Sets.filter(owners, this::isWatched).forEach(onChange);
+  }
+
   private List<Source> sourcesOf(ObjectKey key) {
     ListScope home = ListScope.of(key);
     return sources.getOrDefault(home, sources.getOrDefault(home.everywhere(), List.of()));

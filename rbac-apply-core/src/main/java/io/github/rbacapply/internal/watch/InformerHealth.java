@@ -11,7 +11,10 @@ import org.slf4j.LoggerFactory;
 
 /** What ails a set of informers. A cause is logged once, however many it hits and for how long. */
 public final class InformerHealth {
-  private static final Logger LOG = LoggerFactory.getLogger("io.github.rbacapply.informers");
+  static final Logger LOG = LoggerFactory.getLogger("io.github.rbacapply.informers");
+
+  static final String STALE_WATCHES =
+      "the watch shows writes that the server has lost. Restart the API servers, as a restore of etcd requires.";
 
   private record Trouble(String cause, Failure failure) {}
 
@@ -25,13 +28,17 @@ public final class InformerHealth {
   synchronized void failed(Informer<?> informer, String verb, String path, int code, String cause) {
     String fix =
         code == 403
-            ? "Grant the right to " + verb + "; LeastRights.withInformers includes it."
+            ? "Unless the API server is just starting, grant the right to "
+                + verb
+                + "; LeastRights.withInformers includes it."
             : "Check the API server and the client's credentials.";
+    // A cause that is a sentence has its own fix.
+    String causeAndFix = cause.endsWith(".") ? cause : cause + ". " + fix;
     Failure failure =
         Failures.of(
             code == 401 || code == 403 ? Reason.FORBIDDEN : Reason.UNAVAILABLE,
-            "An informer could not %s %s: %s. %s Until then, drift is noticed late and every apply reads the server."
-                .formatted(verb, path, cause, fix));
+            "An informer could not %s %s: %s Until then, drift is noticed late and every apply reads the server."
+                .formatted(verb, path, causeAndFix));
     if (troubles.values().stream().noneMatch(known -> known.cause().equals(verb + cause))) {
       LOG.warn("{}", failure.message());
     }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -96,6 +97,14 @@ public final class OwnWrites {
         .filter(write -> where.contains(write.key()))
         .flatMap(write -> Stream.ofNullable(write.owner()))
         .collect(toSet());
+  }
+
+  /** Forgets the successful writes to some objects, and returns whose they were. */
+  Set<Owner> forgetSucceeded(Predicate<ObjectKey> keys) {
+    List<Write> writes =
+        unseen.stream().filter(write -> !write.failed() && keys.test(write.key())).toList();
+    writes.forEach(unseen::remove);
+    return writes.stream().flatMap(write -> Stream.ofNullable(write.owner())).collect(toSet());
   }
 
   /** Learns what became of the failed ones among {@code writes}, from a later read. */

@@ -53,8 +53,9 @@ public final class Source implements Informer.Sink<ObjectKey> {
   }
 
   @Override
-  public ObjectKey put(JsonObject object) {
-    return objects.put(this, ObjectReader.read(where.kind(), object), synced.getAsBoolean());
+  public ObjectKey put(JsonObject object, boolean byList) {
+    return objects.put(
+        this, ObjectReader.read(where.kind(), object), !byList && synced.getAsBoolean());
   }
 
   @Override
@@ -73,6 +74,12 @@ public final class Source implements Informer.Sink<ObjectKey> {
       objects.tellOwnersOfUnlisted(this);
     }
     version = OwnWrites.numberOf(resourceVersion, 0);
+  }
+
+  @Override
+  public void serverWentBack() {
+    version = 0;
+    objects.forgetWritesTo(this);
   }
 
   /** Returns whether this source would hold an object of ours with this key. */

@@ -19,6 +19,12 @@ public interface StreamingClient {
   CompletableFuture<Status> stream(
       String path, Duration timeout, Executor executor, Runnable onOpen, Consumer<String> onLine);
 
+  /** Opens a watch, which is a {@link #stream} unless the client has a better way. */
+  default CompletableFuture<Status> watch(
+      String path, Duration timeout, Executor executor, Runnable onOpen, Consumer<String> onLine) {
+    return stream(path, timeout, executor, onOpen, onLine);
+  }
+
   /** Returns whether the client's user has closed it for good. */
   default boolean isClosed() {
     return false;

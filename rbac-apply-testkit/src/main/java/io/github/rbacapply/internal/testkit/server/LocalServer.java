@@ -50,6 +50,7 @@ final class LocalServer implements Server {
   private final int peerPort;
   private final int port;
   private final Connection connection;
+  private @Nullable ChildProcess etcd;
   private @Nullable ChildProcess apiServer;
 
   private LocalServer(Path binaries, Flags flags, Duration startupTimeout) throws IOException {
@@ -87,20 +88,7 @@ final class LocalServer implements Server {
   }
 
   private void boot() throws IOException {
-    String peerUrl = "http://127.0.0.1:" + peerPort;
-    ChildProcess etcd =
-        run(
-            "etcd",
-            flags.etcd(),
-            "--data-dir=" + folder.resolve("etcd"),
-            "--listen-client-urls=" + etcdUrl(),
-            "--advertise-client-urls=" + etcdUrl(),
-            "--listen-peer-urls=" + peerUrl,
-            "--initial-advertise-peer-urls=" + peerUrl,
-            "--initial-cluster=default=" + peerUrl,
-            "--heartbeat-interval=20",
-            "--election-timeout=200",
-            "--unsafe-no-fsync");
+    ChildProcess started = startEtcd(folder.resolve("etcd"));
     KeyPair serving = CertificateAuthority.newKeys("EC", 256);
     KeyPair accounts = CertificateAuthority.newKeys("EC", 256);
     Files.writeString(folder.resolve("ca.crt"), authority.certificate());
@@ -113,8 +101,26 @@ final class LocalServer implements Server {
         CertificateAuthority.pem("PUBLIC KEY", accounts.getPublic().getEncoded()));
     Files.writeString(folder.resolve("tokens.csv"), token + ",system:admin,admin,system:masters\n");
     Files.writeString(folder.resolve("kubeconfig"), tokenKubeconfig());
-    startApiServer(etcd::checkAlive);
+    startApiServer(started::checkAlive);
     DefaultRoles.fill(admin());
+  }
+
+  @CanIgnoreReturnValue
+  private ChildProcess startEtcd(Path data) throws IOException {
+    etcd =
+        run(
+            "etcd",
+            flags.etcd(),
+            "--data-dir=" + data,
+            "--listen-client-urls=" + etcdUrl(),
+            "--advertise-client-urls=" + etcdUrl(),
+            "--listen-peer-urls=" + peerUrl(),
+            "--initial-advertise-peer-urls=" + peerUrl(),
+            "--initial-cluster=default=" + peerUrl(),
+            "--heartbeat-interval=20",
+            "--election-timeout=200",
+            "--unsafe-no-fsync");
+    return etcd;
   }
 
   private void startApiServer(Runnable checkEtcd) throws IOException {
@@ -255,6 +261,41 @@ final class LocalServer implements Server {
   }
 
   @Override
+  public Optional<Runnable> snapshot() {
+    if (!Files.isExecutable(binaries.resolve("etcdctl"))) {
+      return Optional.empty();
+    }
+    Path file = folder.resolve("snapshot-" + UUID.randomUUID());
+    etcdctl("--endpoints=" + etcdUrl(), "snapshot", "save", file.toString());
+    return Optional.of(() -> restore(file));
+  }
+
+  private synchronized void restore(Path snapshot) {
+    Path data = folder.resolve("etcd-" + UUID.randomUUID());
+    etcdctl(
+        "snapshot",
+        "restore",
+        snapshot.toString(),
+        "--data-dir=" + data,
+        "--initial-advertise-peer-urls=" + peerUrl(),
+        "--initial-cluster=default=" + peerUrl());
+    stop(requireNonNull(etcd));
+    try {
+      connection.awaitReady(startupTimeout, startEtcd(data)::checkAlive);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  private void etcdctl(String... arguments) {
+    try (ChildProcess etcdctl = run("etcdctl", List.of(), arguments)) {
+      etcdctl.awaitSuccess(startupTimeout);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  @Override
   public synchronized void close() {
     while (!processes.isEmpty()) {
       processes.pop().close();
@@ -271,6 +312,10 @@ final class LocalServer implements Server {
 
   private String url() {
     return "https://127.0.0.1:" + port;
+  }
+
+  private String peerUrl() {
+    return "http://127.0.0.1:" + peerPort;
   }
 
   private String etcdUrl() {

@@ -43,6 +43,14 @@ public interface Server extends AutoCloseable {
             + " or conda back end, or skip the test unless canRestartApiServer().");
   }
 
+  /**
+   * Takes a snapshot of etcd, if this server has its own and etcdctl. What it returns restores that
+   * snapshot, and leaves the API server running.
+   */
+  default Optional<Runnable> snapshot() {
+    return Optional.empty();
+  }
+
   /** Returns whether the cluster stays after {@link #close}, so that tests must tidy up. */
   default boolean isPermanent() {
     return false;

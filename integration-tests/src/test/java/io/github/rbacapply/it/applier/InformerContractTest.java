@@ -1,0 +1,213 @@
+package io.github.rbacapply.it.applier;
+
+import static io.github.rbacapply.fixtures.Rbac.binding;
+import static io.github.rbacapply.it.applier.Watcher.within;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Subject;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What informers promise on every client, over the server's own TLS and as a non-admin. */
+class InformerContractTest extends ServerTest {
+  private static final Duration SOON = Duration.ofSeconds(30);
+  private static final List<String> TENANTS = new ArrayList<>();
+
+  private final Deque<AutoCloseable> open = new ArrayDeque<>();
+  private String kubeconfig;
+  private Binding rights;
+
+  @BeforeEach
+  void grantRights() {
+    assumeTrue(cluster.canRestartApiServer(), "Needs a server on loopback that issues credentials");
+    Set<String> verbs = Set.of("get", "list", "watch", "create", "patch", "delete");
+    Role role =
+        Role.of(
+            ObjectKey.clusterRole(ns),
+            new Rule(verbs, MANAGE_RBAC.apiGroups(), MANAGE_RBAC.resources(), Set.of(), Set.of()));
+    rights =
+        Binding.of(ObjectKey.clusterRoleBinding(ns), RoleRef.clusterRole(ns), Subject.user(ns));
+    create(role, rights, Role.of(ObjectKey.role(ns, "r")));
+    settle();
+    kubeconfig = cluster.kubeconfig(cluster.asUser(ns));
+  }
+
+  @AfterEach
+  void closeAll() throws Exception {
+    while (!open.isEmpty()) {
+      open.pop().close();
+    }
+  }
+
+  private <T extends AutoCloseable> T closing(T resource) {
+    open.push(resource);
+    return resource;
+  }
+
+  private Watcher watcher(HttpStack stack, String config, Scope scope) throws IOException {
+    return closing(new Watcher(stack.connect(config, open::push), scope, Owner.of(ns + stack)));
+  }
+
+  private Bundle grant(String name) {
+    return Bundle.of(binding(ns, name, "r", "ann"));
+  }
+
+  private void assertHealsDrift(Watcher watcher, String name) {
+    patch(ObjectKey.roleBinding(ns, name), "{\"subjects\":null}");
+    within(SOON, "news of the edit", () -> !watcher.told.isEmpty());
+    assertThat(succeeds(watcher.applier.apply(grant(name))).written()).hasSize(1);
+    watcher.converge(grant(name));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void largeObjectWithLettersOutsideAscii_arrivesWhole(HttpStack stack) throws IOException {
+    Watcher watcher = watcher(stack, kubeconfig, Scope.of(ns));
+    watcher.converge(Bundle.of(Role.of(ObjectKey.role(ns, "first"))));
+    int lists = watcher.lists.get();
+    List<Subject> many =
+        IntStream.range(0, 6_000).mapToObj(i -> Subject.user("zoë-🙂-" + i)).toList();
+
+    watcher.converge(Bundle.of(binding(ns, "b", "r", "ann").withSubjects(many)));
+
+    assertThat(watcher.lists).hasValue(lists);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void droppedConnection_isResumedWithNoListAndNoFailure(HttpStack stack) throws IOException {
+    Relay relay = closing(new Relay(kubeconfig));
+    Watcher watcher = watcher(stack, relay.kubeconfig(), Scope.of(ns));
+    watcher.converge(grant("b"));
+    int lists = watcher.lists.get();
+    int watches = watcher.watches.get();
+    Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(1)); // So that it resumes at once.
+
+    relay.drop();
+    within(
+        SOON,
+        "new watches",
+        () -> {
+          assertThat(watcher.informers.failure()).isEmpty();
+          return watcher.watches.get() == 2 * watches;
+        });
+
+    assertHealsDrift(watcher, "b");
+    assertThat(watcher.lists).hasValue(lists);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void missingRightToWatch_isNamed_andItsGrantIsNoticed(HttpStack stack) throws IOException {
+    delete(rights.key());
+    create(Role.of(ObjectKey.role(ns, "lister"), MANAGE_RBAC), binding(ns, "lister", "lister", ns));
+    settle();
+    Watcher watcher = watcher(stack, kubeconfig, Scope.of(ns));
+    within(SOON, "the failure", () -> watcher.informers.failure().isPresent());
+    assertThat(watcher.informers.failure().orElseThrow().reason()).isEqualTo(Reason.FORBIDDEN);
+    assertThat(watcher.informers.isSynced()).isFalse();
+
+    create(rights);
+    watcher.converge(grant("b"));
+    assertThat(watcher.informers.failure()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void hundredNamespaces_areWatched_andTheClientGoesOnWorking(HttpStack stack) throws IOException {
+    if (TENANTS.isEmpty()) {
+      Stream.generate(cluster::newNamespace).limit(99).forEach(TENANTS::add);
+    }
+    TENANTS.forEach(cluster::createNamespace);
+    Scope scope = Scope.of(Stream.concat(TENANTS.stream(), Stream.of(ns)).toList());
+    Watcher watcher = watcher(stack, kubeconfig, scope);
+    within(Duration.ofMinutes(2), "the informers", watcher.informers::isSynced);
+    watcher.converge(grant("b"));
+
+    assertHealsDrift(watcher, "b");
+    assertThat(watcher.informers.failure()).isEmpty();
+    assertThat(watcher.lists).hasValue(400);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void certificateForAnotherName_isNamed_andNotTriedAgain(HttpStack stack) throws IOException {
+    assumeTrue(OS.LINUX.isCurrentOs(), "Needs a loopback address that the certificate lacks");
+    Relay relay = closing(new Relay(kubeconfig, "127.0.0.2"));
+    Watcher watcher = watcher(stack, relay.kubeconfig(), Scope.of(ns));
+
+    Report report = watcher.applier.apply(grant("b"));
+
+    assertThat(report.failures())
+        .isNotEmpty()
+        .allSatisfy(
+            failure -> assertThat(failure.message()).contains("certificate is not for the name"));
+    assertThat(watcher.requests).hasValueLessThan(8);
+    within(SOON, "the failure", () -> watcher.informers.failure().isPresent());
+    assertThat(watcher.informers.failure().orElseThrow().message())
+        .contains("certificate is not for the name");
+  }
+
+  /** All clients at once, since this takes a watch's whole time. */
+  @Test
+  void silentDeath_isNoticedWithinTwoMinutes_andAnIdleWatchCostsNoList() throws IOException {
+    Relay relay = closing(new Relay(kubeconfig));
+    Scope scope = Scope.of(ns).limitedTo(Kind.ROLE_BINDING);
+    var cutOff = new EnumMap<HttpStack, Watcher>(HttpStack.class);
+    var idle = new EnumMap<HttpStack, Watcher>(HttpStack.class);
+    for (HttpStack stack : HttpStack.values()) {
+      cutOff.put(stack, watcher(stack, relay.kubeconfig(), scope));
+      cutOff.get(stack).converge(grant(stack.name()));
+      idle.put(stack, watcher(stack, kubeconfig, scope));
+    }
+
+    relay.silence();
+    cutOff.keySet().forEach(stack -> delete(ObjectKey.roleBinding(ns, stack.name())));
+    // The JDK's client never gives up a dead HTTP/2 connection, so there it can only be reported.
+    Watcher stuck = cutOff.remove(HttpStack.JDK);
+    var unheard = new EnumMap<>(cutOff);
+    within(
+        Duration.ofMinutes(2),
+        "news on every client",
+        () -> {
+          idle.forEach(
+              (stack, each) -> assertThat(each.informers.failure()).as("%s", stack).isEmpty());
+          unheard.values().removeIf(each -> !each.told.isEmpty());
+          return unheard.isEmpty() && stuck.informers.failure().isPresent();
+        });
+
+    assertThat(stuck.informers.isSynced()).isFalse();
+    cutOff.forEach(
+        (stack, watcher) -> {
+          assertThat(succeeds(watcher.applier.apply(grant(stack.name()))).written()).hasSize(1);
+          assertThat(idle.get(stack).lists).as("lists on %s", stack).hasValue(2);
+        });
+  }
+}
