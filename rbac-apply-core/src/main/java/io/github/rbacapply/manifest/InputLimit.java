@@ -5,7 +5,7 @@ enum InputLimit {
   BYTES(24 << 20, "24 MiB. Split it into several files."),
   /** Characters of one key or value. A full Secret needs 1.4 MiB. */
   VALUE_CHARACTERS(4 << 20, "4 MiB for one key or value. Shorten it; is a quote left open?"),
-  /** Characters of YAML from one key or value to the end of the next. */
+  /** Characters from one key or value to the end of the next. */
   LOOK_AHEAD(
       5 << 20,
       "4 MiB for one key or value, or 5 MiB with its comments and indentation. Shorten it; is a quote left open?"),

@@ -1,11 +1,11 @@
 package io.github.rbacapply.manifest;
 
 import com.google.gson.stream.JsonReader;
-import io.github.rbacapply.internal.json.StrictJson;
+import com.google.gson.stream.JsonToken;
 import io.github.rbacapply.manifest.InputLimit.ValueCount;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.StringReader;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,26 +17,26 @@ import java.util.regex.Pattern;
  * Builds trees from one JSON value or several in a row. YAML parsers refuse the latter, and some
  * valid JSON too: tabs, long keys, raw control characters.
  *
- * <p>Gson tells no position, so a cursor passes over each token as Gson is asked for it.
+ * <p>Gson tells no position, so it gets the text in pieces that end with a token or a line.
  */
 final class JsonDocuments {
   private static final Pattern START = Pattern.compile("\\s*+(---\\s++)?(\\[\\s*+)?\\{\\s*+\"");
   private static final Pattern BETWEEN_VALUES =
       Pattern.compile("(?md)\\s++|^---\\r?\\n|(#|//)[^\\r\\n]*+|/\\*(?s:.*?)\\*/");
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          "(?s)\"[^\"\\\\]*+(?:\\\\.[^\"\\\\]*+)*+\"?|[\\[\\]{}]|[^ \t\r\n,:\\[\\]{}]++");
 
-  private final Matcher token;
   private final String text;
   private final ValueCount values;
   private int cursor;
+
+  /** The line of the last character that the cursor has passed. */
   private int line = 1;
+
+  /** Where the cursor stood when Gson began the current key or value. */
+  private int tokenStart;
 
   private JsonDocuments(String text, ValueCount values) {
     this.text = text;
     this.values = values;
-    token = TOKEN.matcher(text);
   }
 
   static boolean startsLikeJson(String text) {
@@ -57,11 +57,14 @@ final class JsonDocuments {
       if (documents.cursor == text.length()) {
         return Optional.empty();
       }
+      documents.moveTo(documents.cursor + 1);
       problem = "not valid JSON: text between or after the objects. Remove it.";
+    } catch (OpenQuote e) {
+      problem = "not valid JSON: a quote is not closed on its line. Close it.";
     } catch (EOFException e) {
       problem = "the JSON ends too soon. Is the file truncated?";
-    } catch (IOException e) {
-      int column = documents.cursor - text.lastIndexOf('\n', documents.cursor - 1) - 1;
+    } catch (IOException | NumberFormatException e) { // Older Gsons throw that for a bad escape.
+      int column = documents.cursor - text.lastIndexOf('\n', documents.cursor - 2) - 1;
       problem =
           "not valid JSON by column %d. Check quotes, commas and brackets; is the file truncated?"
               .formatted(column);
@@ -78,23 +81,21 @@ final class JsonDocuments {
   }
 
   private Node document() throws IOException {
-    var rest = new StringReader(text);
-    var unused = rest.skip(cursor);
-    var json = new JsonReader(rest);
-    passToken();
-    return node(json, 0);
+    tokenStart = cursor;
+    return node(new JsonReader(new Pieces()), 0);
   }
 
-  /** Reads the value whose first token the cursor has just passed. */
   private Node node(JsonReader json, int depth) throws IOException {
+    JsonToken token = json.peek();
     InputLimit.DEPTH.check(depth, line);
     values.hold(1, line);
-    return switch (json.peek()) {
+    tokenStart = cursor;
+    return switch (token) {
       case BEGIN_OBJECT -> mapping(json, depth);
       case BEGIN_ARRAY -> sequence(json, depth);
-      case STRING -> new Node.Scalar(line, json.nextString(), Node.Style.QUOTED);
-      case NUMBER -> new Node.Scalar(line, json.nextString(), Node.Style.PLAIN);
-      case BOOLEAN -> new Node.Scalar(line, String.valueOf(json.nextBoolean()), Node.Style.PLAIN);
+      case STRING -> scalar(line, json.nextString(), Node.Style.QUOTED);
+      case NUMBER -> scalar(line, json.nextString(), Node.Style.PLAIN);
+      case BOOLEAN -> scalar(line, String.valueOf(json.nextBoolean()), Node.Style.PLAIN);
       default -> {
         json.nextNull();
         yield new Node.Null(line, false);
@@ -102,11 +103,20 @@ final class JsonDocuments {
     };
   }
 
+  private Node.Scalar scalar(int start, String value, Node.Style style) throws IOException {
+    InputLimit.VALUE_CHARACTERS.check(value.length(), start);
+    if (line != start) {
+      line = start;
+      throw new OpenQuote();
+    }
+    return new Node.Scalar(start, value, style);
+  }
+
   private Node sequence(JsonReader json, int depth) throws IOException {
     int start = line;
     var items = new ArrayList<Node>();
     json.beginArray();
-    for (passToken(); json.hasNext(); passToken()) {
+    while (json.hasNext()) {
       items.add(node(json, depth + 1));
     }
     json.endArray();
@@ -117,32 +127,44 @@ final class JsonDocuments {
     int start = line;
     var mapping = new MappingBuilder();
     json.beginObject();
-    for (passToken(); json.hasNext(); passToken()) {
-      var key = new Node.Scalar(line, json.nextName(), Node.Style.QUOTED);
+    while (json.hasNext()) {
       values.hold(1, line);
-      passToken();
-      mapping.put(key, node(json, depth + 1));
+      tokenStart = cursor;
+      mapping.put(scalar(line, json.nextName(), Node.Style.QUOTED), node(json, depth + 1));
     }
     json.endObject();
     return mapping.build(start);
   }
 
-  /** Passes a bracket, a string or a literal, and refuses one too long before Gson builds it. */
-  private void passToken() throws IOException {
-    // A search with the pattern would spend most of its time on indentation.
-    while (cursor < text.length() && " \n,:\t\r".indexOf(text.charAt(cursor)) >= 0) {
-      moveTo(cursor + 1);
-    }
-    if (token.region(cursor, text.length()).lookingAt()) {
-      cursor = token.end();
-      InputLimit.VALUE_CHARACTERS.check(cursor - token.start(), line);
-      StrictJson.check(text, token.start(), cursor);
+  private void moveTo(int index) {
+    for (; cursor < index; cursor++) {
+      line += cursor > 0 && text.charAt(cursor - 1) == '\n' ? 1 : 0;
     }
   }
 
-  private void moveTo(int index) {
-    for (; cursor < index; cursor++) {
-      line += text.charAt(cursor) == '\n' ? 1 : 0;
+  private static final class OpenQuote extends IOException {
+    private static final long serialVersionUID = 1;
+  }
+
+  private final class Pieces extends Reader {
+    @Override
+    public int read(char[] buffer, int offset, int length) {
+      if (cursor == text.length()) {
+        return -1;
+      }
+      InputLimit.LOOK_AHEAD.check(cursor - tokenStart, line);
+      int start = cursor;
+      int end = start + 1;
+      int most = Math.min(start + length, text.length());
+      while (end < most && "\n\"[]{}".indexOf(text.charAt(end - 1)) < 0) {
+        end++;
+      }
+      text.getChars(start, end, buffer, offset);
+      moveTo(end);
+      return end - start;
     }
+
+    @Override
+    public void close() {}
   }
 }

@@ -140,15 +140,7 @@ final class Sources {
       String problem = "the text is not valid " + charset + ". Save the file as UTF-8.";
       throw LineProblem.atFirst('\uFFFD', new String(bytes, charset), problem);
     }
-    String text = decoded.toString();
-    // UTF-8 that is appended to UTF-16 becomes such characters, which a comment would swallow.
-    char last = text.isEmpty() ? '\n' : text.charAt(text.length() - 1);
-    if (last >= '\u0900' && last < '\uF500' && !"UTF8".equals(reader.getEncoding())) {
-      throw new LineProblem(
-          (int) text.lines().count(),
-          "the UTF-16 text has no last line break, and may end in UTF-8 that was joined to it. Save the file as UTF-8, or each part before joining them.");
-    }
-    return text;
+    return decoded.toString();
   }
 
   private static InvalidInputException refusal(String problem) {

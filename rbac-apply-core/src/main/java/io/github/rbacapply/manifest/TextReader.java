@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 
 /** Reads one text: unwraps its lists, and sorts its objects into ours and others. */
 final class TextReader {
+  private static final Pattern MARKS = Pattern.compile("(?<![^\r\n])\uFEFF++");
   private static final Pattern YAML_DOCUMENT = Pattern.compile("\n---\\s++[^{\\[]");
 
   private final String source;
@@ -57,16 +58,7 @@ final class TextReader {
   /** Drops the byte order marks that joining files leaves at the start of lines. */
   static String clean(String text) {
     InputLimit.BYTES.check(text.length(), 1);
-    // In place, since the heap has no room for many copies of the largest input.
-    char[] kept = text.toCharArray();
-    int count = 0;
-    for (char next : kept) {
-      boolean startsLine = count == 0 || kept[count - 1] == '\n' || kept[count - 1] == '\r';
-      if (next != '\uFEFF' || !startsLine) {
-        kept[count++] = next;
-      }
-    }
-    return count == kept.length ? text : new String(kept, 0, count);
+    return MARKS.matcher(text).replaceAll("");
   }
 
   private void document(Node document) {

@@ -158,7 +158,9 @@ class RefusalTest {
     assertRefused(json.replace("\"verbs\"", "\"resources\""), 4, "duplicate key \"resources\"");
     assertRefused(json.substring(0, json.length() - 2), 9, "truncated");
     assertRefused(json.replace("\"roleRef\":", "\"roleRef\""), 7, "not valid JSON by column 12");
-    assertRefused(json.replace("roleRef", "role\tRef"), 7, "not valid JSON");
+    assertRefused(json.replace("roleRef", "role\tRef"), 7, "unknown field");
+    assertRefused(json.replace("\"roleRef\"", "\"roleRef"), 7, "not valid JSON");
+    assertRefused(json.replace("roleRef", "role\\uZZZZ"), 7, "not valid JSON");
     assertRefused(json + "\nDone.", 10, "text between or after the objects");
   }
 

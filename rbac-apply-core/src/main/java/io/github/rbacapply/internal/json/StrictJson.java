@@ -41,7 +41,7 @@ public final class StrictJson {
   }
 
   static JsonReader reader(String text) throws MalformedJsonException {
-    check(text, 0, text.length());
+    check(text);
     return new JsonReader(new StringReader(text));
   }
 
@@ -49,19 +49,19 @@ public final class StrictJson {
     return TREES.read(reader);
   }
 
-  /** Refuses, in a range of whole tokens, what a {@code JsonReader} lets pass by default. */
-  public static void check(String text, int start, int end) throws MalformedJsonException {
+  /** Refuses what a {@code JsonReader} lets pass by default. */
+  private static void check(String text) throws MalformedJsonException {
     int depth = 0;
-    for (int i = start; i < end; i++) {
+    for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c == '"') {
-        i = endOfString(text, i + 1, end);
+        i = endOfString(text, i + 1, text.length());
       } else if (c == '[' || c == '{') {
         require(++depth <= MOST_DEPTH, "nesting that is too deep", i);
       } else if (c == ']' || c == '}') {
         depth--;
       } else if (c >= 'A' && c <= 'Z') {
-        boolean exponent = c == 'E' && i > start && Character.isDigit(text.charAt(i - 1));
+        boolean exponent = c == 'E' && i > 0 && Character.isDigit(text.charAt(i - 1));
         require(exponent, "a capital outside a string", i);
       }
     }
