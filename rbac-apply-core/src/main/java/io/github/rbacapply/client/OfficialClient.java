@@ -33,10 +33,10 @@ public final class OfficialClient {
       throw new IllegalStateException(
           ApiClient.class.getResource("models/RbacV1Subject.class") == null
               ? "This io.kubernetes:client-java is version 19 or older, which is too old for rbac-apply. "
-                  + "Set client-java to 24.0.0 or later in dependencyManagement. Spring Cloud 2025.0 picks 19.0.2, "
+                  + "Set client-java to 20.0.0 or later in dependencyManagement. Spring Cloud 2025.0 picks 19.0.2, "
                   + "and its Kubernetes starters for this client need that: with them, use rbac-apply-fabric8."
               : "rbac-apply cannot work through a -legacy build of io.kubernetes:client-java. "
-                  + "Use version 24.0.0 or later without that suffix.");
+                  + "Use version 20.0.0 or later without that suffix.");
     }
     return new OkHttpCluster(requireNonNull(client, "client"));
   }

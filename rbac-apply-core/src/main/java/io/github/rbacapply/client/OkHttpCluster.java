@@ -9,7 +9,6 @@ import io.github.rbacapply.internal.http.DaemonThreads;
 import io.github.rbacapply.internal.watch.StreamingClient;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
-import io.kubernetes.client.util.exception.TokenAquisitionException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,7 +72,8 @@ final class OkHttpCluster implements Cluster, StreamingClient {
     } catch (ExecutionException e) {
       Throwable cause = requireNonNull(e.getCause());
       Throwables.throwIfInstanceOf(cause, IOException.class);
-      if (!(cause instanceof TokenAquisitionException)) {
+      // By name, since clients before 24 lack the class.
+      if (!cause.getClass().getSimpleName().equals("TokenAquisitionException")) {
         Throwables.throwIfUnchecked(cause);
       }
       throw new IOException(e);

@@ -5,7 +5,6 @@ import com.google.common.base.Ticker;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.MoreExecutors;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.gson.JsonObject;
 import io.github.rbacapply.internal.http.ApiServer;
 import io.github.rbacapply.internal.http.TlsErrors;
@@ -415,7 +414,6 @@ public final class Informer<K> {
         .exceptionally(thrown -> threw(verb, thrown));
   }
 
-  @CanIgnoreReturnValue
   private @Nullable Void threw(String verb, Throwable thrown) {
     // Never the message: a client may quote a header, and so a token, in it.
     Throwable cause = Throwables.getRootCause(thrown);
