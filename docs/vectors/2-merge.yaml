@@ -736,3 +736,117 @@
       - create RoleBinding/vec-a/c
       - delete RoleBinding/vec-a/b
       - delete Role/vec-a/old
+
+- name: an owner's own opt-out does not bind it
+  rule: '2.9'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata:
+        name: b
+        namespace: vec-a
+        annotations:
+          rbac.authorization.kubernetes.io/autoupdate: 'false'
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata:
+        name: b
+        namespace: vec-a
+        labels:
+          owner.rbacapply.github.io/zmfbtev7cpfd2tn7kr2cbd5s: ''
+          manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+        annotations:
+          rbac.authorization.kubernetes.io/autoupdate: 'false'
+          rbacapply.github.io/ownership: '{"version":1,"object":"RoleBinding/vec-a/b","origin":"created","owners":[{"manager":"vec-operator","instance":"one","annotations":["rbac.authorization.kubernetes.io/autoupdate"],"subjects":["h7vt7qrfx4ugnij6hseukfuz","pcgusz3nwk5knqmewkgnh7ly"]}]}'
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
+  expected:
+    actions:
+      RoleBinding/vec-a/b: update
+    objects:
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata:
+          name: b
+          namespace: vec-a
+          labels:
+            owner.rbacapply.github.io/zmfbtev7cpfd2tn7kr2cbd5s: ''
+            manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+          annotations:
+            rbac.authorization.kubernetes.io/autoupdate: 'false'
+            rbacapply.github.io/ownership: '{"version":1,"object":"RoleBinding/vec-a/b","origin":"created","owners":[{"manager":"vec-operator","instance":"one","annotations":["rbac.authorization.kubernetes.io/autoupdate"],"fields":["optOut"],"subjects":["h7vt7qrfx4ugnij6hseukfuz"]}]}'
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+        subjects:
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+
+- name: nor does it keep the owner from pruning
+  rule: '2.9'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+  desired: []
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata:
+        name: b
+        namespace: vec-a
+        labels:
+          owner.rbacapply.github.io/zmfbtev7cpfd2tn7kr2cbd5s: ''
+          manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+        annotations:
+          rbac.authorization.kubernetes.io/autoupdate: 'false'
+          rbacapply.github.io/ownership: '{"version":1,"object":"RoleBinding/vec-a/b","origin":"created","owners":[{"manager":"vec-operator","instance":"one","annotations":["rbac.authorization.kubernetes.io/autoupdate"],"fields":["optOut"],"subjects":["h7vt7qrfx4ugnij6hseukfuz"]}]}'
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  expected:
+    actions:
+      RoleBinding/vec-a/b: delete
+
+- name: an opt-out that the owner had set to true is someone else's
+  rule: '2.9'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata:
+        name: b
+        namespace: vec-a
+        annotations:
+          rbac.authorization.kubernetes.io/autoupdate: 'true'
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata:
+        name: b
+        namespace: vec-a
+        labels:
+          owner.rbacapply.github.io/zmfbtev7cpfd2tn7kr2cbd5s: ''
+          manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+        annotations:
+          rbac.authorization.kubernetes.io/autoupdate: 'false'
+          rbacapply.github.io/ownership: '{"version":1,"object":"RoleBinding/vec-a/b","origin":"created","owners":[{"manager":"vec-operator","instance":"one","annotations":["rbac.authorization.kubernetes.io/autoupdate"],"subjects":["h7vt7qrfx4ugnij6hseukfuz","pcgusz3nwk5knqmewkgnh7ly"]}]}'
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
+  expected:
+    actions:
+      RoleBinding/vec-a/b: refuse
+    reasons:
+      RoleBinding/vec-a/b: protected

@@ -118,7 +118,7 @@
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
 
-- name: an unowned object is adopted
+- name: a binding that has only desired subjects is joined
   rule: '4.2'
   operation: merge
   options:
@@ -130,6 +130,7 @@
       roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
       subjects:
         - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
   actual:
     - apiVersion: rbac.authorization.k8s.io/v1
       kind: RoleBinding
@@ -150,10 +151,301 @@
             owner.rbacapply.github.io/zmfbtev7cpfd2tn7kr2cbd5s: ''
             manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
           annotations:
+            rbacapply.github.io/ownership: '{"version":1,"object":"RoleBinding/vec-a/b","origin":"adopted","owners":[{"manager":"vec-operator","instance":"one","subjects":["h7vt7qrfx4ugnij6hseukfuz","pcgusz3nwk5knqmewkgnh7ly"]}]}'
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+        subjects:
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
+
+- name: a binding with another subject is a conflict
+  rule: '4.2'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: b, namespace: vec-a}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: b, namespace: vec-a}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
+  expected:
+    actions:
+      RoleBinding/vec-a/b: refuse
+    reasons:
+      RoleBinding/vec-a/b: conflict
+
+- name: an account that no longer exists is in nobody's way
+  rule: '4.2'
+  operation: merge
+  needsServer: Only a server can say that an account is gone.
+  options:
+    owner: {manager: vec-operator, instance: one}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: b, namespace: vec-a}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: b, namespace: vec-a}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {kind: ServiceAccount, name: gone, namespace: vec-b}
+  expected:
+    actions:
+      RoleBinding/vec-a/b: update
+    objects:
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata:
+          name: b
+          namespace: vec-a
+          labels:
+            owner.rbacapply.github.io/zmfbtev7cpfd2tn7kr2cbd5s: ''
+            manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+          annotations:
             rbacapply.github.io/ownership: '{"version":1,"object":"RoleBinding/vec-a/b","origin":"adopted","owners":[{"manager":"vec-operator","instance":"one","subjects":["h7vt7qrfx4ugnij6hseukfuz"]}]}'
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
         subjects:
           - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+
+- name: a role that permits what is desired is joined
+  rule: '4.2'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: r, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [pods], verbs: [get]}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: r, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [pods], verbs: [get]}
+  expected:
+    actions:
+      Role/vec-a/r: update
+    objects:
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: Role
+        metadata:
+          name: r
+          namespace: vec-a
+          labels:
+            owner.rbacapply.github.io/zmfbtev7cpfd2tn7kr2cbd5s: ''
+            manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+          annotations:
+            rbacapply.github.io/ownership: '{"version":1,"object":"Role/vec-a/r","origin":"adopted","owners":[{"manager":"vec-operator","instance":"one"}]}'
+        rules:
+          - {apiGroups: [''], resources: [pods], verbs: [get]}
+
+- name: a role that permits less is a conflict
+  rule: '4.2'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: r, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [pods, secrets], verbs: [get]}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: r, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [pods], verbs: [get]}
+  expected:
+    actions:
+      Role/vec-a/r: refuse
+    reasons:
+      Role/vec-a/r: conflict
+
+- name: a role that permits more is a conflict
+  rule: '4.2'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: r, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [pods], verbs: [get]}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: r, namespace: vec-a}
+      rules:
+        - {apiGroups: [''], resources: [pods, secrets], verbs: [get]}
+  expected:
+    actions:
+      Role/vec-a/r: refuse
+    reasons:
+      Role/vec-a/r: conflict
+
+- name: an object that refers to our resource counts as created
+  rule: '4.2'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+    ownerReference: {apiVersion: example.com/v1, kind: Agent, name: main, uid: '11111111-1111-1111-1111-111111111111', controller: true, namespace: vec-a}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: b, namespace: vec-a}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata:
+        name: b
+        namespace: vec-a
+        ownerReferences:
+          - {apiVersion: example.com/v1, kind: Agent, name: main, uid: '11111111-1111-1111-1111-111111111111', controller: true}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
+  expected:
+    actions:
+      RoleBinding/vec-a/b: update
+    objects:
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata:
+          name: b
+          namespace: vec-a
+          labels:
+            owner.rbacapply.github.io/zmfbtev7cpfd2tn7kr2cbd5s: ''
+            manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+          annotations:
+            rbacapply.github.io/ownership: '{"version":1,"object":"RoleBinding/vec-a/b","origin":"created","owners":[{"manager":"vec-operator","instance":"one","ownerReferences":["11111111-1111-1111-1111-111111111111"],"subjects":["h7vt7qrfx4ugnij6hseukfuz"]}]}'
+          ownerReferences:
+            - {apiVersion: example.com/v1, kind: Agent, name: main, uid: '11111111-1111-1111-1111-111111111111', controller: true}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+        subjects:
+          - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+
+- name: one that refers to a sibling too does not
+  rule: '4.2'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+    ownerReference: {apiVersion: example.com/v1, kind: Agent, name: main, uid: '11111111-1111-1111-1111-111111111111', controller: true, namespace: vec-a}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: b, namespace: vec-a}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata:
+        name: b
+        namespace: vec-a
+        ownerReferences:
+          - {apiVersion: example.com/v1, kind: Agent, name: main, uid: '11111111-1111-1111-1111-111111111111', controller: true}
+          - {apiVersion: example.com/v1, kind: Agent, name: other, uid: '22222222-2222-2222-2222-222222222222'}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
+  expected:
+    actions:
+      RoleBinding/vec-a/b: refuse
+    reasons:
+      RoleBinding/vec-a/b: conflict
+
+- name: a tool's mark outranks the reference
+  rule: '4.3'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+    ownerReference: {apiVersion: example.com/v1, kind: Agent, name: main, uid: '11111111-1111-1111-1111-111111111111', controller: true, namespace: vec-a}
+  desired:
+    - apiVersion: v1
+      kind: ServiceAccount
+      metadata: {name: agent, namespace: vec-a}
+  actual:
+    - apiVersion: v1
+      kind: ServiceAccount
+      metadata:
+        name: agent
+        namespace: vec-a
+        labels:
+          olm.owner: 'csv'
+        ownerReferences:
+          - {apiVersion: example.com/v1, kind: Agent, name: main, uid: '11111111-1111-1111-1111-111111111111', controller: true}
+  expected:
+    actions:
+      ServiceAccount/vec-a/agent: refuse
+    reasons:
+      ServiceAccount/vec-a/agent: conflict
+
+- name: Rancher holds it
+  rule: '4.3'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: one}
+  desired:
+    - apiVersion: v1
+      kind: ServiceAccount
+      metadata: {name: agent, namespace: vec-a}
+  actual:
+    - apiVersion: v1
+      kind: ServiceAccount
+      metadata:
+        name: agent
+        namespace: vec-a
+        labels:
+          objectset.rio.cattle.io/hash: '1f'
+  expected:
+    actions:
+      ServiceAccount/vec-a/agent: refuse
+    reasons:
+      ServiceAccount/vec-a/agent: conflict
+
+- name: Argo CD holds what it has applied client-side
+  rule: '4.3'
+  operation: merge
+  noServer: A server keeps managedFields itself.
+  options:
+    owner: {manager: vec-operator, instance: one}
+  desired:
+    - apiVersion: v1
+      kind: ServiceAccount
+      metadata: {name: agent, namespace: vec-a}
+  actual:
+    - apiVersion: v1
+      kind: ServiceAccount
+      metadata:
+        name: agent
+        namespace: vec-a
+        managedFields: [{manager: argocd-controller, operation: Update}]
+  expected:
+    actions:
+      ServiceAccount/vec-a/agent: refuse
+    reasons:
+      ServiceAccount/vec-a/agent: conflict
 
 - name: adoption is ruled out
   rule: '4.2'
@@ -262,7 +554,7 @@
         labels: {app.kubernetes.io/managed-by: Helm}
       roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
       subjects:
-        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: bo}
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
   expected:
     actions:
       RoleBinding/vec-a/b: update
@@ -938,11 +1230,12 @@
         kind: ServiceAccount
         metadata: {name: other, namespace: vec-a}
 
-- name: an empty bundle prunes nothing
-  rule: '4.7'
+- name: what a vanished instance orphaned stays
+  rule: '4.4'
   operation: merge
   options:
     owner: {manager: vec-operator, instance: one}
+    liveInstances: []
   desired: []
   actual:
     - apiVersion: v1
@@ -951,19 +1244,31 @@
         name: agent
         namespace: vec-a
         labels:
-          owner.rbacapply.github.io/zmfbtev7cpfd2tn7kr2cbd5s: ''
+          owner.rbacapply.github.io/k2izmig6jykzaqt4iqrf7ug4: ''
           manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
         annotations:
-          rbacapply.github.io/ownership: '{"version":1,"object":"ServiceAccount/vec-a/agent","origin":"created","owners":[{"manager":"vec-operator","instance":"one"}]}'
+          rbacapply.github.io/ownership: '{"version":1,"object":"ServiceAccount/vec-a/agent","origin":"created","owners":[{"manager":"vec-operator","instance":"two","ownerReferences":["11111111-1111-1111-1111-111111111111"]}]}'
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata:
+        name: b
+        namespace: vec-a
+        labels:
+          owner.rbacapply.github.io/k2izmig6jykzaqt4iqrf7ug4: ''
+          manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+        annotations:
+          rbacapply.github.io/ownership: '{"version":1,"object":"RoleBinding/vec-a/b","origin":"created","owners":[{"manager":"vec-operator","instance":"two","subjects":["h7vt7qrfx4ugnij6hseukfuz"]}]}'
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: old}
+      subjects:
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
   expected:
     actions: {}
 
-- name: an empty bundle prunes on request
+- name: an empty bundle prunes everything
   rule: '4.7'
   operation: merge
   options:
     owner: {manager: vec-operator, instance: one}
-    allow: [by-empty-bundle]
   desired: []
   actual:
     - apiVersion: v1

@@ -276,7 +276,6 @@
   operation: merge
   options:
     owner: {manager: vec-operator, instance: one}
-    allow: [by-empty-bundle]
   desired: []
   actual:
     - apiVersion: v1
@@ -344,53 +343,6 @@
             manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
           annotations:
             rbacapply.github.io/ownership: '{"version":1,"object":"ServiceAccount/vec-b/agent","origin":"created","owners":[{"manager":"vec-operator","instance":"one"}]}'
-
-- name: an adopted object keeps its plain reference to that owner
-  rule: '4.12'
-  operation: merge
-  options:
-    owner: {manager: vec-operator, instance: one}
-    ownerReference:
-      apiVersion: example.com/v1
-      kind: Agent
-      name: main
-      uid: '11111111-1111-1111-1111-111111111111'
-      controller: true
-      namespace: vec-a
-  desired:
-    - apiVersion: v1
-      kind: ServiceAccount
-      metadata: {name: agent, namespace: vec-a}
-  actual:
-    - apiVersion: v1
-      kind: ServiceAccount
-      metadata:
-        name: agent
-        namespace: vec-a
-        ownerReferences:
-          - apiVersion: example.com/v1
-            kind: Agent
-            name: main
-            uid: '11111111-1111-1111-1111-111111111111'
-  expected:
-    actions:
-      ServiceAccount/vec-a/agent: update
-    objects:
-      - apiVersion: v1
-        kind: ServiceAccount
-        metadata:
-          name: agent
-          namespace: vec-a
-          ownerReferences:
-            - apiVersion: example.com/v1
-              kind: Agent
-              name: main
-              uid: '11111111-1111-1111-1111-111111111111'
-          labels:
-            owner.rbacapply.github.io/zmfbtev7cpfd2tn7kr2cbd5s: ''
-            manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
-          annotations:
-            rbacapply.github.io/ownership: '{"version":1,"object":"ServiceAccount/vec-a/agent","origin":"adopted","owners":[{"manager":"vec-operator","instance":"one","preexisting":{"ownerReferences":["11111111-1111-1111-1111-111111111111"]}}]}'
 
 - name: what is declared is claimed, and the object counts as created
   rule: '8.1'
@@ -905,7 +857,7 @@
   noServer: A cluster with controllers has this account already.
   options:
     owner: {manager: vec-operator, instance: one}
-    allow: [by-empty-bundle, of-adopted-objects]
+    allow: [of-adopted-objects]
   desired: []
   actual:
     - apiVersion: v1
@@ -928,8 +880,8 @@
         metadata: {name: default, namespace: vec-a}
         imagePullSecrets: [{name: theirs}]
 
-- name: an object of Flux is adopted with a warning
-  rule: '8.5'
+- name: an object of Flux is a conflict
+  rule: '4.3'
   operation: merge
   options:
     owner: {manager: vec-operator, instance: one}
@@ -940,23 +892,16 @@
   actual:
     - apiVersion: v1
       kind: ServiceAccount
-      metadata: {name: agent, namespace: vec-a, labels: {kustomize.toolkit.fluxcd.io/name: apps}}
+      metadata:
+        name: agent
+        namespace: vec-a
+        labels:
+          kustomize.toolkit.fluxcd.io/name: 'apps'
   expected:
     actions:
-      ServiceAccount/vec-a/agent: update
-    otherWriters: {ServiceAccount/vec-a/agent: Flux}
-    objects:
-      - apiVersion: v1
-        kind: ServiceAccount
-        metadata:
-          name: agent
-          namespace: vec-a
-          labels:
-            kustomize.toolkit.fluxcd.io/name: apps
-            owner.rbacapply.github.io/zmfbtev7cpfd2tn7kr2cbd5s: ''
-            manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
-          annotations:
-            rbacapply.github.io/ownership: '{"version":1,"object":"ServiceAccount/vec-a/agent","origin":"adopted","owners":[{"manager":"vec-operator","instance":"one"}]}'
+      ServiceAccount/vec-a/agent: refuse
+    reasons:
+      ServiceAccount/vec-a/agent: conflict
 
 - name: an object of Argo CD gets a warning even when it is taken over
   rule: '8.5'

@@ -33,15 +33,13 @@ metadata:
   name: agent-operator
 rules:
   # The custom resource, its finalizer and its status.
-  - {apiGroups: [example.com], resources: [agents], verbs: [get, list, watch, patch]}
+  - {apiGroups: [example.com], resources: [agents], verbs: [list, watch, patch]}
   - {apiGroups: [example.com], resources: [agents/status], verbs: [patch]}
   - {apiGroups: [""], resources: [events], verbs: [create]}
   - {apiGroups: [apps], resources: [deployments], verbs: [list, watch, create, patch]}
   # An Agent may have any name, so the rights on its objects cannot be limited by name.
   - {apiGroups: [""], resources: [serviceaccounts], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [get, list, watch, create, patch, delete]}
-  # An RbacDependent watches all five kinds unless it overrides kinds().
-  - {apiGroups: [rbac.authorization.k8s.io], resources: [roles], verbs: [list, watch]}
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     resourceNames: [example-agent-pods, example-agent-pods-and-logs]

@@ -17,7 +17,6 @@ import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.CRUDKubernetesDependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependentResourceConfigBuilder;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 
 /** An account, a Role and a binding for each primary, built anew as models in every reconcile. */
@@ -32,11 +31,6 @@ final class RacingDependents {
           @Override
           protected List<HasMetadata> desired(ConfigMap primary, Context<ConfigMap> context) {
             return build(primary);
-          }
-
-          @Override
-          protected Set<Class<? extends HasMetadata>> kinds() {
-            return Set.of(ServiceAccount.class, Role.class, RoleBinding.class);
           }
         });
   }

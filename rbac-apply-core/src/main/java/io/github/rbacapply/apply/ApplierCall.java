@@ -1,9 +1,13 @@
 package io.github.rbacapply.apply;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.github.rbacapply.internal.http.AbsenceCheck;
 import io.github.rbacapply.internal.http.ApiServer;
 import io.github.rbacapply.internal.http.Parallel;
+import io.github.rbacapply.internal.http.RequestFailed;
 import io.github.rbacapply.internal.http.RequestSender;
+import io.github.rbacapply.internal.merge.Gone;
 import io.github.rbacapply.internal.plan.BundlePlan;
 import io.github.rbacapply.internal.plan.ObjectOutcome;
 import io.github.rbacapply.internal.plan.ObjectReconciliation;
@@ -17,6 +21,7 @@ import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Selector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,7 +77,8 @@ final class ApplierCall {
 
   /** Returns what {@link #run} would do, and writes nothing. */
   Plan plan(ReconcileRequest request) {
-    BundlePlan plan = liveness.reportIn(readAndPlan(liveness.wrapTestIn(request)));
+    BundlePlan plan =
+        liveness.reportIn(withoutWhatIsGone(readAndPlan(liveness.wrapTestIn(request))));
     // A cleanup's questions decide what it retains. An apply's plan is made from reads alone.
     if (request.operation() != ReconcileRequest.Operation.APPLY) {
       plan = answerQuestions(Reconciliation.of(plan)).plan();
@@ -101,7 +107,23 @@ final class ApplierCall {
         cachedPlanner(request)
             .map(planner -> planner.plan(reader, optimistic))
             .orElseGet(() -> new CachedPlanner.Planned(readAndPlan(request), Set.of()));
-    return carryOut(planned.plan(), planned.unread());
+    return carryOut(withoutWhatIsGone(planned.plan()), planned.unread());
+  }
+
+  /** Asks whether what stands in the plan's way still exists, and plans again if it does not. */
+  private BundlePlan withoutWhatIsGone(BundlePlan plan) {
+    var check = new AbsenceCheck(sender, settings.wholeScope().get());
+    Gone gone = Gone.NOTHING;
+    var failures = new ArrayList<Failure>();
+    for (Gone doubt : ImmutableSet.copyOf(plan.doubts())) {
+      try {
+        gone = sender.retrying(() -> check.confirms(doubt)) ? gone.plus(doubt) : gone;
+      } catch (RequestFailed failed) {
+        failures.add(failed.failure());
+      }
+    }
+    return (gone.equals(Gone.NOTHING) ? plan : readAndPlan(plan.request().knowing(gone)))
+        .withSearchFailures(failures);
   }
 
   private BundlePlan readAndPlan(ReconcileRequest request) {

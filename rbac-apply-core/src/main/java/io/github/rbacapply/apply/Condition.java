@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** A report as the fields of a Kubernetes status condition. The caller chooses the {@code type}. */
 public final class Condition {
   static final Condition CONVERGED = new Condition("True", "Converged", "RBAC is as desired.");
-  static final Condition EMPTY_BUNDLE =
-      new Condition(
-          "True", "EmptyBundle", "The bundle is empty, so nothing was applied or pruned.");
 
   private static final int FAILURES_SHOWN = 3;
 
@@ -74,9 +71,8 @@ public final class Condition {
   }
 
   /**
-   * Returns {@code Converged}, {@code EmptyBundle} if an owner's empty bundle pruned nothing,
-   * {@code InvalidInput}, or the first failure's {@link Reason} in camel case, such as {@code
-   * RoleMissing}.
+   * Returns {@code Converged}, {@code InvalidInput}, or the first failure's {@link Reason} in camel
+   * case, such as {@code RoleMissing}.
    */
   public String reason() {
     return reason;

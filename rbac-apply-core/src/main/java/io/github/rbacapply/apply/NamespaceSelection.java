@@ -8,7 +8,6 @@ import io.github.rbacapply.internal.plan.ReconcileRequest;
 import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
-import io.github.rbacapply.merge.Removal;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Selector;
@@ -69,12 +68,9 @@ record NamespaceSelection(
     return report;
   }
 
-  /** That no namespace matches is an answer, not a bundle that came out empty by mistake. */
   private ReconcileRequest requestFor(Set<String> matching) {
     Set<String> namespaces =
         ImmutableSortedSet.copyOf(Sets.intersection(matching, scope.namespaces().orElse(matching)));
-    return ReconcileRequest.apply(
-        desired.apply(namespaces),
-        namespaces.isEmpty() ? policy.allowing(Removal.BY_EMPTY_BUNDLE) : policy);
+    return ReconcileRequest.apply(desired.apply(namespaces), policy);
   }
 }

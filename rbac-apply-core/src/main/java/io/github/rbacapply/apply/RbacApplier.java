@@ -17,11 +17,13 @@ import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Selector;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -91,6 +93,15 @@ public final class RbacApplier {
     return new RbacApplier(settings, () -> narrow(scope.get(), part), policy);
   }
 
+  /**
+   * Returns an applier that shows {@code hook} each object before it creates or updates it, so that
+   * you can add a finalizer only once one is needed. The hook runs on several threads, and what it
+   * throws ends the call.
+   */
+  public RbacApplier beforeEachWrite(Consumer<RbacObject> hook) {
+    return new RbacApplier(settings.with(requireNonNull(hook, "hook")), scope, policy);
+  }
+
   private static Scope narrow(Scope scope, Scope part) {
     boolean inside =
         scope
@@ -144,7 +155,7 @@ public final class RbacApplier {
 
   /**
    * Creates, updates and replaces objects until they are as desired and, with an owner, prunes
-   * those that it no longer desires.
+   * those that it no longer desires. For an empty bundle, that is all of them.
    *
    * <p><b>Idempotent:</b> after a successful apply, the same apply sends no write.
    *
@@ -407,9 +418,11 @@ public final class RbacApplier {
     /** Returns the applier. It sends no request until it is used. */
     public RbacApplier build() {
       var limits = new CallLimits(requestTimeout, deadline, attempts);
+      Supplier<Scope> scope = requireNonNullElse(givenScope, defaultScope);
       return new RbacApplier(
           new ApplierSettings(
               cluster,
+              scope,
               fieldManager,
               limits,
               concurrency,
@@ -417,8 +430,9 @@ public final class RbacApplier {
               new LoggingListener(listener),
               cache,
               new ObjectLocks(requestTimeout),
-              new FailureAges(Ticker.systemTicker())),
-          requireNonNullElse(givenScope, defaultScope),
+              new FailureAges(Ticker.systemTicker()),
+              object -> {}),
+          scope,
           Policy.defaults());
     }
 

@@ -39,7 +39,7 @@ public final class Report {
   private final List<Outcome> outcomes;
   private final List<Failure> searchFailures;
   private final List<String> notes;
-  private final Condition onSuccess;
+
   private final Duration retryAfter;
   private final Duration failingFor;
 
@@ -47,21 +47,19 @@ public final class Report {
       List<Outcome> outcomes,
       List<Failure> searchFailures,
       List<String> notes,
-      Condition onSuccess,
       Duration retryAfter) {
-    this(outcomes, searchFailures, notes, onSuccess, retryAfter, Duration.ZERO);
+    this(outcomes, searchFailures, notes, retryAfter, Duration.ZERO);
   }
 
   private Report(
       List<Outcome> outcomes,
       List<Failure> searchFailures,
       List<String> notes,
-      Condition onSuccess,
       Duration retryAfter,
       Duration failingFor) {
     this.failingFor = failingFor;
     this.retryAfter = retryAfter;
-    this.onSuccess = onSuccess;
+
     this.outcomes = List.copyOf(outcomes);
     this.searchFailures = List.copyOf(searchFailures);
     this.notes = List.copyOf(notes);
@@ -73,13 +71,12 @@ public final class Report {
         Stream.of(outcomes).sorted(Comparator.comparing(Outcome::key)).toList(),
         List.of(),
         List.of(),
-        Condition.CONVERGED,
         Duration.ZERO);
   }
 
   /** Returns the report of a call that did nothing. */
   static Report givenUp(Failure cause, Duration retryAfter) {
-    return new Report(List.of(), List.of(cause), List.of(), Condition.CONVERGED, retryAfter);
+    return new Report(List.of(), List.of(cause), List.of(), retryAfter);
   }
 
   /** What was {@code written} before a call started over is not called unchanged. */
@@ -100,7 +97,6 @@ public final class Report {
         List.copyOf(outcomes.values()),
         plan.searchFailures(),
         Stream.concat(plan.notes().stream(), serverWarnings.stream()).toList(),
-        plan.request().skipsPruningForEmptyBundle() ? Condition.EMPTY_BUNDLE : Condition.CONVERGED,
         retryAfter);
   }
 
@@ -163,7 +159,7 @@ public final class Report {
    * for every call that fails in the same way, so writing it to a status starts no reconcile loop.
    */
   public Condition condition() {
-    return isSuccess() ? onSuccess : Condition.of(failures());
+    return isSuccess() ? Condition.CONVERGED : Condition.of(failures());
   }
 
   /**
@@ -207,7 +203,7 @@ public final class Report {
 
   /** Returns this report, as that of a call which has failed in the same way for some time. */
   Report failingFor(Duration time) {
-    return new Report(outcomes, searchFailures, notes, onSuccess, retryAfter, time);
+    return new Report(outcomes, searchFailures, notes, retryAfter, time);
   }
 
   /** Returns a line for each object, search failure and note. */

@@ -41,8 +41,10 @@ record StepSender(
 
   StepResult send(Step step) {
     if (step instanceof Step.Create create) {
+      settings.beforeEachWrite().accept(create.object());
       return new StepResult.Written(server.create(create.object(), create.unmodelled()));
     } else if (step instanceof Step.Patch patch) {
+      settings.beforeEachWrite().accept(patch.result());
       return new StepResult.Written(server.patch(patch.actual(), patch.result()));
     } else if (step instanceof Step.Delete delete) {
       return new StepResult.Written(server.delete(delete.actual()));
@@ -55,7 +57,7 @@ record StepSender(
       server.dryRunDelete(delete.key());
       return new StepResult.Verdict(true);
     } else if (step instanceof Step.ReviewEscalate review) {
-      return new StepResult.Verdict(server.mayEscalate(review.role().key()));
+      return new StepResult.Verdict(server.may("escalate", review.role().key()));
     } else if (step instanceof Step.Read read) {
       return new StepResult.Observed(reader.read(read.key(), request.desired()));
     } else if (step instanceof Step.ListBindings list) {

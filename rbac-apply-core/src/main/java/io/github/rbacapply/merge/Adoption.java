@@ -1,24 +1,25 @@
 package io.github.rbacapply.merge;
 
 /**
- * Which existing objects may be taken on. No choice touches a built-in, an object with {@code
- * autoupdate: "false"}, or one that a later release recorded.
+ * Which existing objects may be taken on. No choice touches a built-in, an object with someone
+ * else's {@code autoupdate: "false"}, or one that a later release recorded.
  */
 public enum Adoption {
   /**
    * None: an existing object that is not ours is a conflict. Shared mode still joins other owners.
    */
   NEVER,
-  /** Those that no other owner, Helm release or controller holds. */
+  /**
+   * The default. An object that refers to the owner's resource counts as created. Any other is
+   * joined if no owner, controller or tool holds it, and nobody outside the bundle gains or loses.
+   */
   UNOWNED,
   /**
    * Any, replacing a damaged record. Other owners are evicted, except in shared mode, which joins
    * them.
    */
   FORCE,
-  /**
-   * As {@link #UNOWNED}, but not those that Flux, Argo CD or another server-side applier manages.
-   */
+  /** As {@link #UNOWNED}, but not those that anyone has written by server-side apply. */
   UNMANAGED,
   /**
    * Any that no other owner of this library holds, as if this library had created them: they are

@@ -17,6 +17,7 @@ import java.util.List;
  * @param unmodelled a JSON object of the fields that {@code object} cannot hold, kept so that no
  *     write loses them; empty if there are none
  * @param appliers the field managers that have written it by server-side apply
+ * @param updaters those that have written it in any other way
  */
 public record Stored(
     RbacObject object,
@@ -26,12 +27,14 @@ public record Stored(
     boolean isTerminating,
     int repeatedSubjects,
     String unmodelled,
-    List<String> appliers) {
+    List<String> appliers,
+    List<String> updaters) {
   /** Copies the lists. */
   public Stored {
     requireNonNull(object, "object");
     finalizers = List.copyOf(finalizers);
     appliers = List.copyOf(appliers);
+    updaters = List.copyOf(updaters);
   }
 
   /** Returns {@code object} as a cluster would hold it, for a merge with no cluster. */
@@ -41,7 +44,7 @@ public record Stored(
 
   /** Returns an object that no server has stored, with these unmodelled fields. */
   public static Stored of(RbacObject object, String unmodelled) {
-    return new Stored(object, "", "", List.of(), false, 0, unmodelled, List.of());
+    return new Stored(object, "", "", List.of(), false, 0, unmodelled, List.of(), List.of());
   }
 
   /** Returns the object's identity. */

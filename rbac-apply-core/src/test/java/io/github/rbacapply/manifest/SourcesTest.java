@@ -159,7 +159,16 @@ class SourcesTest {
 
     assertThat(Manifests.readActual(stream(dump), "dump"))
         .containsExactly(
-            new Stored(binding, "0b1c", "41", List.of("example.com/hold"), true, 2, "", List.of()));
+            new Stored(
+                binding,
+                "0b1c",
+                "41",
+                List.of("example.com/hold"),
+                true,
+                2,
+                "",
+                List.of(),
+                List.of()));
     assertThatThrownBy(() -> Manifests.parse(dump)).isInstanceOf(InvalidInputException.class);
   }
 

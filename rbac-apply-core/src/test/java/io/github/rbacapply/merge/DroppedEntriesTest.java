@@ -11,6 +11,7 @@ import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.Stored;
 import java.util.Arrays;
 import java.util.List;
@@ -30,10 +31,7 @@ class DroppedEntriesTest {
       new OwnerReference("x.io/v1", "App", "one", "u1", false, false);
 
   private static RbacObject released(RbacObject actual, Policy policy) {
-    return Merge.bundle(
-            Bundle.of(), List.of(Stored.of(actual)), policy.allowing(Removal.BY_EMPTY_BUNDLE))
-        .after()
-        .get(0);
+    return Merge.bundle(Bundle.of(), List.of(Stored.of(actual)), policy).after().get(0);
   }
 
   private static RbacObject unmarked(RbacObject object) {
@@ -86,11 +84,37 @@ class DroppedEntriesTest {
   }
 
   @Test
-  void plainReferenceToTheSameOwner_isLeftAsItIs_alsoOnRelease() {
-    Account found = BARE.withMetadata(new Metadata(Map.of(), Map.of(), Set.of(PLAIN)));
+  void plainReferenceToOurResourceAndASibling_isLeftAsItIs_alsoOnRelease() {
+    var sibling = new OwnerReference("x.io/v1", "App", "two", "u2", false, false);
+    Account found = BARE.withMetadata(new Metadata(Map.of(), Map.of(), Set.of(PLAIN, sibling)));
     Policy policy =
         ONE.withOwnerReference(OwnerReference.toController("x.io/v1", "App", "one", "u1"), "ns");
     assertThat(released(applied(BARE, found, policy), policy)).isEqualTo(found);
+  }
+
+  @Test
+  void referenceOnTheModel_isNotSetOutsideTheNamespaceOfTheOwnersResource() {
+    Policy policy =
+        Policy.defaults()
+            .ownedBy(Owner.forResource("op", new ResourceKey("x.io", "App", "ns", "one")));
+    Metadata referring = new Metadata(Map.of(), Map.of(), Set.of(PLAIN));
+    assertThat(
+            applied(Account.of("far", "app").withMetadata(referring), null, policy)
+                .metadata()
+                .ownerReferences())
+        .isEmpty();
+    assertThat(applied(BARE.withMetadata(referring), null, policy).metadata().ownerReferences())
+        .containsExactly(PLAIN);
+  }
+
+  @Test
+  void objectRecordedAsAdopted_isDeletedIfItRefersToOurResource() {
+    RbacObject adopted =
+        applied(BARE, BARE.withMetadata(new Metadata(Map.of(), Map.of(), Set.of(PLAIN))), ONE);
+    List<Stored> actual = List.of(Stored.of(adopted));
+    assertThat(Merge.bundle(Bundle.of(), actual, ONE).after()).hasSize(1);
+    assertThat(Merge.bundle(Bundle.of(), actual, ONE.withOwnerReference(PLAIN, "ns")).after())
+        .isEmpty();
   }
 
   @Test

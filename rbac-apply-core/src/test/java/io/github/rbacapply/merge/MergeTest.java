@@ -156,7 +156,7 @@ class MergeTest {
             Policy.defaults().with(RoleRefChange.REFUSE)),
         Arguments.of(
             "finalizers [x/y]",
-            new Stored(viewers("ann"), "", "", List.of("x/y"), false, 0, "", List.of()),
+            new Stored(viewers("ann"), "", "", List.of("x/y"), false, 0, "", List.of(), List.of()),
             Policy.defaults()),
         Arguments.of(
             "User bo must stay",

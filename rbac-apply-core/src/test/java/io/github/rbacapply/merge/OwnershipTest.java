@@ -54,9 +54,7 @@ class OwnershipTest {
 
   private static Change prune(RbacObject actual, Policy policy) {
     return Iterables.getOnlyElement(
-        Merge.bundle(
-                Bundle.of(), List.of(Stored.of(actual)), policy.allowing(Removal.BY_EMPTY_BUNDLE))
-            .changes());
+        Merge.bundle(Bundle.of(), List.of(Stored.of(actual)), policy).changes());
   }
 
   private static Set<Subject> subjects(RbacObject object) {
@@ -100,9 +98,9 @@ class OwnershipTest {
           """
       # held by     | never             | unowned           | force             | message names
       us            | merged            | merged            | merged            |
-      nobody        | CONFLICT          | adopted           | adopted           | is not ours
-      helm label    | CONFLICT          | adopted           | adopted           | is not ours
-      copied        | CONFLICT          | adopted           | adopted           | is not ours
+      nobody        | CONFLICT          | CONFLICT          | adopted           | is not ours
+      helm label    | CONFLICT          | CONFLICT          | adopted           | is not ours
+      copied        | CONFLICT          | CONFLICT          | adopted           | is not ours
       rival         | CONFLICT          | CONFLICT          | adopted           | owner op/two
       helm          | CONFLICT          | CONFLICT          | adopted           | Helm release "chart"
       controller    | CONFLICT          | CONFLICT          | adopted           | controller App "one"
@@ -145,10 +143,9 @@ class OwnershipTest {
   }
 
   @Test
-  void emptyBundle_prunesNothingUnlessAsked() {
+  void emptyBundle_prunesLikeAnyOther() {
     Plan plan = Merge.bundle(Bundle.of(), List.of(Stored.of(existing("us"))), ONE);
-    assertThat(plan.changes()).isEmpty();
-    assertThat(plan.notes()).singleElement().asString().contains("nothing is pruned");
+    assertThat(plan.changes()).extracting(Change::action).containsExactly(Action.DELETE);
   }
 
   @Test

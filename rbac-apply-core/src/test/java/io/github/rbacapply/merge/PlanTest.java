@@ -51,8 +51,7 @@ class PlanTest {
         arguments(
             "replace RoleBinding/ns/b (Role/r -> Role/s)",
             plan(List.of(ANN), OWNED, binding("ns", "b", "s", "ann"))),
-        arguments(
-            "delete RoleBinding/ns/b", plan(owned(ANN), OWNED.allowing(Removal.BY_EMPTY_BUNDLE))),
+        arguments("delete RoleBinding/ns/b", plan(owned(ANN), OWNED)),
         arguments(
             "update RoleBinding/ns/b (+User b; +User c; +User d; +User e; +User f)",
             plan(List.of(ANN), plain, ANN.withSubjects(users("ann b c d e f")))),
@@ -73,8 +72,9 @@ class PlanTest {
         .isEqualTo("keep RoleBinding/ns/b\n  note: It is as desired, but is not ours to change.");
     assertThat(plan(owned(ANN), Policy.defaults(), ANN.withSubjects(users("bo"))).toString())
         .startsWith("refuse RoleBinding/ns/b is held by owner op.");
-    assertThat(plan(owned(ANN), OWNED).toString())
-        .startsWith("note: The bundle is empty, so nothing is pruned.");
+    assertThat(plan(owned(ANN, PODS), OWNED, ANN).toString())
+        .endsWith(
+            "note: RoleBinding/ns/b stays but will grant nothing, since Role/ns/r is no longer desired.");
   }
 
   @Test

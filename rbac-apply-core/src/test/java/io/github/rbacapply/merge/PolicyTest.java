@@ -75,9 +75,9 @@ class PolicyTest {
             Policy.defaults()
                 .ownedBy(Owner.of("op", "a"))
                 .with(SubjectMode.SHARED)
-                .allowing(Removal.BY_EMPTY_BUNDLE)
+                .allowing(Removal.OF_OWN_ACCESS)
                 .withLiveInstances(instance -> true))
         .hasToString(
-            "Policy{owner=op/a, subjects=SHARED, rules=EXACT, adoption=UNOWNED, roleRefChange=REPLACE, sharedChange=REFUSE, removals=[BY_EMPTY_BUNDLE], liveInstances=given}");
+            "Policy{owner=op/a, subjects=SHARED, rules=EXACT, adoption=UNOWNED, roleRefChange=REPLACE, sharedChange=REFUSE, removals=[OF_OWN_ACCESS], liveInstances=given}");
   }
 }

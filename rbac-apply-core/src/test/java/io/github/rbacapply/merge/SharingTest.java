@@ -113,8 +113,7 @@ class SharingTest {
     Role role = reader("ns", "r", "pods");
     List<Stored> adopted =
         List.of(Stored.of(after(role, role, EXACT)), Stored.of(after(ANN, ANN, EXACT)));
-    assertThat(
-            Merge.bundle(Bundle.of(), adopted, EXACT.allowing(Removal.BY_EMPTY_BUNDLE)).changes())
+    assertThat(Merge.bundle(Bundle.of(), adopted, EXACT).changes())
         .extracting(change -> change.notes().get(0).contains("keeps the rules"))
         .containsExactly(true, false);
   }
@@ -126,7 +125,7 @@ class SharingTest {
     RbacObject helms =
         role.withMetadata(Metadata.NONE.withAnnotation("meta.helm.sh/release-name", "r"));
     Role wider = reader("ns", "r", "pods", "nodes");
-    assertThat(merge(wider, owners, EXACT).toString()).contains("which instances still exist");
+    assertThat(merge(wider, owners, EXACT).toString()).contains("withLiveInstances");
     assertThat(merge(wider, helms, EXACT).toString())
         .startsWith("refuse")
         .doesNotContain("instances");

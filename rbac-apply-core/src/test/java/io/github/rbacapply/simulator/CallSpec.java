@@ -132,8 +132,7 @@ final class CallSpec {
   }
 
   boolean prunes() {
-    return owner() != null
-        && (!bundle().isEmpty() || request.operation() != ReconcileRequest.Operation.APPLY);
+    return owner() != null;
   }
 
   boolean wantsTheSameAs(CallSpec other) {

@@ -79,11 +79,30 @@ final class Marks {
             && call.policy().subjectMode() != SubjectMode.SHARED
             && call.desired(object.key()) != null;
     return isProtected(object)
+        || cannotBeJoined(call, object)
         || (!evicts
             && (metadata.annotations().containsKey(Tenant.HELM)
                 || metadata.ownerReferences().stream().anyMatch(OwnerReference::controller)
                 || RECORDS.getUnchecked(object).state() == ParsedRecord.State.DAMAGED
                 || claims(object).stream().anyMatch(claim -> !claim.owner().equals(call.owner()))));
+  }
+
+  /**
+   * Returns whether it is a stranger's, and someone outside the bundle would gain or lose (4.2).
+   */
+  private static boolean cannotBeJoined(CallSpec call, RbacObject object) {
+    RbacObject desired = call.desired(object.key());
+    if (desired == null
+        || call.owner() == null
+        || !claims(object).isEmpty()
+        || object.metadata().labels().containsKey(ReservedKeys.ownerLabel(call.owner()))
+        || call.policy().adoption() == Adoption.FORCE) {
+      return false;
+    }
+    return object instanceof Binding binding
+        ? call.policy().subjectMode() == SubjectMode.EXACT
+            && !((Binding) desired).subjects().containsAll(binding.subjects())
+        : !Access.resources(object).equals(Access.resources(desired));
   }
 
   /** Returns whether the owner made the object, and all that is in it goes with it. */

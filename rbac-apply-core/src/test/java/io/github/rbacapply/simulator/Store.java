@@ -63,7 +63,9 @@ final class Store {
     String uid = objects.containsKey(key) ? get(key).uid() : "uid" + version;
     var next = new TreeMap<>(objects);
     next.put(
-        key, new Stored(object, uid, version, finalizers, terminating, 0, unmodelled, List.of()));
+        key,
+        new Stored(
+            object, uid, version, finalizers, terminating, 0, unmodelled, List.of(), List.of()));
     return new Store(next, counted);
   }
 
@@ -86,6 +88,7 @@ final class Store {
                 old.isTerminating(),
                 0,
                 old.unmodelled(),
+                List.of(),
                 List.of()));
     return new Store(next, Map.of());
   }

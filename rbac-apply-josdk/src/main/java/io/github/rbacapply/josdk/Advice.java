@@ -6,12 +6,10 @@ import java.util.Map;
 final class Advice {
   private static final Map<String, String> REWORDED =
       Map.of(
-          "Add its kind to Scope.limitedTo",
-          "Add its kind to the dependent's kinds()",
           "Add its namespace to the Scope given to within",
           "Have the controller watch its namespace",
           "confine the applier to fewer namespaces, or to fewer kinds with Scope.limitedTo",
-          "watch fewer namespaces, or leave the kind out of the dependent's kinds()",
+          "watch fewer namespaces",
           "Adoption.TAKE_OVER",
           "the dependent's takesOver()");
 

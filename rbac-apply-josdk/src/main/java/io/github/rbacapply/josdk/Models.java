@@ -8,10 +8,8 @@ import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import io.github.rbacapply.fabric8.Fabric8Models;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
-import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Selector;
 import java.util.Collection;
-import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,24 +22,6 @@ final class Models {
 
   static Bundle bundleOf(Collection<? extends HasMetadata> models) {
     return models instanceof BundleModels view ? view.bundle : Fabric8Models.toBundle(models);
-  }
-
-  static Set<Kind> kindsOf(Set<Class<? extends HasMetadata>> types) {
-    if (types.isEmpty()) {
-      throw new InvalidInputException("kinds() is empty. Return the kinds that are desired.");
-    }
-    var kinds = EnumSet.noneOf(Kind.class);
-    for (Class<? extends HasMetadata> type : types) {
-      kinds.add(
-          Kind.parse(HasMetadata.getKind(type))
-              .filter(kind -> kind.apiVersion().equals(HasMetadata.getApiVersion(type)))
-              .orElseThrow(
-                  () ->
-                      new InvalidInputException(
-                          type.getName()
-                              + " is not a role, a binding or an account. Leave it out of kinds().")));
-    }
-    return kinds;
   }
 
   /** A misspelt field would leave the selector empty, and so matching every namespace. */

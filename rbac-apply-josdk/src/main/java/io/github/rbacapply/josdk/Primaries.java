@@ -2,17 +2,14 @@ package io.github.rbacapply.josdk;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.github.rbacapply.internal.text.Syntax;
 import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.Scope;
+import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
@@ -25,9 +22,6 @@ final class Primaries<P extends HasMetadata> {
   private final String kind;
   private final String apiGroup;
   private final boolean namespaced;
-
-  /** The instances that need no second question, such as those that a label selector leaves out. */
-  private final Set<String> confirmed = ConcurrentHashMap.newKeySet();
 
   Primaries(EventSourceContext<P> context, Supplier<Scope> scope) {
     Class<P> type = context.getPrimaryResourceClass();
@@ -46,43 +40,36 @@ final class Primaries<P extends HasMetadata> {
         .map(key -> new ResourceID(key.name(), namespaced ? key.namespace() : null));
   }
 
-  /** Returns whether all are known to exist, and forgets the answers about any other. */
-  boolean allExist(Collection<String> instances) {
-    confirmed.retainAll(Set.copyOf(instances));
-    try {
-      return instances.stream().allMatch(this::mayExist);
-    } catch (KubernetesClientException e) {
-      return false; // The sweep asks again, reports the failure, and goes on with the others.
-    }
-  }
-
-  /** Has the server asked again about {@code instance}. */
-  void doubt(String instance) {
-    confirmed.remove(instance);
-  }
-
   boolean isCached(ResourceID id) {
     return context.getPrimaryCache().contains(id);
   }
 
-  /**
-   * Returns false only if the instance is this controller's, and the server says that it is gone.
-   */
-  boolean mayExist(String instance) {
-    Optional<ResourceID> uncached = idOf(instance).filter(id -> !isCached(id));
-    // Noted before the question, so that a doubt that comes meanwhile is not lost.
-    if (uncached.isEmpty() || !confirmed.add(instance)) {
-      return true;
-    }
-    boolean exists = false;
-    try {
-      exists = isOnServer(uncached.get());
-      return exists;
-    } finally {
-      if (!exists) {
-        doubt(instance);
-      }
-    }
+  /** Returns a copy of the cached primary, unless the controller's filter leaves it to another. */
+  Optional<P> cached(ResourceID id) {
+    ControllerConfiguration<P> controller = context.getControllerConfiguration();
+    var filter = controller.getInformerConfig().getGenericFilter();
+    return context
+        .getPrimaryCache()
+        .get(id)
+        .filter(primary -> filter == null || filter.accept(primary))
+        .map(controller.getConfigurationService().getResourceCloner()::clone);
+  }
+
+  /** Returns whether the cache has heard of the deletion of a primary that is being reconciled. */
+  boolean isGoing(P primary) {
+    return context
+        .getPrimaryCache()
+        .get(ResourceID.fromResource(primary))
+        .filter(now -> isSame(now, primary) && !now.isMarkedForDeletion())
+        .isEmpty();
+  }
+
+  Optional<P> readAgain(P primary) {
+    return read(ResourceID.fromResource(primary)).filter(now -> isSame(now, primary));
+  }
+
+  private static boolean isSame(HasMetadata one, HasMetadata other) {
+    return one.getMetadata().getUid().equals(other.getMetadata().getUid());
   }
 
   private boolean isWatched(String namespace) {
@@ -94,10 +81,10 @@ final class Primaries<P extends HasMetadata> {
   }
 
   /** A list, since the client's get takes any proxy's 404 for "gone". */
-  private boolean isOnServer(ResourceID id) {
+  Optional<P> read(ResourceID id) {
     var all = context.getClient().resources(context.getPrimaryResourceClass());
     var here = id.getNamespace().isPresent() ? all.inNamespace(id.getNamespace().get()) : all;
     String escaped = id.getName().replaceAll("[\\\\,=]", "\\\\$0");
-    return !here.withField("metadata.name", escaped).list().getItems().isEmpty();
+    return here.withField("metadata.name", escaped).list().getItems().stream().findFirst();
   }
 }

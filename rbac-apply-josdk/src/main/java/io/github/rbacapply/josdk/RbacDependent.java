@@ -3,21 +3,18 @@ package io.github.rbacapply.josdk;
 import com.google.common.collect.Iterables;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
-import io.fabric8.kubernetes.api.model.ServiceAccount;
-import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
-import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
-import io.fabric8.kubernetes.api.model.rbac.Role;
-import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.ResourceNotFoundException;
 import io.github.rbacapply.apply.ApplyFailedException;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.internal.merge.Gone;
 import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.RbacObject;
 import io.javaoperatorsdk.operator.OperatorException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -27,10 +24,12 @@ import io.javaoperatorsdk.operator.api.reconciler.dependent.NameSetter;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.ReconcileResult;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -47,13 +46,16 @@ import org.slf4j.LoggerFactory;
  *
  * <p>List it in the reconciler's {@code @Workflow} with {@code @Dependent}. It applies what {@link
  * #desired} returns, prunes what that no longer does, and heals drift. When it cannot, it throws,
- * so that whatever depends on it waits and the finalizer stays, and it has the resource reconciled
- * again later. It also removes what is left of resources that went without their finalizer.
+ * so that whatever depends on it waits, and it has the resource reconciled again later. A resource
+ * gets a finalizer only if it has objects that the garbage collector would leave.
+ *
+ * <p>To give it a {@code reconcilePrecondition}, have your class implement {@link Deleter}, for
+ * which {@link #delete} is at hand. The SDK then puts its finalizer on every resource.
  *
  * @param <P> the primary resource, namespaced or cluster-scoped
  */
 public abstract class RbacDependent<P extends HasMetadata>
-    implements DependentResource<RbacResult, P>, Deleter<P>, NameSetter {
+    implements DependentResource<RbacResult, P>, NameSetter {
   private @Nullable String name;
   private volatile @Nullable RbacEventSource<P> source;
 
@@ -63,8 +65,7 @@ public abstract class RbacDependent<P extends HasMetadata>
   /**
    * Returns the ServiceAccounts, Roles, ClusterRoles and bindings that {@code primary} should have.
    * One with no namespace gets the primary's. For a {@link Bundle}, return {@code models(bundle)}.
-   * An empty list prunes nothing, unless the {@link #policy} allows {@link
-   * io.github.rbacapply.merge.Removal#BY_EMPTY_BUNDLE}.
+   * An empty list revokes everything.
    *
    * <p>If a resource's author can name a role, a subject or a namespace here, they can hand out
    * whatever the operator can.
@@ -88,24 +89,10 @@ public abstract class RbacDependent<P extends HasMetadata>
   }
 
   /**
-   * Returns the kinds that are watched, applied and pruned, which by default is all five. The
-   * operator needs no right on any other, so one that is confined to namespaces leaves out the
-   * cluster-scoped two. Keep a kind here for as long as an object of it may be left to prune.
-   */
-  protected Set<Class<? extends HasMetadata>> kinds() {
-    return Set.of(
-        ServiceAccount.class,
-        Role.class,
-        RoleBinding.class,
-        ClusterRole.class,
-        ClusterRoleBinding.class);
-  }
-
-  /**
    * Returns whether objects that exist under the desired names are this operator's own earlier
    * work, such as that of the SDK's dependents. They are then {@linkplain Adoption#TAKE_OVER taken
-   * over} in place, and deleted with their resource. By default they are adopted, and never
-   * deleted.
+   * over} in place, and deleted with their resource. By default that holds only for those with an
+   * owner reference to the resource.
    */
   protected boolean takesOver() {
     return false;
@@ -142,7 +129,7 @@ public abstract class RbacDependent<P extends HasMetadata>
   public ReconcileResult<RbacResult> reconcile(P primary, Context<P> context) {
     Report report;
     try {
-      report = apply(primary, context);
+      report = source().underFinalizer(primary, hook -> apply(primary, context, hook));
     } catch (InvalidInputException e) {
       publish(RbacResult.ofInvalidInput(e, primary, source().status()), context);
       throw e;
@@ -153,28 +140,32 @@ public abstract class RbacDependent<P extends HasMetadata>
         : ReconcileResult.resourceUpdated(result);
   }
 
-  @Override
+  /**
+   * Removes the objects of {@code primary}. The SDK calls this if the class is a {@link Deleter}.
+   */
   public void delete(P primary, Context<P> context) {
-    // The SDK also calls this while a precondition is unmet. What has the names then is not ours.
-    Bundle unrecorded =
-        takesOver() && primary.isMarkedForDeletion()
-            ? madeByAnEarlierRelease(primary, context)
-            : Bundle.of();
-    RbacApplier rbac =
-        applierFor(primary, unrecorded, source().knowsWhereObjectsAre() && !maySelect(primary));
-    var unused = finish(rbac.deleteAllIncluding(unrecorded), primary, context);
+    var unused = finish(cleanUp(primary, context), primary, context);
+  }
+
+  /** Returns whether the cleanup succeeded. */
+  boolean cleanUpOutsideWorkflow(P primary, Context<P> context) {
+    Report report = cleanUp(primary, context);
+    report(RbacResult.of(report, primary, source().status()));
+    return report.isSuccess();
+  }
+
+  /** How long objects may exist before their resource does. */
+  Duration timeForARestore() {
+    return Duration.ofMinutes(5);
   }
 
   @Override
   public synchronized Optional<? extends EventSource<RbacResult, P>> eventSource(
       EventSourceContext<P> context) {
     if (source == null) {
-      context
-          .getControllerConfiguration()
-          .getWorkflowSpec()
-          .ifPresent(workflow -> Workflows.check(workflow, this));
+      Workflows.check(context.getControllerConfiguration(), this);
       String manager = manager(context.getControllerConfiguration().getName());
-      source = new RbacEventSource<>(context, manager, Models.kindsOf(kinds()), this::configure);
+      source = new RbacEventSource<>(context, manager, this);
     }
     return Optional.of(source);
   }
@@ -199,19 +190,43 @@ public abstract class RbacDependent<P extends HasMetadata>
     this.name = name;
   }
 
-  private Report apply(P primary, Context<P> context) {
+  private Report apply(P primary, Context<P> context, Consumer<RbacObject> beforeEachWrite) {
     source().requireNoRival(primary);
     Bundle desired = Models.bundleOf(desired(primary, context));
+    source().watchKindsOf(desired);
     Optional<LabelSelector> selector = namespaceSelector(primary);
     if (selector.isEmpty()) {
       Bundle placed = Placement.beside(primary, desired);
-      return applierFor(primary, placed, /* mayNarrow= */ true).apply(placed);
+      return applierFor(primary, placed, /* mayNarrow= */ true)
+          .beforeEachWrite(beforeEachWrite)
+          .apply(placed);
     }
     source().watchNamespaces();
     return applierFor(primary, desired, /* mayNarrow= */ false)
+        .beforeEachWrite(beforeEachWrite)
         .applyInNamespaces(
             Models.selectorOf(selector.get()),
             namespaces -> Placement.inEach(namespaces, primary, desired));
+  }
+
+  private Report cleanUp(P primary, Context<P> context) {
+    // The SDK also calls delete while a precondition is unmet. What has the names then is not ours.
+    boolean isDeleted = primary.isMarkedForDeletion();
+    Bundle unrecorded =
+        takesOver() && isDeleted ? madeByAnEarlierRelease(primary, context) : Bundle.of();
+    RbacApplier rbac =
+        applierFor(primary, unrecorded, source().knowsWhereObjectsAre() && !maySelect(primary));
+    return isDeleted && isOrphaning(primary, rbac)
+        ? Report.of()
+        : rbac.deleteAllIncluding(unrecorded);
+  }
+
+  /**
+   * The garbage collector may have taken the owner references, and its finalizer, before we look.
+   */
+  private boolean isOrphaning(P primary, RbacApplier rbac) {
+    return primary.hasFinalizer("orphan")
+        || Gone.orphanedAmong(rbac.planDeleteAll().before()).contains(source().ownerOf(primary));
   }
 
   /** A resource that is deleted during an upgrade was never applied, so has no record. */

@@ -1,10 +1,13 @@
 package io.github.rbacapply.josdk;
 
-import com.google.common.collect.Collections2;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Comparators;
 import com.google.common.collect.MapMaker;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.RbacInformers;
+import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.fabric8.Fabric8Client;
 import io.github.rbacapply.fabric8.Fabric8Models;
 import io.github.rbacapply.internal.http.DaemonThreads;
@@ -12,9 +15,9 @@ import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
-import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.config.NamespaceChangeable;
@@ -33,6 +36,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Ties one dependent's informers, applier and sweep to its controller's life and namespaces. */
@@ -40,16 +44,26 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     implements NamespaceChangeable, ResourceEventAware<P> {
   private final EventSourceContext<P> context;
   private final String manager;
-  private final Set<Kind> kinds;
+  private final RbacDependent<P> dependent;
+  private final WatchedKinds kinds;
   private final RbacApplier.Builder builder;
   private final StatusWriter status;
   private final Primaries<P> primaries;
-  private final Sweeper sweeper;
+  private final Leftovers leftovers;
+  private final Chores chores = new Chores(this::isLeading);
+
+  /** Null if the SDK cleans up under its own. */
+  private final @Nullable Finalizer<P> finalizer;
+
   private final TimerEventSource<P> timer = new TimerEventSource<>();
 
   /** By UID. A policy is shared with the cache's verdict, and goes when that does. */
   private final Map<String, Policy> policies = new MapMaker().weakValues().makeMap();
 
+  /** By UID. A cleanup runs beside the SDK's reconciles, and must not overlap its resource's. */
+  private final Map<String, Object> locks = new MapMaker().weakValues().makeMap();
+
+  private volatile Set<String> namespaces = Set.of();
   private volatile Scope scope = Scope.of();
 
   /** Null also while there is nothing to watch. */
@@ -57,24 +71,25 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
 
   private record Running(SharedInformers.Share share, Scope scope, RbacApplier applier) {}
 
-  RbacEventSource(
-      EventSourceContext<P> context,
-      String manager,
-      Set<Kind> kinds,
-      Consumer<RbacApplier.Builder> configure) {
+  RbacEventSource(EventSourceContext<P> context, String manager, RbacDependent<P> dependent) {
     // The SDK refuses a second source of one name, and a second dependent would prune the first's.
     super(
         RbacResult.class, "the one RbacDependent that a workflow may have for manager " + manager);
     this.context = context;
     this.manager = manager;
-    this.kinds = kinds;
+    this.dependent = dependent;
+    this.kinds = new WatchedKinds(context.getClient());
     this.builder =
         RbacApplier.on(Fabric8Client.cluster(context.getClient()))
             .executor(DaemonThreads.pool("rbac-apply-%d"));
-    configure.accept(builder);
+    dependent.configure(builder);
     this.status = new StatusWriter(context.getClient(), manager);
     this.primaries = new Primaries<>(context, () -> scope);
-    this.sweeper = new Sweeper(this::isLeading, this::sweep);
+    this.leftovers = new Leftovers(primaries, dependent.timeForARestore());
+    this.finalizer =
+        Workflows.cleansUp(context.getControllerConfiguration(), dependent)
+            ? null
+            : new Finalizer<>(context, primaries, manager, dependent.getClass());
   }
 
   /** Waits for the informers, so that the first reconciles need not read the server. */
@@ -83,15 +98,20 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     if (!isRunning()) {
       timer.setEventHandler(getEventHandler());
       timer.start();
-      sweeper.start();
+      chores.start();
       super.start();
       // After a restart the SDK too is back at the configured namespaces.
       ControllerConfiguration<P> controller = context.getControllerConfiguration();
-      changeNamespaces(
+      Set<String> configured =
           controller.getInformerConfig().watchAllNamespaces()
               ? Set.of(Constants.WATCH_ALL_NAMESPACES)
-              : controller.getEffectiveNamespaces());
+              : controller.getEffectiveNamespaces();
+      kinds.addListable(scopeOf(configured));
+      changeNamespaces(configured);
+      context.getPrimaryCache().list().forEach(this::onResourceCreated);
       running().share().awaitSync(controller.getConfigurationService().cacheSyncTimeout());
+      leftovers.foundAtStart(instancesWithObjects());
+      sweepAfter(Chores.SOON);
     }
   }
 
@@ -100,7 +120,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     if (isRunning()) {
       super.stop();
       leave();
-      sweeper.stop();
+      chores.stop();
       timer.stop();
     }
   }
@@ -108,7 +128,32 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   /** Does not wait, since the controller stands still meanwhile. */
   @Override
   public synchronized void changeNamespaces(Set<String> namespaces) {
-    scope = scopeOf(namespaces);
+    this.namespaces = Set.copyOf(namespaces);
+    watch();
+    if (!kinds.areAll()) {
+      chores.schedule(
+          "The review of the operator's rights", Duration.ofSeconds(30), this::watchListable);
+    }
+  }
+
+  /** Watches the bundle's kinds too, from now on. */
+  void watchKindsOf(Bundle desired) {
+    kinds.addThoseOf(desired);
+    Running now = running();
+    if (!kinds.limit(Scope.all()).kinds().equals(now.scope().kinds())) {
+      watch();
+    }
+  }
+
+  /** Rights can arrive after the operator has started. */
+  private boolean watchListable() {
+    kinds.addListable(scopeOf(namespaces));
+    watchKindsOf(Bundle.of());
+    return kinds.areAll();
+  }
+
+  private synchronized void watch() {
+    scope = kinds.limit(scopeOf(namespaces));
     if (namespaces.isEmpty() || !isRunning()) {
       leave();
       return;
@@ -121,7 +166,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     share.changeScope(scope);
     running = new Running(share, scope, builder.within(scope).informers(share.informers()).build());
     // Shared informers may have named an owner before this controller listened.
-    sweeper.sweepSoon();
+    sweepAfter(Chores.SOON);
   }
 
   @Override
@@ -146,8 +191,58 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   public void onResourceDeleted(P primary) {
     timer.cancelOnceSchedule(ResourceID.fromResource(primary));
     status.forget(primary);
-    primaries.doubt(ownerOf(primary).instance());
-    sweeper.sweepSoon();
+    leftovers.sawDeleted(ownerOf(primary).instance());
+    sweepAfter(Chores.SOON);
+  }
+
+  @Override
+  public void onResourceCreated(P primary) {
+    if (finalizer != null && finalizer.awaitsCleanup(primary)) {
+      ResourceID id = ResourceID.fromResource(primary);
+      chores.schedule(
+          "The cleanup of " + ownerOf(primary), Duration.ZERO, () -> cleanUp(id, finalizer));
+    }
+  }
+
+  @Override
+  public void onResourceUpdated(P primary, P before) {
+    onResourceCreated(primary);
+  }
+
+  /**
+   * Runs {@code apply} with a hook for its applier, under the finalizer if it turns out to need
+   * one.
+   */
+  Report underFinalizer(P primary, Function<Consumer<RbacObject>, Report> apply) {
+    if (finalizer == null) {
+      return apply.apply(object -> {});
+    }
+    synchronized (lockOf(primary)) {
+      Report report = apply.apply(object -> finalizer.protect(primary, object));
+      finalizer.follow(primary, report);
+      return report;
+    }
+  }
+
+  private boolean cleanUp(ResourceID id, Finalizer<P> finalizer) {
+    P primary = primaries.cached(id).filter(finalizer::awaitsCleanup).orElse(null);
+    if (primary == null) {
+      return true;
+    }
+    synchronized (lockOf(primary)) {
+      // The controller watches a new namespace before we do.
+      boolean isClean =
+          primaries.idOf(ownerOf(primary).instance()).isPresent()
+              && dependent.cleanUpOutsideWorkflow(primary, CleanupContext.of(primary, context));
+      if (isClean) {
+        finalizer.remove(primary);
+      }
+      return isClean;
+    }
+  }
+
+  private Object lockOf(P primary) {
+    return locks.computeIfAbsent(primary.getMetadata().getUid(), uid -> new Object());
   }
 
   RbacApplier applier() {
@@ -216,7 +311,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
         });
   }
 
-  private Owner ownerOf(P primary) {
+  Owner ownerOf(P primary) {
     return Fabric8Models.toOwner(manager, primary);
   }
 
@@ -253,8 +348,8 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
               if (primaries.isCached(id)) {
                 getEventHandler().handleEvent(new Event(id));
               } else {
-                primaries.doubt(owner.instance());
-                sweeper.sweepSoon();
+                leftovers.doubt(owner.instance());
+                sweepAfter(Chores.SOON);
               }
             });
   }
@@ -265,18 +360,30 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
         && (!(getEventHandler() instanceof EventProcessor<?> processor) || processor.isRunning());
   }
 
-  private boolean sweep() {
-    Running now = running();
-    return primaries.allExist(
-            Collections2.transform(now.share().informers().owners(), Owner::instance))
-        || now.applier().sweepAllExcept(manager, primaries::mayExist).isSuccess();
+  private void sweepAfter(Duration pause) {
+    chores.schedule("The sweep", pause, this::sweep);
   }
 
-  private Scope scopeOf(Set<String> namespaces) {
-    return (namespaces.contains(Constants.WATCH_ALL_NAMESPACES)
-            ? Scope.all()
-            : Scope.of(namespaces).withClusterScoped())
-        .limitedTo(kinds);
+  private boolean sweep() {
+    Running now = running();
+    boolean swept =
+        leftovers.sweep(
+            this::instancesWithObjects,
+            mayExist -> now.applier().sweepAllExcept(manager, mayExist).isSuccess());
+    if (swept) {
+      leftovers.nextDue().ifPresent(left -> sweepAfter(Comparators.max(left, Chores.SOON)));
+    }
+    return swept;
+  }
+
+  private Set<String> instancesWithObjects() {
+    return running().share().informers().owners().stream().map(Owner::instance).collect(toSet());
+  }
+
+  private static Scope scopeOf(Set<String> namespaces) {
+    return namespaces.contains(Constants.WATCH_ALL_NAMESPACES)
+        ? Scope.all()
+        : Scope.of(namespaces).withClusterScoped();
   }
 
   private Running running() {

@@ -316,8 +316,11 @@ class RbacDependentTest {
     operator.start();
     var binding = admin.rbac().roleBindings().withName("team");
     await("the grant", () -> binding.get() != null);
-
-    admin.resource(team).patch(MERGE, "{\"spec\":null}");
+    admin
+        .resource(team)
+        .patch(
+            MERGE,
+            "{\"spec\":null,\"metadata\":{\"finalizers\":[\"teams.test.example/finalizer\"]}}");
     admin.resource(team).delete();
     await("the finalizer", () -> admin.resource(team).get() == null);
     assertThat(binding.get()).isNull();
@@ -340,7 +343,9 @@ class RbacDependentTest {
     var context =
         ((Controller<Widget>) register(new Variants.Activated(), ns)).eventSourceContext();
     assertThatThrownBy(() -> new Variants.LocalRbac().eventSource(context))
-        .hasMessageContaining("Use a reconcilePrecondition");
+        .hasMessageContaining("has an activationCondition");
+    assertThatThrownBy(() -> register(new Variants.ConditionalUntold(), ns))
+        .hasMessageContaining("have it implement Deleter");
   }
 
   @Test
@@ -388,14 +393,14 @@ class RbacDependentTest {
     newOperator(cluster.fabric8().admin(), settings -> {});
     register(new Variants.Incomplete(), ns);
     operator.start();
-    await("the refusals", () -> !reason(widget).isEmpty() && !reason(astray).isEmpty());
-    assertThat(message(widget)).contains("Add its kind to the dependent's kinds().");
+    await("the refusal", () -> !reason(widget).isEmpty() && !reason(astray).isEmpty());
+
     assertThat(message(astray)).contains("Have the controller watch its namespace.");
     await(
         "the warning",
         () ->
             admin.v1().events().list().getItems().stream()
-                .anyMatch(event -> event.getMessage().contains("kinds()")));
+                .anyMatch(event -> event.getMessage().contains("watch its namespace")));
 
     admin.resource(widget).patch(MERGE, "{\"spec\":null}"); // So that desired throws.
     admin.resource(widget).delete();
@@ -476,7 +481,7 @@ class RbacDependentTest {
     register(new Variants.Local(), ns, closed);
     operator.start();
     await("both", () -> reason(widget).equals("Converged") && reason(denied).equals("Forbidden"));
-    assertThat(message(denied)).contains("leave the kind out of the dependent's kinds()");
+    assertThat(message(denied)).contains("watch fewer namespaces");
     admin.resource(widget).delete();
     await("the cleanup", () -> isGone(widget));
   }
@@ -490,7 +495,7 @@ class RbacDependentTest {
         Fabric8Models.merge(
             earlier.account(),
             admin.resource(held).create(),
-            Policy.defaults().ownedBy(Fabric8Models.toOwner(ns, earlier)));
+            Policy.defaults().ownedBy(Fabric8Models.toOwner(ns, Widget.of(ns, "later"))));
     assertThat(Advice.forADependent(merged.change().refusal().orElseThrow().message()))
         .contains("the dependent's takesOver()");
   }
@@ -610,7 +615,7 @@ class RbacDependentTest {
     return request.verb().equals("create") && request.resource().equals("roles");
   }
 
-  private static void await(String what, BooleanSupplier condition) {
+  static void await(String what, BooleanSupplier condition) {
     for (int i = 0; !condition.getAsBoolean(); i++) {
       assertThat(i).as("waiting for %s", what).isLessThan(600);
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));

@@ -15,6 +15,7 @@ import io.javaoperatorsdk.operator.api.reconciler.Workflow;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.CRUDKubernetesDependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.CRUDNoGCKubernetesDependentResource;
+import java.time.Duration;
 import java.util.List;
 
 /** Two releases of one operator: on the SDK's own dependents, and on ours. */
@@ -70,6 +71,11 @@ public final class Releases {
     @Override
     protected boolean takesOver() {
       return true;
+    }
+
+    @Override
+    Duration timeForARestore() {
+      return Duration.ofSeconds(1);
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.github.rbacapply.josdk;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
-import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
@@ -18,7 +17,6 @@ import io.javaoperatorsdk.operator.api.reconciler.Workflow;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** A controller whose cluster-scoped primary grants in the namespaces that it selects. */
 @Workflow(dependents = @Dependent(type = Teams.TeamRbac.class))
@@ -44,11 +42,6 @@ public final class Teams implements Reconciler<Teams.Team> {
     @Override
     protected Optional<LabelSelector> namespaceSelector(Team team) {
       return Optional.of(team.getSpec());
-    }
-
-    @Override
-    protected Set<Class<? extends HasMetadata>> kinds() {
-      return Set.of(RoleBinding.class);
     }
 
     /** The same as the widgets' controller has. */

@@ -1,18 +1,15 @@
 package io.github.rbacapply.josdk;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ServiceAccount;
-import io.fabric8.kubernetes.api.model.rbac.Role;
-import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.SubjectMode;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.Workflow;
+import io.javaoperatorsdk.operator.api.reconciler.dependent.Deleter;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.workflow.Condition;
 import java.util.List;
-import java.util.Set;
 
 /** Other ways in which an author may put the widgets' workflow together. */
 public final class Variants {
@@ -24,16 +21,27 @@ public final class Variants {
   @Workflow(dependents = @Dependent(type = SharedRbac.class))
   public static class Sharing extends Releases.Old {}
 
-  @Workflow(dependents = @Dependent(type = TooFewKinds.class))
+  @Workflow(dependents = @Dependent(type = Twin.class))
   public static class Incomplete extends Releases.Old {}
 
-  @Workflow(dependents = @Dependent(type = LocalRbac.class, reconcilePrecondition = Wanted.class))
+  @Workflow(
+      dependents = @Dependent(type = DeletingRbac.class, reconcilePrecondition = Wanted.class))
   public static class Conditional extends Releases.Old {}
+
+  @Workflow(
+      dependents = {
+        @Dependent(
+            name = "first",
+            type = Releases.Workload.class,
+            reconcilePrecondition = Wanted.class),
+        @Dependent(type = LocalRbac.class, dependsOn = "first")
+      })
+  public static class ConditionalUntold extends Releases.Old {}
 
   @Workflow(dependents = @Dependent(type = LocalRbac.class, activationCondition = Wanted.class))
   public static class Activated extends Releases.Old {}
 
-  @Workflow(dependents = @Dependent(type = LocalRbac.class), handleExceptionsInReconciler = true)
+  @Workflow(dependents = @Dependent(type = DeletingRbac.class), handleExceptionsInReconciler = true)
   public static class Forgiving extends Releases.Old {}
 
   /**
@@ -47,15 +55,12 @@ public final class Variants {
     }
 
     @Override
-    protected Set<Class<? extends HasMetadata>> kinds() {
-      return Set.of(ServiceAccount.class, Role.class, RoleBinding.class);
-    }
-
-    @Override
     protected String manager(String controllerName) {
       return controllerName.replace("-twin", "");
     }
   }
+
+  public static class DeletingRbac extends LocalRbac implements Deleter<Widget> {}
 
   public static class SharedRbac extends LocalRbac {
     @Override
@@ -64,7 +69,7 @@ public final class Variants {
     }
   }
 
-  public static class TooFewKinds extends LocalRbac {
+  public static class Twin extends LocalRbac {
     @Override
     protected List<HasMetadata> desired(Widget widget, Context<Widget> context) {
       return objectsOf(widget);

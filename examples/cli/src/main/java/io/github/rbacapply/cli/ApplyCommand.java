@@ -31,7 +31,7 @@ final class ApplyCommand implements Callable<Integer> {
     Policy policy = choices.policy();
     Supplier<ApiClient> client = cluster.connect(terminal);
     Desired desired = input.load(terminal, () -> LiveCatalog.read(client.get()));
-    input.refuseEmptyInputs(policy, desired);
+    input.refuseEmptyInputs(choices, desired);
     desired.findings().forEach(terminal::note);
     RbacApplier applier =
         cluster

@@ -12,7 +12,6 @@ final class Flags {
           Map.entry("with Bundle.withDefaultNamespace", "-n"),
           Map.entry("allow RoleRefChange.RECREATE", "--role-ref-change recreate"),
           Map.entry("Adoption.TAKE_OVER", "--take-over"),
-          Map.entry("Removal.BY_EMPTY_BUNDLE", "--allow-empty"),
           Map.entry("of ResourceCatalog.with", "--scope RESOURCE.GROUP=cluster|namespaced"),
           Map.entry("Narrow.Mode.CONFINE_WILDCARDS", "--wildcards confine"),
           Map.entry("Narrow.Mode.EXPAND_WILDCARDS", "--wildcards expand"),

@@ -7,7 +7,6 @@ import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.merge.Change;
-import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
@@ -181,9 +180,13 @@ final class InputOptions {
   }
 
   /** A command that failed leaves no output, and all that it was to write would be pruned. */
-  void refuseEmptyInputs(Policy policy, Desired desired) {
-    if (policy.owner().isEmpty() || desired.bundle().isEmpty()) {
+  void refuseEmptyInputs(PolicyOptions choices, Desired desired) {
+    if (choices.owner == null || (desired.bundle().isEmpty() && choices.allowEmpty)) {
       return;
+    }
+    if (desired.bundle().isEmpty()) {
+      throw new InvalidInputException(
+          "the input has no RBAC object, so all that --owner has would be pruned. Correct the input or, if that is meant, give --allow-empty.");
     }
     if (emptyPipe != null) {
       throw isEmpty(emptyPipe, "Correct the command that writes to it, or leave it out.");

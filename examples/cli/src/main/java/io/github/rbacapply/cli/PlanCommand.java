@@ -58,7 +58,7 @@ final class PlanCommand implements Callable<Integer> {
       desired = input.load(terminal);
       plan = Merge.bundle(desired.bundle(), stored, policy);
     }
-    input.refuseEmptyInputs(policy, desired);
+    input.refuseEmptyInputs(choices, desired);
     desired.findings().forEach(terminal::note);
     AccessDiff access =
         plan.isConverged()

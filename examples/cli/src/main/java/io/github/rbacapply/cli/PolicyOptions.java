@@ -2,7 +2,6 @@ package io.github.rbacapply.cli;
 
 import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Policy;
-import io.github.rbacapply.merge.Removal;
 import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.merge.RuleMode;
 import io.github.rbacapply.merge.SharedChange;
@@ -47,7 +46,7 @@ final class PolicyOptions {
       names = "--adopt",
       paramLabel = "POLICY",
       description =
-          "Which existing objects are taken on: never, unmanaged (not those of Flux, Argo CD or another server-side applier), unowned (the default) or force.")
+          "Which existing objects are taken on: never, unmanaged (not those of a server-side applier), unowned (those that nobody else gains or loses by; the default) or force.")
   @Nullable Adoption adoption;
 
   @Option(
@@ -95,9 +94,7 @@ final class PolicyOptions {
                     : Objects.requireNonNullElse(adoption, Adoption.UNOWNED))
             .with(sharedChange)
             .with(roleRefChange);
-    if (allowEmpty) {
-      policy = policy.allowing(Removal.BY_EMPTY_BUNDLE);
-    }
+
     return owner == null ? policy : policy.ownedBy(parseOwner(owner));
   }
 

@@ -82,7 +82,7 @@ class ClusterCommandsTest {
   void apply_emptyInput_prunesOnlyIfAllowed() throws ApiException {
     run(ROLE + binding("ann"), "apply --owner NS").exited(0);
 
-    assertThat(run("# None.", "apply --owner NS").exited(0).out()).contains("--allow-empty");
+    assertThat(run("# None.", "apply --owner NS").exited(2).err()).contains("--allow-empty");
     assertThat(holders()).containsExactly("ann");
 
     assertThat(run("# None.", "apply --owner NS --allow-empty").exited(0).out())

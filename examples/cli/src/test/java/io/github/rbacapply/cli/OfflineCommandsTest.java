@@ -170,7 +170,7 @@ class OfflineCommandsTest {
                 ", managedFields: [{manager: kustomize-controller, operation: Apply}]"));
 
     assertThat(
-            Run.of(account.formatted(""), "plan -f - --owner o --actual " + actual).exited(0).out())
+            Run.of(account.formatted(""), "plan -f - --owner o --actual " + actual).exited(1).out())
         .contains("Flux");
   }
 

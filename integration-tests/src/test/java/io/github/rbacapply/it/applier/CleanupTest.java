@@ -205,14 +205,6 @@ class CleanupTest extends ServerTest {
   }
 
   @Test
-  void emptyBundle_prunesNothing_andItsConditionSaysSo() {
-    RbacApplier mine = admin().ownedBy(owner);
-    succeeds(mine.apply(Bundle.of(reader(ns, "r"))));
-    assertThat(succeeds(mine.apply(Bundle.of())).condition().reason()).isEqualTo("EmptyBundle");
-    assertThat(names(ns)).containsExactly("r");
-  }
-
-  @Test
   void plan_whoseQuestionThrows_prunesNothingAndSaysSo() {
     succeeds(admin().ownedBy(owner).apply(Bundle.of(reader(ns, "r"))));
     Plan plan =

@@ -295,7 +295,7 @@ class InstallationsTest extends MigrationTest {
   }
 
   @Test
-  void objectOfFlux_isAdoptedWithAWarning_orRefusedOnRequest() {
+  void objectOfFlux_isRefused_orTakenOverWithAWarning() {
     Binding theirs = binding(ns, "b", "r", "ann");
     Bundle ours = Bundle.of(binding(ns, "b", "r", "bo"));
     tools
@@ -303,11 +303,14 @@ class InstallationsTest extends MigrationTest {
         .assertSuccess();
     RbacApplier mine = operator(theirs);
 
-    Report refused = mine.withPolicy(policy -> policy.with(Adoption.UNMANAGED)).apply(ours);
-    assertThat(failure(refused, theirs).message()).contains("managed by Flux");
+    Report refused = mine.apply(ours);
+    assertThat(failure(refused, theirs).message()).contains("held by Flux");
     assertThat(stored(theirs)).isEqualTo(theirs);
 
-    assertThat(succeeds(mine.apply(ours)).toString()).contains("also managed by Flux");
+    assertThat(
+            succeeds(mine.withPolicy(policy -> policy.with(Adoption.TAKE_OVER)).apply(ours))
+                .toString())
+        .contains("also managed by Flux");
     assertThat(stored(theirs).subjects()).isEqualTo(users("bo"));
   }
 

@@ -194,7 +194,7 @@ class ManagerInformersTest extends InformedTest {
 
   @Test
   void firstApply_adoptsWhatTheCacheCannotSee() {
-    create(Role.of(ObjectKey.role(ns, "app")));
+    create(app(ns, "ann").objects(Role.class).get(0));
     startSynced(Scope.of(ns));
     assertThat(succeeds(mine.apply(app(ns, "ann"))).outcomes())
         .extracting(Outcome::status)

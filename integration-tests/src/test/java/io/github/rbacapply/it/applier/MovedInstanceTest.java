@@ -67,6 +67,7 @@ class MovedInstanceTest extends ServerTest {
     String uid = find(binding.key()).orElseThrow().uid();
 
     RbacApplier applier = owned ? admin().ownedBy(owner) : admin();
+    delete(ObjectKey.account(ns, "agent")); // It went with the old resource.
     Report report = succeeds(applier.apply(AgentOperator.bundle(ns, moved)));
 
     assertThat(status(report, binding))

@@ -80,7 +80,8 @@ record Release(String commit, String version) {
     }
   }
 
-  private Path build() {
+  /** Returns the folder of its jars. The first use builds them. */
+  Path build() {
     Path folder = ROOT.resolve("target/releases").resolve(commit);
     synchronized (Release.class) {
       if (!Files.isDirectory(folder)) {

@@ -206,7 +206,7 @@ class RequestSequencesTest extends ServerTest {
 
   private void conflicts() {
     RbacApplier applier = applier(cluster.admin());
-    Binding rival = binding(ns, "b", "r", "bo");
+    Binding rival = binding(ns, "b", "r", "");
     afterReading.set(() -> create(rival));
     call("409: a rival creates first", () -> applier.apply(grant("r", "ann")));
     afterReading.set(() -> patch(rival.key(), "{\"metadata\":{\"labels\":{\"a\":\"b\"}}}"));

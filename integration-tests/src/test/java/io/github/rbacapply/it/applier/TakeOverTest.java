@@ -59,7 +59,7 @@ class TakeOverTest extends MigrationTest {
   }
 
   @Test
-  void plainReferenceOnAnAdoptedAccount_outlastsDeleteAll_soTheCollectorDeletesIt() {
+  void accountWithAPlainReferenceToOurResource_isDeletedByDeleteAll() {
     OwnerReference resource = resource("agent");
     Account account = Account.of(ns, "app");
     create(account.withMetadata(referringTo(plain(resource))));
@@ -69,9 +69,7 @@ class TakeOverTest extends MigrationTest {
     assertSilent(mine, Bundle.of(account));
     succeeds(mine.deleteAll());
 
-    assertThat(current(account).metadata()).isEqualTo(referringTo(plain(resource)));
-    send("DELETE", configMaps() + "/agent", null);
-    await(() -> find(account.key()).isEmpty(), "the garbage collector");
+    assertThat(find(account.key())).isEmpty();
   }
 
   @Test
@@ -230,7 +228,7 @@ class TakeOverTest extends MigrationTest {
 
   @Test
   @DependsOnTransport
-  void rightsOnAccountsAlone_areEnough_ifTheScopeSaysSo() {
+  void rightsOnAccountsAlone_areEnough_andNeverDeniedIfTheScopeSaysSo() {
     Bundle desired = Bundle.of(Account.of(ns, ns));
     Scope scope = Scope.all().limitedTo(Kind.SERVICE_ACCOUNT);
     assertThat(
@@ -255,9 +253,10 @@ class TakeOverTest extends MigrationTest {
     assertThat(names(ns)).isEmpty();
     assertThatRequests(all).wereNeverForbidden().stayedWithin(scope);
     assertThat(all.requests()).extracting(ApiRequest::verb).contains("watch", "create", "delete");
-    assertThat(as(user).build().ownedBy(owner).deleteAll().failures())
-        .isNotEmpty()
-        .allSatisfy(failure -> assertThat(failure.message()).contains("Scope.limitedTo"));
+    assertThat(succeeds(as(user).build().ownedBy(owner).deleteAll()).notes())
+        .singleElement()
+        .asString()
+        .contains("were not searched");
   }
 
   @Test

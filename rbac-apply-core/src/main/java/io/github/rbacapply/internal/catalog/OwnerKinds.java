@@ -22,7 +22,7 @@ public final class OwnerKinds {
         && groupOf(one).equals(groupOf(other));
   }
 
-  private static String groupOf(OwnerReference reference) {
+  public static String groupOf(OwnerReference reference) {
     return reference.apiVersion().substring(0, Math.max(0, reference.apiVersion().indexOf('/')));
   }
 }

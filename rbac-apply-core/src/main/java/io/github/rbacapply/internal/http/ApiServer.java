@@ -63,8 +63,7 @@ public final class ApiServer {
   public ListPage list(ListScope where, String label, String next, int limit) {
     Kind kind = where.kind();
     String namespace = where.namespace();
-    String whatFailed =
-        kind + "s" + (namespace.isEmpty() ? "" : " in " + namespace) + " could not be listed";
+    String whatFailed = where + " could not be listed";
     String path =
         collectionPath(new ObjectKey(kind, namespace, ""))
             + "?limit="
@@ -172,19 +171,22 @@ public final class ApiServer {
         });
   }
 
-  public boolean mayEscalate(ObjectKey role) {
+  /**
+   * Asks whether the caller may use {@code verb} on an object or, if it has no name, on its kind.
+   */
+  public boolean may(String verb, ObjectKey key) {
     var attributes = new JsonObject();
-    attributes.addProperty("verb", "escalate");
-    attributes.addProperty("group", Kind.RBAC_GROUP);
-    attributes.addProperty("resource", role.kind().resource());
-    attributes.addProperty("namespace", role.namespace());
-    attributes.addProperty("name", role.name());
+    attributes.addProperty("verb", verb);
+    attributes.addProperty("group", key.kind().apiGroup());
+    attributes.addProperty("resource", key.kind().resource());
+    attributes.addProperty("namespace", key.namespace());
+    attributes.addProperty("name", key.name());
     var spec = new JsonObject();
     spec.add("resourceAttributes", attributes);
     var body = new JsonObject();
     body.add("spec", spec);
     return review(
-        role + " could not be created",
+        key + " could not be created",
         "authorization.k8s.io/v1",
         "SelfSubjectAccessReview",
         body,
@@ -281,8 +283,7 @@ public final class ApiServer {
         });
   }
 
-  private static <T> T parse(
-      String whatFailed, Transport.Reply reply, Function<JsonObject, T> read) {
+  static <T> T parse(String whatFailed, Transport.Reply reply, Function<JsonObject, T> read) {
     return parseText(whatFailed, reply, read.compose(Json::parseObject));
   }
 

@@ -49,4 +49,10 @@ public record ListScope(Kind kind, String namespace) {
         + "/"
         + kind.resource();
   }
+
+  /** Returns text such as {@code Roles in ops}. */
+  @Override
+  public String toString() {
+    return kind + "s" + (namespace.isEmpty() ? "" : " in " + namespace);
+  }
 }

@@ -44,6 +44,11 @@ final class ServerErrors {
         && !DENIED_BY_ADMISSION.matcher(String.valueOf(message(status(reply)))).find();
   }
 
+  static boolean namesObject(Transport.Reply reply, String name) {
+    return status(reply).get("details") instanceof JsonObject details
+        && new JsonPrimitive(name).equals(details.get("name"));
+  }
+
   /**
    * Explains a reply. {@code whatFailed} is the start of a sentence, such as "X could not be
    * created".

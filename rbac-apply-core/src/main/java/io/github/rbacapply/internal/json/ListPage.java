@@ -72,7 +72,7 @@ public record ListPage(List<Stored> items, String next, long remaining) {
       if (!isMetadata && field.equals("metadata")) {
         json.add(field, object(reader, /* isMetadata= */ true));
       } else if (isMetadata && field.equals("managedFields")) {
-        json.add(field, appliers(reader));
+        json.add(field, fieldManagers(reader));
       } else {
         json.add(field, StrictJson.read(reader));
       }
@@ -81,8 +81,8 @@ public record ListPage(List<Stored> items, String next, long remaining) {
     return json;
   }
 
-  /** Reads {@code managedFields} for who has used server-side apply. */
-  private static JsonArray appliers(JsonReader reader) throws IOException {
+  /** Reads {@code managedFields} for who has written, and how. */
+  private static JsonArray fieldManagers(JsonReader reader) throws IOException {
     var entries = new JsonArray();
     if (reader.peek() != JsonToken.BEGIN_ARRAY) {
       reader.skipValue();

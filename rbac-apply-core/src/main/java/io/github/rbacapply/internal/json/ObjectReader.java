@@ -39,10 +39,15 @@ public final class ObjectReader {
         Json.has(meta, "deletionTimestamp"),
         repeats,
         unmodelled(kind, json),
-        Json.objects(meta, "managedFields").stream()
-            .filter(entry -> Json.string(entry, "operation").equals("Apply"))
-            .map(entry -> Json.string(entry, "manager"))
-            .toList());
+        fieldManagers(meta, "Apply"),
+        fieldManagers(meta, "Update"));
+  }
+
+  private static List<String> fieldManagers(JsonObject meta, String operation) {
+    return Json.objects(meta, "managedFields").stream()
+        .filter(entry -> Json.string(entry, "operation").equals(operation))
+        .map(entry -> Json.string(entry, "manager"))
+        .toList();
   }
 
   /** Reads the labels, annotations and owner references of a {@code metadata} field. */

@@ -23,14 +23,21 @@ public final class ForeignOwnership {
   private static final String BUILT_IN = "kubernetes.io/bootstrapping";
   private static final String HELM_RELEASE = "meta.helm.sh/release-name";
 
-  /** The labels, annotations and field managers by which GitOps tools are known. */
-  private static final Map<String, String> GITOPS_TOOLS =
+  /**
+   * The labels, annotations and field managers by which tools that keep objects in step are known.
+   */
+  private static final Map<String, String> TOOLS =
       Map.of(
           "kustomize.toolkit.fluxcd.io/name", "Flux",
+          "helm.toolkit.fluxcd.io/name", "Flux",
           "kustomize-controller", "Flux",
           "argocd.argoproj.io/tracking-id", "Argo CD",
           "argocd.argoproj.io/instance", "Argo CD",
-          "argocd-controller", "Argo CD");
+          // Its other tracking label, app.kubernetes.io/instance, is on most objects of anyone.
+          "argocd-controller", "Argo CD",
+          "argocd-application-controller", "Argo CD",
+          "olm.owner", "OLM",
+          "objectset.rio.cattle.io/hash", "Rancher");
 
   /** It writes only the rules of an aggregated role, which we leave to it. */
   private static final String AGGREGATION_CONTROLLER = "clusterrole-aggregation-controller";
@@ -39,7 +46,7 @@ public final class ForeignOwnership {
 
   /** Returns why the object must be left alone, as the rest of a sentence about it (2.9). */
   static Optional<String> protection(
-      RbacObject actual, Metadata desired, Optional<OwnershipRecord> record) {
+      RbacObject actual, Metadata desired, Optional<OwnershipRecord> record, boolean trustsInput) {
     // Add-ons copy this label into their manifests, for names that Kubernetes does not ship.
     boolean claimed =
         record
@@ -51,10 +58,8 @@ public final class ForeignOwnership {
             || BootstrapPolicy.hasNameOf(actual.key()))) {
       return Optional.of("is labelled as built into Kubernetes");
     }
-    if ("false"
-        .equals(
-            actual.metadata().annotations().get("rbac.authorization.kubernetes.io/autoupdate"))) {
-      return Optional.of("has rbac.authorization.kubernetes.io/autoupdate: \"false\"");
+    if (OptOut.isForeign(actual.metadata(), desired, claimsOf(record), trustsInput)) {
+      return Optional.of("has " + OptOut.ANNOTATION + ": \"false\"");
     }
     return Optional.empty();
   }
@@ -64,14 +69,23 @@ public final class ForeignOwnership {
     return key.kind() == Kind.SERVICE_ACCOUNT && key.name().equals("default");
   }
 
-  /** Names the Helm release or controller that holds the object (4.3). */
+  /**
+   * Names the Helm release, controller or tool that holds the object (4.3). A tool's marks outlast
+   * a take-over and are copied from resources, so they do not count on what an owner created.
+   */
   static Optional<String> holder(
-      Metadata actual, Metadata desired, List<Claim> claims, Policy policy) {
-    return helmRelease(actual, desired, claims, policy)
+      Stored actual, Metadata desired, Optional<OwnershipRecord> record, Policy policy) {
+    List<Claim> claims = claimsOf(record);
+    return helmRelease(actual.object().metadata(), desired, claims, policy)
         .map(release -> "Helm release " + Text.quoted(release))
         .or(
             () ->
-                controller(actual, desired, claims, policy)
+                policy.owner().isEmpty() || record.filter(OwnershipRecord::created).isPresent()
+                    ? Optional.empty()
+                    : tool(actual, desired, claims))
+        .or(
+            () ->
+                controller(actual.object(), desired, claims, policy)
                     .map(
                         other ->
                             "its controller " + other.kind() + " " + Text.quoted(other.name())));
@@ -91,8 +105,9 @@ public final class ForeignOwnership {
 
   /** Returns the object's controller, unless we name or named it ourselves. */
   static Optional<OwnerReference> controller(
-      Metadata actual, Metadata desired, List<Claim> claims, Policy policy) {
-    return actual.ownerReferences().stream()
+      RbacObject actual, Metadata desired, List<Claim> claims, Policy policy) {
+    return actual.metadata().ownerReferences().stream()
+        .filter(other -> !TakeOver.isOurResource(other, actual.key(), desired, policy))
         .filter(OwnerReference::controller)
         .filter(other -> !Claim.anyOf(claims, Claim.Field.OWNER_REFERENCES).test(other.uid()))
         .filter(
@@ -102,14 +117,15 @@ public final class ForeignOwnership {
         .findFirst();
   }
 
-  /** Names the GitOps tool whose marks the object has, unless we set them ourselves (8.5). */
-  static Optional<String> gitOpsTool(Stored actual, Metadata desired, List<Claim> claims) {
+  /** Names the tool whose marks the object has, unless we set them ourselves (8.5). */
+  static Optional<String> tool(Stored actual, Metadata desired, List<Claim> claims) {
     Metadata found = actual.object().metadata();
-    return GITOPS_TOOLS.entrySet().stream()
+    return TOOLS.entrySet().stream()
         .filter(
             tool -> {
               String mark = tool.getKey();
               return actual.appliers().contains(mark)
+                  || actual.updaters().contains(mark)
                   || (found.labels().containsKey(mark)
                       && !desired.labels().containsKey(mark)
                       && !Claim.anyOf(claims, Claim.Field.LABELS).test(mark))
@@ -127,5 +143,9 @@ public final class ForeignOwnership {
         .filter(manager -> !manager.equals(AGGREGATION_CONTROLLER))
         .findFirst()
         .map(manager -> "the server-side applier " + Text.quoted(manager));
+  }
+
+  private static List<Claim> claimsOf(Optional<OwnershipRecord> record) {
+    return record.map(OwnershipRecord::claims).orElse(List.of());
   }
 }

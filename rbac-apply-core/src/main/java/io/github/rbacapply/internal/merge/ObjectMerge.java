@@ -1,5 +1,6 @@
 package io.github.rbacapply.internal.merge;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.record.Claim;
@@ -19,6 +20,7 @@ import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
@@ -34,10 +36,56 @@ import org.jspecify.annotations.Nullable;
  *
  * @param policy the caller's choices
  * @param labels those of the policy's owner, if it has one
+ * @param gone what the call has learned to be gone
  */
-public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
+public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels, Gone gone) {
   public static ObjectMerge under(Policy policy) {
-    return new ObjectMerge(policy, policy.owner().map(OwnerLabels::of).orElse(null));
+    return new ObjectMerge(policy, policy.owner().map(OwnerLabels::of).orElse(null), Gone.NOTHING);
+  }
+
+  /** Returns whether {@code other} is an instance of our manager that no longer exists (4.4). */
+  public boolean isGone(Owner other) {
+    return isOtherInstance(other)
+        && (gone.instances().contains(other)
+            || policy.liveInstances().filter(exists -> !exists.test(other.instance())).isPresent());
+  }
+
+  /** Returns whether what {@code other} holds is ours to change. */
+  public boolean isUsOrGone(Owner other) {
+    return policy.owner().filter(other::equals).isPresent()
+        || policy.formerOwner().filter(other::equals).isPresent()
+        || isGone(other);
+  }
+
+  /**
+   * Returns what would all have to be gone for a conflict over this object to end, if the server
+   * can say that. The record is anyone's input, so only resources of our own API group are named.
+   */
+  public Gone wouldYieldTo(RbacObject desired, RbacObject actual) {
+    List<Claim> claims = OwnershipRecord.claimsOn(actual);
+    if (claims.isEmpty()) {
+      return new Gone(Set.of(), Set.of(), Joining.accountsInTheWay(desired, actual, this));
+    }
+    Optional<String> group = policy.owner().flatMap(Owner::resource).map(ResourceKey::apiGroup);
+    List<Owner> holders =
+        claims.stream().map(Claim::owner).filter(each -> !isUsOrGone(each)).toList();
+    boolean serverCanSay =
+        group.isPresent()
+            && policy.liveInstances().isEmpty()
+            && holders.stream()
+                .allMatch(
+                    each ->
+                        isOtherInstance(each)
+                            && each.resource().map(ResourceKey::apiGroup).equals(group));
+    return serverCanSay ? new Gone(ImmutableSet.copyOf(holders), Set.of(), Set.of()) : Gone.NOTHING;
+  }
+
+  private boolean isOtherInstance(Owner other) {
+    return !other.instance().isEmpty()
+        && policy
+            .owner()
+            .filter(us -> us.manager().equals(other.manager()) && !us.equals(other))
+            .isPresent();
   }
 
   /**
@@ -52,7 +100,7 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
     // Creating an object is merging into an empty one (2.1).
     RbacObject actual = stored == null ? blank(desired) : stored.object();
     Ownership ownership =
-        stored == null ? Ownership.ofNewObject(key) : Ownership.of(desired, stored, policy);
+        stored == null ? Ownership.ofNewObject(key) : Ownership.of(desired, stored, this);
     if (stored != null && policy.createOnly().contains(key)) {
       return leaveAsCreated(stored, ownership);
     }
@@ -84,7 +132,7 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
 
   /** Returns the subjects that a merge takes from a binding; none if it is not ours to write. */
   public Set<Subject> subjectsToRemove(Binding desired, Stored stored) {
-    return Ownership.of(desired, stored, policy).refusal().isPresent()
+    return Ownership.of(desired, stored, this).refusal().isPresent()
         ? Set.of()
         : undesiredSubjects(desired, stored);
   }
@@ -92,7 +140,7 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
   /** Returns the subjects that a merge would take from a binding, if it were ours to write. */
   public Set<Subject> undesiredSubjects(Binding desired, Stored stored) {
     Binding actual = (Binding) stored.object();
-    Ownership ownership = Ownership.of(desired, stored, policy);
+    Ownership ownership = Ownership.of(desired, stored, this);
     Binding merged =
         (Binding) new ContentMerge(policy, ownership, Extent.WHOLE).merge(desired, actual).value();
     return policy.createOnly().contains(stored.key())
@@ -102,7 +150,7 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
 
   /** Returns whether {@code actual} is ours to write, and nobody else has a say in it. */
   public boolean isOursAlone(RbacObject desired, RbacObject actual) {
-    Ownership ownership = Ownership.of(desired, Stored.of(actual), policy);
+    Ownership ownership = Ownership.of(desired, Stored.of(actual), this);
     return ownership.refusal().isEmpty()
         && !ownership.isShared()
         && !policy.createOnly().contains(actual.key());
@@ -141,7 +189,7 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
     // for good, so on what is ours it counts only when there is something to put right.
     return ownership
         .foreignOwner()
-        .or(() -> ForeignOwnership.gitOpsTool(stored, desired.metadata(), ownership.ours()))
+        .or(() -> ForeignOwnership.tool(stored, desired.metadata(), ownership.ours()))
         .or(
             () ->
                 ForeignOwnership.serverSideApplier(stored)
@@ -167,7 +215,7 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
       OwnershipRecord found = ownership.record().get();
       var claims = new HashMap<Owner, Claim>();
       for (Claim old : found.claims()) {
-        Owner next = Ownership.isUsOrGone(old.owner(), policy) ? labels.owner() : old.owner();
+        Owner next = isUsOrGone(old.owner()) ? labels.owner() : old.owner();
         claims.putIfAbsent(
             next,
             new Claim(next, old.shared(), old.entries(), old.preexisting(), old.allSubjects()));
@@ -194,7 +242,7 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels) {
         new Claim(
             labels.owner(),
             policy.subjectMode() == SubjectMode.SHARED,
-            merged.claimed(),
+            OptOut.withMark(merged.claimed(), merged.value(), desired, ownership.ours()),
             merged.preexisting(),
             desired instanceof Binding binding && content.claimsAllSubjects(binding.subjects())));
     return new OwnershipRecord(ownership.created(), claims)

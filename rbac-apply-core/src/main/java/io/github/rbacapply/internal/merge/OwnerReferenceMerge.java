@@ -8,6 +8,7 @@ import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.ResourceKey;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -110,18 +111,16 @@ record OwnerReferenceMerge(
     return new OwnerReferenceMerge(granted, kept, notes);
   }
 
-  /** The policy says where its owner lives, which holds wherever else that owner is named. */
+  /** The policy, or an owner made from a resource, says where that resource lives. */
   private static Optional<String> otherNamespace(
       OwnerReference reference, ObjectKey key, Policy policy) {
-    String home = policy.ownerReferenceNamespace();
     return policy
         .ownerReference()
-        .filter(
-            given ->
-                given.uid().equals(reference.uid())
-                    && !home.isEmpty()
-                    && !home.equals(key.namespace()))
-        .map(given -> "Kubernetes honours one only within the owner's namespace, " + home);
+        .filter(given -> given.uid().equals(reference.uid()))
+        .map(given -> policy.ownerReferenceNamespace())
+        .or(() -> TakeOver.resourceNamedBy(reference, policy).map(ResourceKey::namespace))
+        .filter(home -> !home.isEmpty() && !home.equals(key.namespace()))
+        .map(home -> "Kubernetes honours one only within the owner's namespace, " + home);
   }
 
   private static Optional<String> obstacle(

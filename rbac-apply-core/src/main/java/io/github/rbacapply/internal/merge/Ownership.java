@@ -15,7 +15,6 @@ import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import java.util.ArrayList;
@@ -31,7 +30,7 @@ import java.util.stream.Stream;
  * @param created whether this library created the object, or has taken it over
  * @param ours the claims that are ours to change: our own and those taken over
  * @param theirs the claims of the owners that stay
- * @param foreignOwner the Helm release or controller that we share it with
+ * @param foreignOwner the Helm release, controller or tool that we share it with
  * @param takesOver whether the caller says that what it declares there is its own work
  * @param refusal why we may not write to it
  */
@@ -58,24 +57,29 @@ public record Ownership(
   }
 
   /** Returns who owns an object that is desired (4.2 to 4.5). */
-  static Ownership of(RbacObject desired, Stored stored, Policy policy) {
+  static Ownership of(RbacObject desired, Stored stored, ObjectMerge merge) {
+    Policy policy = merge.policy();
     RbacObject actual = stored.object();
     ObjectKey key = actual.key();
     ParsedRecord<OwnershipRecord> parsed = OwnershipRecord.read(actual);
-    Optional<String> protection =
-        ForeignOwnership.protection(actual, desired.metadata(), parsed.value());
     List<Claim> claims = parsed.value().map(OwnershipRecord::claims).orElse(List.of());
+    boolean takesOver =
+        TakeOver.isAskedFor(actual, policy)
+            || TakeOver.belongsToOurResource(stored, desired.metadata(), parsed.value(), policy);
+    Optional<String> protection =
+        ForeignOwnership.protection(
+            actual, desired.metadata(), parsed.value(), takesOver || policy.owner().isEmpty());
     boolean force = policy.adoption() == Adoption.FORCE;
     if (protection.isPresent()) {
       // Our claims still say whether it is as desired.
       return new Ownership(
           Optional.empty(),
           false,
-          claims.stream().filter(claim -> isUsOrGone(claim.owner(), policy)).toList(),
+          claims.stream().filter(claim -> merge.isUsOrGone(claim.owner())).toList(),
           claims.stream()
               .filter(
                   claim ->
-                      !isUsOrGone(claim.owner(), policy)
+                      !merge.isUsOrGone(claim.owner())
                           && policy.subjectMode() == SubjectMode.SHARED)
               .toList(),
           Optional.empty(),
@@ -102,13 +106,12 @@ public record Ownership(
     var ours = new ArrayList<Claim>();
     var theirs = new ArrayList<Claim>();
     for (Claim claim : claims) {
-      if (evicts || isUsOrGone(claim.owner(), policy)) {
+      if (evicts || merge.isUsOrGone(claim.owner())) {
         ours.add(claim);
       } else {
         theirs.add(actual instanceof Binding binding ? claim.listing(binding.subjects()) : claim);
       }
     }
-    boolean takesOver = TakeOver.isAskedFor(actual, policy);
     boolean takesWhole = takesOver && theirs.isEmpty();
     var ownership =
         new Ownership(
@@ -118,11 +121,11 @@ public record Ownership(
             theirs,
             evicts || takesWhole
                 ? Optional.empty()
-                : ForeignOwnership.holder(actual.metadata(), desired.metadata(), claims, policy),
+                : ForeignOwnership.holder(stored, desired.metadata(), parsed.value(), policy),
             takesOver,
             Optional.empty());
     return ownership
-        .conflict(desired, stored, policy)
+        .conflict(desired, stored, merge)
         .map(why -> refused(key, Reason.CONFLICT, why))
         .orElse(ownership);
   }
@@ -131,13 +134,12 @@ public record Ownership(
    * Returns who owns an object that is left. What was there before an owner came is not its own.
    */
   static Ownership onLeaving(
-      RbacObject actual,
+      Stored actual,
       Optional<OwnershipRecord> record,
       List<Claim> leaving,
       List<Claim> staying,
       boolean takenOver,
       Policy policy) {
-    List<Claim> claims = record.map(OwnershipRecord::claims).orElse(List.of());
     return new Ownership(
         record,
         countsAsCreated(actual.key(), record, takenOver),
@@ -145,26 +147,9 @@ public record Ownership(
         staying,
         takenOver
             ? Optional.empty()
-            : ForeignOwnership.holder(actual.metadata(), Metadata.NONE, claims, policy),
+            : ForeignOwnership.holder(actual, Metadata.NONE, record, policy),
         false,
         Optional.empty());
-  }
-
-  /** Returns whether {@code other} is an instance of our manager that the caller says is gone. */
-  public static boolean isGone(Owner other, Policy policy) {
-    return !other.instance().isEmpty()
-        && policy
-            .owner()
-            .filter(us -> us.manager().equals(other.manager()) && !us.equals(other))
-            .isPresent()
-        && policy.liveInstances().filter(exists -> !exists.test(other.instance())).isPresent();
-  }
-
-  /** Returns whether what {@code other} holds is ours to change. */
-  public static boolean isUsOrGone(Owner other, Policy policy) {
-    return policy.owner().filter(other::equals).isPresent()
-        || policy.formerOwner().filter(other::equals).isPresent()
-        || isGone(other, policy);
   }
 
   boolean isShared() {
@@ -179,29 +164,36 @@ public record Ownership(
         500);
   }
 
-  private Optional<String> conflict(RbacObject desired, Stored stored, Policy policy) {
-    boolean joins = policy.subjectMode() == SubjectMode.SHARED;
-    if (!joins && foreignOwner.isPresent()) {
+  private Optional<String> conflict(RbacObject desired, Stored stored, ObjectMerge merge) {
+    Policy policy = merge.policy();
+    boolean shares = policy.subjectMode() == SubjectMode.SHARED;
+    if (!shares && foreignOwner.isPresent()) {
+      return Optional.of("is held by %s. %s".formatted(others(), TakeOver.ADVICE));
+    }
+    if (!shares && ours.isEmpty() && !theirs.isEmpty()) {
       return Optional.of(
-          "is held by %s. Use another name or, if that is your own earlier installation, Adoption.TAKE_OVER. If a controller named here is yours, give its owner reference to the policy."
+          "is held by %s. Use another name, apply in shared mode, or adopt it by force. If that instance is gone, let the caller get its resource, or say so with withLiveInstances."
               .formatted(others()));
     }
-    if (!joins && ours.isEmpty() && !theirs.isEmpty()) {
-      return Optional.of(
-          "is held by %s. Use another name, apply in shared mode, say which instances still exist, or adopt it by force."
-              .formatted(others()));
-    }
-    if (policy.adoption() == Adoption.NEVER && ours.isEmpty() && theirs.isEmpty() && !takesOver) {
+    boolean isStrangers = record.isEmpty() && !takesOver;
+    if (policy.adoption() == Adoption.NEVER && isStrangers) {
       return Optional.of("exists already and is not ours. Use another name, or allow adoption.");
     }
-    if (policy.adoption() == Adoption.UNMANAGED && !created) {
-      return ForeignOwnership.gitOpsTool(stored, desired.metadata(), ours)
-          .or(() -> ForeignOwnership.serverSideApplier(stored))
-          .map(
-              "is managed by %s. Use another name, or take it out of that tool's hands and use Adoption.TAKE_OVER."
-                  ::formatted);
+    Optional<String> applier =
+        policy.adoption() == Adoption.UNMANAGED && !created
+            ? ForeignOwnership.tool(stored, desired.metadata(), ours)
+                .or(() -> ForeignOwnership.serverSideApplier(stored))
+            : Optional.empty();
+    if (applier.isPresent()) {
+      return Optional.of("is managed by %s. %s".formatted(applier.get(), TakeOver.ADVICE));
     }
-    return Optional.empty();
+    return isStrangers
+            && !isShared()
+            && policy.owner().isPresent()
+            && policy.adoption() != Adoption.FORCE
+        ? Joining.harm(desired, stored.object(), merge)
+            .map(harm -> "exists and is not ours: %s. %s".formatted(harm, TakeOver.ADVICE))
+        : Optional.empty();
   }
 
   private static boolean countsAsCreated(

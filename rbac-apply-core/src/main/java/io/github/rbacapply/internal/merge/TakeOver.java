@@ -1,25 +1,39 @@
 package io.github.rbacapply.internal.merge;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
+import io.github.rbacapply.internal.catalog.OwnerKinds;
 import io.github.rbacapply.internal.record.Claim;
+import io.github.rbacapply.internal.record.OwnershipRecord;
 import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.ResourceKey;
+import io.github.rbacapply.model.Stored;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Makes an object that an earlier installation left ours, as if we had created it (section 8). */
 final class TakeOver {
+  static final String ADVICE =
+      "Use another name or, if it is your own earlier work, take it over with Adoption.TAKE_OVER.";
+
   private static final String HELM_MANAGED_BY = "app.kubernetes.io/managed-by";
 
   private TakeOver() {}
@@ -29,7 +43,61 @@ final class TakeOver {
     return policy.adoption() == Adoption.TAKE_OVER || matchesSelector(actual, policy);
   }
 
-  static boolean matchesSelector(RbacObject actual, Policy policy) {
+  /**
+   * Returns whether an owner reference shows that an object is ours, although no record says that
+   * we created it (4.2). One that refers to a sibling of our resource too is not ours alone.
+   */
+  static boolean belongsToOurResource(
+      Stored actual, Metadata desired, Optional<OwnershipRecord> record, Policy policy) {
+    if (policy.owner().isEmpty() || record.filter(OwnershipRecord::created).isPresent()) {
+      return false;
+    }
+    Map<Boolean, List<OwnerReference>> byOurs =
+        actual.object().metadata().ownerReferences().stream()
+            .collect(partitioningBy(each -> isOurResource(each, actual.key(), desired, policy)));
+    Set<String> ourKinds =
+        requireNonNull(byOurs.get(true)).stream().map(OwnerReference::kind).collect(toSet());
+    return !ourKinds.isEmpty()
+        && requireNonNull(byOurs.get(false)).stream()
+            .noneMatch(other -> ourKinds.contains(other.kind()))
+        && ForeignOwnership.holder(actual, desired, record, policy).isEmpty();
+  }
+
+  /**
+   * Returns whether a reference on an object names the resource that we apply for. A name counts
+   * only where it is unambiguous, which is where Kubernetes would honour the reference.
+   */
+  static boolean isOurResource(
+      OwnerReference reference, ObjectKey object, Metadata desired, Policy policy) {
+    Predicate<String> reaches = home -> home.isEmpty() || home.equals(object.namespace());
+    return Stream.concat(
+                policy.ownerReference().stream(),
+                desired.ownerReferences().stream().filter(OwnerReference::controller))
+            .anyMatch(given -> given.uid().equals(reference.uid()))
+        || policy
+            .ownerReference()
+            .filter(given -> OwnerKinds.haveSameName(given, reference))
+            .filter(given -> reaches.test(policy.ownerReferenceNamespace()))
+            .isPresent()
+        || resourceNamedBy(reference, policy)
+            .map(ResourceKey::namespace)
+            .filter(reaches)
+            .isPresent();
+  }
+
+  /** Returns the owner's resource, if it has the kind and name in {@code reference}. */
+  static Optional<ResourceKey> resourceNamedBy(OwnerReference reference, Policy policy) {
+    return policy
+        .owner()
+        .flatMap(Owner::resource)
+        .filter(
+            resource ->
+                resource.kind().equals(reference.kind())
+                    && resource.name().equals(reference.name())
+                    && resource.apiGroup().equals(OwnerKinds.groupOf(reference)));
+  }
+
+  private static boolean matchesSelector(RbacObject actual, Policy policy) {
     return policy
         .takeOverSelector()
         .filter(selector -> selector.matches(actual.metadata().labels()))
@@ -51,7 +119,7 @@ final class TakeOver {
       annotations.put("helm.sh/resource-policy", "keep");
     }
     var references = new LinkedHashSet<>(found.ownerReferences());
-    ForeignOwnership.controller(found, desired, claims, policy)
+    ForeignOwnership.controller(actual, desired, claims, policy)
         .ifPresent(
             other -> {
               references.remove(other);

@@ -55,8 +55,12 @@ public final class Withdrawal {
     // What the caller names or selects counts as created by it, unless an owner holds it (8.2,
     // 8.3).
     boolean unrecorded = parsed.state() == ParsedRecord.State.ABSENT;
+    Metadata declared = grounds.named() == null ? Metadata.NONE : grounds.named().metadata();
     boolean takenOver =
-        (grounds.named() != null || grounds.selected())
+        (grounds.named() != null
+                || grounds.selected()
+                || (!unrecorded
+                    && TakeOver.belongsToOurResource(stored, declared, parsed.value(), policy)))
             && staying.isEmpty()
             && (unrecorded || !leaving.isEmpty());
     if (grounds.named() != null
@@ -66,15 +70,15 @@ public final class Withdrawal {
       return notOurs(stored, parsed, grounds);
     }
 
-    Metadata declared = grounds.named() == null ? Metadata.NONE : grounds.named().metadata();
-    Optional<String> protection = ForeignOwnership.protection(actual, declared, parsed.value());
+    Optional<String> protection =
+        ForeignOwnership.protection(actual, declared, parsed.value(), takenOver);
     if (protection.isPresent()) {
       return ObjectChange.leave(
           Action.RETAIN, key, stored, "It " + protection.get() + ", so it is left alone.");
     }
 
     Ownership ownership =
-        Ownership.onLeaving(actual, parsed.value(), leaving, staying, takenOver, policy);
+        Ownership.onLeaving(stored, parsed.value(), leaving, staying, takenOver, policy);
     RbacObject rest = new ContentMerge(policy, ownership, Extent.WHOLE).withdrawFrom(actual);
     Optional<String> whyItStays = whyItStays(rest, ownership, policy);
     if (whyItStays.isEmpty()) {

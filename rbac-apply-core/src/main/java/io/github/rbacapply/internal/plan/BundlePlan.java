@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.merge.Failures;
+import io.github.rbacapply.internal.merge.Gone;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Plan;
+import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
@@ -67,6 +69,22 @@ public record BundlePlan(
             .map(binding -> ((Binding) binding).roleKey())
             .collect(toSet());
     return Sets.difference(granted, objects.stream().map(ObjectPlan::key).collect(toSet()));
+  }
+
+  /** Returns, for each conflict, what would all have to be gone for it to end. */
+  public List<Gone> doubts() {
+    var doubts = new ArrayList<Gone>();
+    for (ObjectPlan object : objects) {
+      RbacObject desired = object.desired();
+      RbacObject found = object.change().found();
+      if (object.change().refusal().filter(why -> why.reason() == Reason.CONFLICT).isPresent()
+          && desired != null
+          && found != null) {
+        doubts.add(request.merge().wouldYieldTo(desired, found));
+      }
+    }
+    doubts.removeIf(Gone.NOTHING::equals);
+    return doubts;
   }
 
   /** Returns the objects for which a request has to be sent. */

@@ -6,6 +6,7 @@ import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Owner;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,9 +41,10 @@ public final class Planner {
                 : object);
 
     var notes = new ArrayList<>(snapshot.notes());
-    if (request.skipsPruningForEmptyBundle()) {
+    for (Owner orphaned : request.merge().gone().orphaned()) {
       notes.add(
-          "The bundle is empty, so nothing is pruned. Use deleteAll, or allow Removal.BY_EMPTY_BUNDLE.");
+          "The objects of %s stay: they have lost their owner references, as after a deletion with --cascade=orphan. Remove them with that owner's deleteAll."
+              .formatted(orphaned));
     }
     if (request.operation() == ReconcileRequest.Operation.APPLY) {
       for (ObjectKey role : rolesThatBrieflyGrantMore(objects)) {

@@ -2,11 +2,12 @@ package io.github.rbacapply.internal.plan;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.internal.merge.Extent;
+import io.github.rbacapply.internal.merge.Gone;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.internal.merge.ObjectMerge;
-import io.github.rbacapply.internal.merge.Ownership;
 import io.github.rbacapply.internal.merge.Withdrawal;
 import io.github.rbacapply.internal.record.OwnerLabels;
 import io.github.rbacapply.internal.record.OwnershipRecord;
@@ -98,7 +99,16 @@ public record ReconcileRequest(
         operation,
         desired,
         named,
-        new ObjectMerge(policy().withLiveInstances(isLive), merge.labels()));
+        new ObjectMerge(policy().withLiveInstances(isLive), merge.labels(), merge.gone()));
+  }
+
+  /** Returns this request, knowing that more is gone. */
+  public ReconcileRequest knowing(Gone more) {
+    return new ReconcileRequest(
+        operation,
+        desired,
+        named,
+        new ObjectMerge(policy(), merge.labels(), merge.gone().plus(more)));
   }
 
   /**
@@ -106,17 +116,20 @@ public record ReconcileRequest(
    * that knows the answers and asks no more. An instance that turns up later counts as live.
    */
   public ReconcileRequest withGoneInstancesAmong(Stream<Stored> found) {
-    if (policy().liveInstances().isEmpty()) {
+    if (policy().liveInstances().isEmpty() && merge.gone().instances().isEmpty()) {
       return this;
     }
-    Set<String> gone =
-        found
+    List<Stored> all = found.toList();
+    Set<Owner> gone =
+        all.stream()
             .flatMap(OwnershipRecord::ownersNamedBy)
             .distinct()
-            .filter(owner -> Ownership.isGone(owner, policy()))
-            .map(Owner::instance)
+            .filter(merge::isGone)
             .collect(toSet());
-    return withLiveInstances(instance -> !gone.contains(instance));
+    Set<Owner> orphaned =
+        Sets.intersection(Gone.orphanedAmong(Lists.transform(all, Stored::object)), gone);
+    return (policy().liveInstances().isEmpty() ? this : withLiveInstances(instance -> true))
+        .knowing(new Gone(gone, orphaned, Set.of()));
   }
 
   /** Returns what must happen for {@code actual} to become as desired, on its own. */
@@ -130,15 +143,7 @@ public record ReconcileRequest(
 
   /** Returns whether objects that are no longer desired are removed (4.7). */
   public boolean prunes() {
-    return policy().owner().isPresent()
-        && (operation != Operation.APPLY
-            || !desired.isEmpty()
-            || policy().allows(Removal.BY_EMPTY_BUNDLE));
-  }
-
-  /** Returns whether an owner's empty bundle leaves all that it has in place. */
-  public boolean skipsPruningForEmptyBundle() {
-    return policy().owner().isPresent() && !prunes();
+    return policy().owner().isPresent();
   }
 
   /** Returns the objects to read by name: the desired ones, or those that a deleteAll names. */
@@ -148,7 +153,12 @@ public record ReconcileRequest(
 
   /** Returns the keys of the labels that find the recorded objects that might be pruned. */
   public List<String> searchLabels() {
-    return ourLabels(policy().liveInstances().isPresent());
+    return policy().liveInstances().isPresent()
+        ? ourLabels(/* ofAllInstances= */ true)
+        : Stream.concat(
+                ourLabels(/* ofAllInstances= */ false).stream(),
+                merge.gone().instances().stream().map(ReservedKeys::ownerLabel))
+            .toList();
   }
 
   /**
@@ -193,7 +203,7 @@ public record ReconcileRequest(
   /** Returns those of {@code owners} that this call might act for. It asks nobody who is live. */
   public Set<Owner> mayActForAmong(Set<Owner> owners) {
     Policy policy = policy();
-    var found = new HashSet<Owner>();
+    var found = new HashSet<>(Sets.intersection(merge.gone().instances(), owners));
     policy.owner().filter(owners::contains).ifPresent(found::add);
     policy.formerOwner().filter(owners::contains).ifPresent(found::add);
     if (policy.liveInstances().isPresent()) {
@@ -205,14 +215,12 @@ public record ReconcileRequest(
 
   /** Returns whether this call removes the claims of {@code owner} from what is not desired. */
   boolean withdraws(Owner owner) {
-    return prunes() && actsFor(owner);
+    return actsFor(owner) && prunes() && !merge.gone().orphaned().contains(owner);
   }
 
   /** Returns whether what {@code owner} holds is this call's to change. */
   boolean actsFor(Owner owner) {
-    return operation == Operation.SWEEP
-        ? Ownership.isGone(owner, policy())
-        : Ownership.isUsOrGone(owner, policy());
+    return operation == Operation.SWEEP ? merge.isGone(owner) : merge.isUsOrGone(owner);
   }
 
   private List<String> ourLabels(boolean ofAllInstances) {

@@ -24,7 +24,6 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Scope;
-import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +62,7 @@ public final class ClusterReader {
     var temporaries = new TemporaryBindingSearch(scope, pager, found);
     Consumer<Parallel> readObjects =
         readers -> {
-          request.searches().forEach(search -> findLabelled(search, wholeLists, found, readers));
+          new OwnedObjectSearch(request, scope, pager, wholeLists, found).run(readers);
           new DesiredObjectSearch(scope, server, pager, wholeLists, found)
               .run(
                   Lists.transform(request.objectsToReadByName().objects(), RbacObject::key),
@@ -86,7 +85,7 @@ public final class ClusterReader {
 
     // A binding may be absent because its replace began after the early look.
     if (!noTemporaries.get()
-        || !found.unlabelledTemporaries.isEmpty()
+        || !found.temporaries.isEmpty()
         || found.objects.values().stream()
             .anyMatch(live -> live.stored() == null && live.key().kind().isBinding())) {
       parallel.forEach(
@@ -178,22 +177,6 @@ public final class ClusterReader {
         && request.operation() == ReconcileRequest.Operation.APPLY
         && (request.prunes()
             || request.desired().objects().size() > DesiredObjectSearch.FEW_OF_A_KIND);
-  }
-
-  private void findLabelled(
-      Selector search, WholeListCache wholeLists, SnapshotBuilder found, Parallel readers) {
-    readers.forEach(
-        ListScope.in(scope, kind -> true),
-        where -> {
-          try {
-            wholeLists
-                .matching(where, search)
-                .orElseGet(() -> pager.list(where, ApiServer.textOf(search)))
-                .forEach(found::addCandidate);
-          } catch (RequestFailed failed) {
-            found.searchFailures.add(failed.failure());
-          }
-        });
   }
 
   /** Anyone can plant these, under names that a caller whose rights go by name may only list. */

@@ -4,7 +4,6 @@ import io.github.rbacapply.internal.http.RequestFailed;
 import io.github.rbacapply.internal.http.RequestSender;
 import io.github.rbacapply.internal.plan.LiveObject;
 import io.github.rbacapply.internal.plan.Snapshot;
-import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.ObjectKey;
@@ -24,8 +23,8 @@ final class SnapshotBuilder {
   final Queue<Failure> searchFailures = new ConcurrentLinkedQueue<>();
   final Queue<String> notes = new ConcurrentLinkedQueue<>();
 
-  /** Temporary bindings that have lost the label by which they are searched for. */
-  final Queue<Stored> unlabelledTemporaries = new ConcurrentLinkedQueue<>();
+  /** The temporary bindings that any search has come across. */
+  final Map<ObjectKey, Stored> temporaries = new ConcurrentHashMap<>();
 
   private final RequestSender sender;
 
@@ -41,8 +40,8 @@ final class SnapshotBuilder {
   void addCandidate(Stored stored) {
     if (!TemporaryBinding.isReservedName(stored.key())) {
       add(stored.key(), stored);
-    } else if (!stored.object().metadata().labels().containsKey(ReservedKeys.TEMPORARY)) {
-      unlabelledTemporaries.add(stored);
+    } else {
+      temporaries.put(stored.key(), stored);
     }
   }
 

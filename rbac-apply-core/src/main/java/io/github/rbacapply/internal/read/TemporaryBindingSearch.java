@@ -10,10 +10,9 @@ import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
+import java.util.Collection;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Stream;
 
@@ -32,10 +31,9 @@ record TemporaryBindingSearch(Scope scope, Pager pager, SnapshotBuilder found) {
 
   /** Returns the bindings that have to be read again, together with their temporary ones. */
   Set<ObjectKey> run(ReconcileRequest request, Parallel parallel) {
-    var temporaries = new ConcurrentLinkedQueue<>(found.unlabelledTemporaries);
+    Collection<Stored> temporaries = found.temporaries.values();
     Set<ObjectKey> targets = new ConcurrentSkipListSet<>();
-    parallel.forEach(
-        ListScope.in(scope, Kind::isBinding), where -> search(where, temporaries, targets));
+    parallel.forEach(ListScope.in(scope, Kind::isBinding), where -> search(where, targets));
     found.notes.addAll(Recovery.warnings(temporaries, request));
     targets.addAll(Recovery.targetsOf(temporaries, found.objects.keySet(), request));
     return targets;
@@ -52,15 +50,17 @@ record TemporaryBindingSearch(Scope scope, Pager pager, SnapshotBuilder found) {
   /**
    * A caller that may not list everywhere tries each namespace, and at last each binding's name.
    */
-  private void search(ListScope where, Queue<Stored> temporaries, Set<ObjectKey> byName) {
+  private void search(ListScope where, Set<ObjectKey> byName) {
     try {
-      temporaries.addAll(pager.list(where, ReservedKeys.TEMPORARY));
+      pager
+          .list(where, ReservedKeys.TEMPORARY)
+          .forEach(each -> found.temporaries.put(each.key(), each));
     } catch (RequestFailed failed) {
       Stream<ObjectKey> bindings = found.objects.keySet().stream().filter(where::contains);
       if (failed.status() != 403) {
         found.searchFailures.add(failed.failure());
       } else if (where.namespace().isEmpty() && where.kind().isNamespaced()) {
-        bindings.map(ListScope::of).distinct().forEach(home -> search(home, temporaries, byName));
+        bindings.map(ListScope::of).distinct().forEach(home -> search(home, byName));
       } else {
         bindings.forEach(byName::add);
       }

@@ -59,13 +59,16 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
         });
   }
 
+  /** Returns the claims of the object's record, or none if it has no sound one. */
+  public static List<Claim> claimsOn(RbacObject object) {
+    return read(object).value().map(OwnershipRecord::claims).orElse(List.of());
+  }
+
   /** Returns the owners that the sound records on an object name, as its holders or its maker. */
   public static Stream<Owner> ownersNamedBy(Stored stored) {
     return Stream.concat(
         TemporaryBinding.read(stored).value().map(TemporaryBinding::owner).stream(),
-        read(stored.object()).value().stream()
-            .flatMap(record -> record.claims().stream())
-            .map(Claim::owner));
+        claimsOn(stored.object()).stream().map(Claim::owner));
   }
 
   /**

@@ -39,6 +39,11 @@ public final class ReservedKeys {
     return "manager." + DOMAIN + Digest.of(owner.manager());
   }
 
+  /** Returns the finalizer of a manager that cannot use its controller's. */
+  public static String finalizer(String manager) {
+    return DOMAIN + Digest.of(manager);
+  }
+
   /**
    * Returns the names of the two bridges, then the keeper, that a replace of {@code target} may
    * use.

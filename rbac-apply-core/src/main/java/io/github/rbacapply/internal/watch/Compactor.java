@@ -41,7 +41,8 @@ final class Compactor {
         read.isTerminating(),
         read.repeatedSubjects(),
         read.unmodelled(),
-        read.appliers());
+        read.appliers(),
+        shared(read.updaters()));
   }
 
   @SuppressWarnings("unchecked") // What is equal to a part has its type.

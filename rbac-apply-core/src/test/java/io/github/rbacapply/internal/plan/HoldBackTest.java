@@ -31,8 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HoldBackTest {
   private static final Policy OWNED = Policy.defaults().ownedBy(Owner.of("op"));
   private static final Policy RIVAL = Policy.defaults().ownedBy(Owner.of("rival"));
-  private static final Metadata FROZEN =
-      Metadata.NONE.withAnnotation("rbac.authorization.kubernetes.io/autoupdate", "false");
+
   private static final Role PODS = clusterReader("pods", "pods");
   private static final Role NODES = clusterReader("nodes", "nodes");
 
@@ -190,7 +189,8 @@ class HoldBackTest {
 
   @Test
   void roleThatOptsOutOfUpdates_isBoundAllTheSame() {
-    apply(PODS.withMetadata(FROZEN));
+    apply(PODS);
+    cluster.freeze(PODS.key());
     assertThat(apply(clusterReader("pods", "nodes"), grant("b", "a pods ann")))
         .containsExactly("Create b");
   }
@@ -237,7 +237,8 @@ class HoldBackTest {
       """)
   void refusedBinding_stopsItsRoleFromWideningOnlyForUnwantedHolders(
       String name, SubjectMode mode, String has, String role, String wanted, boolean widened) {
-    apply(reader("ns", "r", "pods"), binding("ns", "b", "r", has).withMetadata(FROZEN));
+    apply(reader("ns", "r", "pods"), binding("ns", "b", "r", has));
+    cluster.freeze(ObjectKey.roleBinding("ns", "b"));
     cluster.apply(
         Bundle.of(reader("ns", "r", "pods", "nodes"), binding("ns", "b", role, wanted)),
         OWNED.with(mode));
@@ -246,7 +247,8 @@ class HoldBackTest {
 
   @Test
   void refusedBinding_stopsItsAggregateFromTakingNewParts() {
-    apply(aggregate("a"), grant("b", "a whole ann").withMetadata(FROZEN));
+    apply(aggregate("a"), grant("b", "a whole ann"));
+    cluster.freeze(ObjectKey.roleBinding("a", "b"));
     assertThat(apply(aggregate("b"), grant("b", "a whole bo"))).isEmpty();
     assertThat(cluster.heldBack.get(aggregate("b").key()).isRetryable()).isFalse();
   }

@@ -39,8 +39,8 @@ class ReconcileRequestTest {
   }
 
   @Test
-  void emptyBundle_searchesForNothingToPrune() {
-    assertThat(ReconcileRequest.apply(Bundle.of(), OWNED).searches()).isEmpty();
+  void emptyBundle_searchesLikeAnyOther() {
+    assertThat(ReconcileRequest.apply(Bundle.of(), OWNED).searches()).hasSize(1);
   }
 
   @Test

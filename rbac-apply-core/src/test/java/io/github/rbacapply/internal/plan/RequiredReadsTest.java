@@ -230,7 +230,7 @@ class RequiredReadsTest {
   }
 
   private static Stored versioned(RbacObject object) {
-    return new Stored(object, "uid", "1", List.of(), false, 0, "", List.of());
+    return new Stored(object, "uid", "1", List.of(), false, 0, "", List.of(), List.of());
   }
 
   private List<String> readFor(RbacObject... desired) {

@@ -159,9 +159,8 @@ class ScheduleTest {
 
   @Test
   void roleWhoseOldHolderCannotBeRemoved_isNotWidened() {
-    Metadata frozen =
-        Metadata.NONE.withAnnotation("rbac.authorization.kubernetes.io/autoupdate", "false");
-    apply(PODS, binding("ns", "b", "pods", "ann").withMetadata(frozen));
+    apply(PODS, binding("ns", "b", "pods", "ann"));
+    cluster.freeze(ObjectKey.roleBinding("ns", "b"));
     assertThat(apply(reader("ns", "pods", "secrets"), binding("ns", "b", "pods", "bo"))).isEmpty();
     assertThat(cluster.heldBack).containsOnlyKeys(PODS.key());
   }

@@ -14,6 +14,7 @@ import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
@@ -62,6 +63,14 @@ final class Simulation {
 
   List<RbacObject> state() {
     return objects.values().stream().map(Stored::object).toList();
+  }
+
+  /** Opts an object out of updates, as an administrator would. */
+  void freeze(ObjectKey key) {
+    RbacObject object = objects.get(key).object();
+    Metadata frozen =
+        object.metadata().withAnnotation("rbac.authorization.kubernetes.io/autoupdate", "false");
+    objects.put(key, Stored.of(object.withMetadata(frozen)));
   }
 
   void addForeignParts() {

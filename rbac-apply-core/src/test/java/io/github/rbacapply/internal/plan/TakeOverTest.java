@@ -127,7 +127,6 @@ class TakeOverTest {
         DEFAULT.withMetadata(APP));
     Policy selecting = OWNED.takingOver(Selector.of("app", "one"));
 
-    assertThat(apply(selecting)).as("an empty bundle").isEmpty();
     assertThat(cluster.run(ReconcileRequest.sweep(selecting, "op", instance -> false), 99).writes())
         .isEmpty();
     assertThat(apply(selecting, B)).containsExactly("Patch b", "Delete old");
@@ -278,20 +277,20 @@ class TakeOverTest {
       Argo CD | "managedFields": [{"manager": "argocd-controller", "operation": "Apply"}]
       the server-side applier "fabric8" | "managedFields": [{"manager": "fabric8", "operation": "Apply", "fieldsV1": {}}]
       """)
-  void anotherToolsObject_isAdoptedWithAWarning_orRefusedOnRequest(String tool, String metadata) {
+  void anotherToolsObject_isRefused_andWarnedOfWhenForced(String tool, String metadata) {
     String list =
         """
         {"kind": "RoleBindingList", "items": [{"metadata": {"namespace": "ns", "name": "b", %s},
           "roleRef": {"kind": "Role", "name": "r"}, "subjects": [{"kind": "User", "name": "platform"}]}]}""";
     List<Stored> actual = ListPage.read(Kind.ROLE_BINDING, list.formatted(metadata)).items();
 
-    assertThat(Merge.object(B, actual.get(0), OWNED).notes())
+    assertThat(Merge.object(B, actual.get(0), OWNED.with(Adoption.FORCE)).notes())
         .singleElement()
         .asString()
         .contains("managed by " + tool);
     Change refused =
         Merge.bundle(Bundle.of(B), actual, OWNED.with(Adoption.UNMANAGED)).changes().get(0);
-    assertThat(refused.refusal().orElseThrow().message()).contains("managed by " + tool);
+    assertThat(refused.refusal().orElseThrow().message()).contains(" by " + tool);
     assertThat(refused.after()).isEqualTo(refused.before());
   }
 

@@ -12,7 +12,6 @@ import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
-import io.github.rbacapply.merge.Removal;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
@@ -98,8 +97,7 @@ class StoredFormatTest {
             fixture("all-subjects"),
             owner("two").with(SubjectMode.SHARED));
     assertThat(
-            Merge.bundle(
-                    Bundle.of(), List.of(joined), owner("ns/é").allowing(Removal.BY_EMPTY_BUNDLE))
+            Merge.bundle(Bundle.of(), List.of(joined), owner("ns/é"))
                 .changes()
                 .get(0)
                 .removedSubjects())
@@ -117,12 +115,7 @@ class StoredFormatTest {
             applied(
                 binding("ns", "b", "view", "ann"), second, owner("one").with(SubjectMode.SHARED)))
         .isEqualTo(fixture("shared"));
-    assertThat(
-            Merge.bundle(
-                    Bundle.of(),
-                    List.of(fixture("shared")),
-                    owner("one").allowing(Removal.BY_EMPTY_BUNDLE))
-                .after())
+    assertThat(Merge.bundle(Bundle.of(), List.of(fixture("shared")), owner("one")).after())
         .containsExactly(second.object());
   }
 
@@ -165,7 +158,16 @@ class StoredFormatTest {
                 replacement.key(),
                 Owner.of("op", "one"),
                 1,
-                new Stored(replacement, "", "", List.of(), false, 0, "{\"future\":1}", List.of())));
+                new Stored(
+                    replacement,
+                    "",
+                    "",
+                    List.of(),
+                    false,
+                    0,
+                    "{\"future\":1}",
+                    List.of(),
+                    List.of())));
   }
 
   @Test
@@ -204,11 +206,7 @@ class StoredFormatTest {
             bridge.withMetadata(
                 bridge.metadata().withAnnotation(ReservedKeys.TEMPORARY, "{\"version\":2}")),
             bridge.withMetadata(bridge.metadata().withAnnotation(ReservedKeys.TEMPORARY, "[")))) {
-      Plan plan =
-          Merge.bundle(
-              Bundle.of(),
-              List.of(Stored.of(unsound)),
-              owner("one").allowing(Removal.BY_EMPTY_BUNDLE));
+      Plan plan = Merge.bundle(Bundle.of(), List.of(Stored.of(unsound)), owner("one"));
       assertThat(plan.changes()).isEmpty();
       assertThat(plan.notes())
           .singleElement()
@@ -246,11 +244,7 @@ class StoredFormatTest {
     ParsedRecord<?> reading =
         temporary ? TemporaryBinding.read(Stored.of(mangled)) : OwnershipRecord.read(mangled);
     assertThat(reading.value().isPresent()).isEqualTo(reading.state() == ParsedRecord.State.VALID);
-    Plan plan =
-        Merge.bundle(
-            Bundle.of(),
-            List.of(Stored.of(mangled)),
-            owner("one").allowing(Removal.BY_EMPTY_BUNDLE));
+    Plan plan = Merge.bundle(Bundle.of(), List.of(Stored.of(mangled)), owner("one"));
     boolean stillOurBridge =
         reading.value().orElse(null) instanceof TemporaryBinding bridge
             && Owner.of("op", "one").equals(bridge.owner());

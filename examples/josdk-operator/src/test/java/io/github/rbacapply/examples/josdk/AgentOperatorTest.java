@@ -11,12 +11,14 @@ import io.github.rbacapply.examples.OperatorProcess;
 import io.github.rbacapply.examples.OperatorScenario;
 import io.github.rbacapply.examples.PlantedFault;
 import io.github.rbacapply.fabric8.Fabric8Models;
+import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.TestCluster;
 import io.github.rbacapply.testkit.UsedRights;
+import java.util.EnumSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -29,7 +31,8 @@ class AgentOperatorTest extends OperatorScenario {
   void shippedRights_coverLeastRights() {
     List<Rule> needed =
         LeastRights.toApply(
-                Fabric8Models.toBundle(AgentObjects.rbac(agent("any", "any", "Pods"))), Scope.all())
+                Fabric8Models.toBundle(AgentObjects.rbac(agent("any", "any", "Pods"))),
+                Scope.all().limitedTo(EnumSet.complementOf(EnumSet.of(Kind.ROLE))))
             .upgradingFrom(
                 Fabric8Models.toBundle(AgentObjects.rbac(agent("any", "any", "PodsAndLogs"))))
             .withInformers()
@@ -83,8 +86,7 @@ class AgentOperatorTest extends OperatorScenario {
 
   @Override
   protected List<Rule> untestedRights() {
-    // The SDK reads an Agent again when a write of its finalizer meets a conflict.
-    return List.of(Rule.onResource("example.com", "agents", "get"));
+    return List.of();
   }
 
   @Override
@@ -104,13 +106,13 @@ class AgentOperatorTest extends OperatorScenario {
             "AgentRbac.java",
             "RbacDependent<Agent> {",
             """
-            RbacDependent<Agent> {
+            RbacDependent<Agent> implements io.javaoperatorsdk.operator.api.reconciler.dependent.Deleter<Agent> {
               @Override
               public void delete(Agent agent, Context<Agent> context) {
                 io.github.rbacapply.apply.RbacApplier.on(
                         io.github.rbacapply.fabric8.Fabric8Client.cluster(context.getClient()))
                     .build()
-                    .ownedBy(io.github.rbacapply.fabric8.Fabric8Models.toOwner("agent-operator", agent))
+                    .ownedBy(io.github.rbacapply.model.Owner.of("agent-operator"))
                     .deleteAll()
                     .orThrow();
               }
