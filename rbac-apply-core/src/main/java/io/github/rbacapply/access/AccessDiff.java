@@ -1,22 +1,29 @@
 package io.github.rbacapply.access;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
-import io.github.rbacapply.internal.catalog.Roles;
+import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
-import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -24,8 +31,8 @@ import java.util.stream.Stream;
  * Who gains and who loses what between two sets of objects.
  *
  * <p>Access is compared by what it permits: renaming a binding, regrouping rules, or dropping a
- * grant that a group or a cluster-wide binding repeats is no change. Only the bindings given count,
- * so holders of a changed role through other bindings do not appear.
+ * grant that a group or a cluster-wide binding repeats is no change. Subjects come from the
+ * bindings given; {@link #gainedByHolders} stands for those of other bindings.
  *
  * <pre>{@code
  * System.out.println(AccessDiff.between(previousBundle.objects(), bundle.objects()));
@@ -36,10 +43,20 @@ public final class AccessDiff {
 
   private final List<AccessChange> gained;
   private final List<AccessChange> lost;
+  private final Map<ObjectKey, List<Rule>> gainedByHolders;
+  private final Map<ObjectKey, List<Rule>> lostByHolders;
 
-  private AccessDiff(List<AccessChange> gained, List<AccessChange> lost) {
+  private AccessDiff(
+      List<AccessChange> gained,
+      List<AccessChange> lost,
+      Map<ObjectKey, List<Rule>> gainedByHolders,
+      Map<ObjectKey, List<Rule>> lostByHolders) {
     this.gained = gained;
     this.lost = lost;
+    this.gainedByHolders =
+        ImmutableMap.copyOf(Maps.filterValues(gainedByHolders, rules -> !rules.isEmpty()));
+    this.lostByHolders =
+        ImmutableMap.copyOf(Maps.filterValues(lostByHolders, rules -> !rules.isEmpty()));
   }
 
   /** Returns the difference, knowing the scopes of built-in resources only. */
@@ -54,7 +71,7 @@ public final class AccessDiff {
    *
    * <p>A role on one side only is taken not to exist on the other. The stored rules of an
    * aggregated role that no part in {@code before} explains are taken to come from other parts, and
-   * to stay.
+   * to stay. Roles that aggregate each other lose nothing.
    *
    * @throws InvalidInputException if a RoleBinding has no namespace
    */
@@ -68,47 +85,28 @@ public final class AccessDiff {
             object.key() + " has no namespace. Set a default with Bundle.withDefaultNamespace.");
       }
     }
-    var was = Roles.stored(before);
-    var is = Roles.stored(after);
-    Predicate<ObjectKey> absent = key -> was.find(key).isEmpty() && is.find(key).isEmpty();
-    Predicate<ObjectKey> newlyAggregated =
-        key ->
-            is.find(key)
-                .filter(role -> role.isAggregated() && !selectsAsBefore(role, was))
-                .isPresent();
-    var old = new AccessBySubject(before, key -> rulesOf(key, was, was), absent, catalog);
-    var now =
-        new AccessBySubject(
-            after, key -> rulesOf(key, is, was), absent.or(newlyAggregated), catalog);
-    return new AccessDiff(now.beyond(old), old.beyond(now));
-  }
+    var roles = new RoleDiff(before, after);
+    Predicate<ObjectKey> absent = roles::isAbsent;
+    var old = new AccessBySubject(before, roles::before, absent, catalog);
+    var now = new AccessBySubject(after, roles::after, absent.or(roles::selectsMore), catalog);
 
-  private static boolean selectsAsBefore(Role role, Roles before) {
-    return before
-        .find(role.key())
-        .filter(old -> old.aggregation().equals(role.aggregation()))
-        .isPresent();
-  }
-
-  private static Set<Rule> rulesOf(ObjectKey key, Roles side, Roles before) {
-    var rules = new LinkedHashSet<Rule>();
-    for (Role role : side.withParts(key)) {
-      if (role.isAggregated() && selectsAsBefore(role, before)) {
-        rules.addAll(fromOtherParts(role.key(), before));
-      } else if (!role.isAggregated() || before.find(role.key()).isEmpty()) {
-        rules.addAll(role.rules());
+    var gainedByHolders = new TreeMap<ObjectKey, List<Rule>>();
+    var lostByHolders = new TreeMap<ObjectKey, List<Rule>>();
+    Set<ObjectKey> shown = Sets.intersection(grantedBy(before), grantedBy(after));
+    for (ObjectKey role : roles.onBothSides()) {
+      if (!shown.contains(role) || BootstrapPolicy.contains(role)) {
+        gainedByHolders.put(role, Coverage.missing(roles.before(role), roles.after(role)));
+        lostByHolders.put(role, Coverage.missing(roles.after(role), roles.before(role)));
       }
     }
-    return rules;
+    return new AccessDiff(now.beyond(old), old.beyond(now), gainedByHolders, lostByHolders);
   }
 
-  /** The control plane copies rules as they are written, so equality finds those of known parts. */
-  private static Set<Rule> fromOtherParts(ObjectKey key, Roles roles) {
-    var rules = new LinkedHashSet<>(roles.find(key).orElseThrow().rules());
-    roles.withParts(key).stream()
-        .filter(part -> !part.isAggregated())
-        .forEach(part -> rules.removeAll(part.rules()));
-    return rules;
+  private static Set<ObjectKey> grantedBy(Collection<? extends RbacObject> objects) {
+    return Streams.stream(Iterables.filter(objects, Binding.class))
+        .filter(binding -> !binding.subjects().isEmpty())
+        .map(Binding::roleKey)
+        .collect(toSet());
   }
 
   /** Returns the access that exists only afterwards, by subject and then by namespace. */
@@ -121,9 +119,26 @@ public final class AccessDiff {
     return lost;
   }
 
+  /**
+   * Returns what a role comes to permit, where its holders are not among the subjects: no binding
+   * given grants it on both sides, or it is Kubernetes' own, as {@code view} is. They may have had
+   * the access by another route.
+   */
+  public Map<ObjectKey, List<Rule>> gainedByHolders() {
+    return gainedByHolders;
+  }
+
+  /** Returns what such a role ceases to permit. */
+  public Map<ObjectKey, List<Rule>> lostByHolders() {
+    return lostByHolders;
+  }
+
   /** Returns whether nobody gains or loses anything. */
   public boolean isEmpty() {
-    return gained.isEmpty() && lost.isEmpty();
+    return gained.isEmpty()
+        && lost.isEmpty()
+        && gainedByHolders.isEmpty()
+        && lostByHolders.isEmpty();
   }
 
   /** Returns lines for people: gains, then losses, with subjects that change alike put together. */
@@ -131,8 +146,27 @@ public final class AccessDiff {
   public String toString() {
     return isEmpty()
         ? "No access changes."
-        : Stream.concat(describe(gained, "+", "gain"), describe(lost, "-", "lose"))
+        : Streams.concat(
+                describe(gained, "+", "gain"),
+                describeHolders(gainedByHolders, "+", "gain"),
+                describe(lost, "-", "lose"),
+                describeHolders(lostByHolders, "-", "lose"))
             .collect(joining("\n"));
+  }
+
+  private static Stream<String> describeHolders(
+      Map<ObjectKey, List<Rule>> changes, String sign, String verb) {
+    return Multimaps.index(changes.keySet(), role -> requireNonNull(changes.get(role)))
+        .asMap()
+        .entrySet()
+        .stream()
+        .flatMap(
+            alike ->
+                Stream.concat(
+                    Stream.of(
+                        "Whoever holds %s may %s:"
+                            .formatted(Text.firstOf(alike.getValue(), SUBJECTS_SHOWN), verb)),
+                    alike.getKey().stream().map(rule -> "  " + sign + " " + rule)));
   }
 
   private static Stream<String> describe(List<AccessChange> changes, String sign, String verb) {

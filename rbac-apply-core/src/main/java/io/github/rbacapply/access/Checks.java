@@ -1,6 +1,7 @@
 package io.github.rbacapply.access;
 
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Table;
@@ -20,8 +21,11 @@ import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,9 +46,12 @@ import java.util.stream.Stream;
  * default first to have it checked.
  */
 public final class Checks {
+  private static final int ROLES_SHOWN = 10;
+
   private final Bundle bundle;
+  private final Roles roles;
   private final ResourceTable scopes;
-  private final List<Finding> findings = new ArrayList<>();
+  private final Set<Finding> findings = new LinkedHashSet<>();
 
   /** The accounts that subjects name, in either spelling, with the first binding that does so. */
   private final Table<String, Subject, ObjectKey> boundByName = TreeBasedTable.create();
@@ -54,6 +61,7 @@ public final class Checks {
 
   private Checks(Bundle bundle, ResourceCatalog catalog) {
     this.bundle = bundle;
+    roles = Roles.desired(bundle.objects());
     scopes = (ResourceTable) catalog;
     for (RbacObject object : bundle.objects()) {
       namespacesByName.put(nameOf(object.key()), object.key().namespace());
@@ -86,14 +94,54 @@ public final class Checks {
     bundle.objects(Role.class).forEach(checks::clusterScopedInRole);
     bundle.objects(Binding.class).forEach(checks::absentRole);
     checks.boundByName.rowMap().values().forEach(bound -> bound.forEach(checks::absentAccount));
+    var deadRules = new DeadRules(bundle, checks.roles, catalog);
     for (RbacObject object : bundle.objects()) {
+      checks.builtInName(object);
       checks.findings.addAll(SpellingChecks.run(object, checks.scopes));
+      if (object instanceof Role role) {
+        checks.findings.addAll(deadRules.in(role));
+      }
     }
-    return List.copyOf(checks.findings);
+    checks.findings.addAll(aggregationCycles(bundle.objects()));
+    return checks.findings.stream().sorted(Comparator.comparing(Finding::severity)).toList();
+  }
+
+  /**
+   * Returns a finding for each set of these roles, and Kubernetes' own, that aggregate each other.
+   */
+  public static List<Finding> aggregationCycles(Collection<? extends RbacObject> objects) {
+    if (objects.stream().noneMatch(object -> object instanceof Role role && role.isAggregated())) {
+      return List.of();
+    }
+    Roles roles = Roles.stored(objects);
+    return roles.cycles().stream()
+        .map(
+            cycle ->
+                Finding.of(
+                    Code.AGGREGATION_CYCLE,
+                    cycle.stream()
+                        .filter(key -> roles.find(key).isPresent())
+                        .findFirst()
+                        .orElse(null),
+                    "%s aggregate each other in a cycle, so each refills the next, and a rule stays granted after its part has gone."
+                        .formatted(Text.firstOf(cycle, ROLES_SHOWN)),
+                    "Change a selector or a label to end the cycle; the control plane then removes such rules."))
+        .toList();
+  }
+
+  /** An object with Kubernetes' label is taken to be a copy of its own, which needs no change. */
+  private void builtInName(RbacObject object) {
+    if (BootstrapPolicy.ships(object.key())
+        && !object.metadata().labels().containsKey(BootstrapPolicy.LABEL)) {
+      note(
+          Code.BUILT_IN_NAME,
+          object.key(),
+          "Kubernetes ships an object of this name, and an apply refuses to change it.",
+          "Rename it, or leave it out. To add rules to view, edit or admin, label a ClusterRole rbac.authorization.k8s.io/aggregate-to-NAME: \"true\".");
+    }
   }
 
   private void clusterScopedBehindRoleBindings() {
-    var roles = Roles.desired(bundle.objects());
     var known = new ArrayList<RbacObject>(BootstrapPolicy.wellKnownRoles());
     known.addAll(bundle.objects());
     var authorizer = Authorizer.of(known);
@@ -114,7 +162,7 @@ public final class Checks {
             spellings(subject)
                 .flatMap(each -> authorizer.rulesOf(Identity.of(each), "").stream())
                 .toList();
-        List<Rule> missing = Coverage.missing(held, wanted);
+        List<Rule> missing = apartFromNamespaces(binding.key(), Coverage.missing(held, wanted));
         if (!missing.isEmpty()) {
           findings.add(
               Finding.of(
@@ -145,7 +193,9 @@ public final class Checks {
   }
 
   private void accountNamespace(Account account) {
-    Map<Subject, ObjectKey> namesakes = boundByName.row(account.key().name());
+    // A subject that names an account which exists means that account.
+    Map<Subject, ObjectKey> namesakes =
+        Maps.filterKeys(boundByName.row(account.key().name()), subject -> !exists(subject));
     if (namesakes.isEmpty()
         || spellings(account.asSubject()).findAny().isPresent()
         || boundGroups.contains("system:serviceaccounts:" + account.key().namespace())) {
@@ -162,7 +212,9 @@ public final class Checks {
 
   private void clusterScopedInRole(Role role) {
     List<Rule> unusable =
-        role.key().kind() == Kind.ROLE ? beyondNamespace(role.rules()) : List.of();
+        role.key().kind() == Kind.ROLE
+            ? apartFromNamespaces(role.key(), beyondNamespace(role.rules()))
+            : List.of();
     if (!unusable.isEmpty()) {
       findings.add(
           Finding.of(
@@ -174,6 +226,27 @@ public final class Checks {
                   + caveat(unusable),
               unusable));
     }
+  }
+
+  /**
+   * Warns of the rules on Namespaces, and returns the others. Those are often written beside a
+   * {@code get}, which works.
+   */
+  private List<Rule> apartFromNamespaces(ObjectKey key, List<Rule> unusable) {
+    List<Rule> others = Coverage.missing(List.of(Rule.onResource("", "namespaces", "*")), unusable);
+    List<Rule> namespaces = Coverage.missing(others, unusable);
+    Finding finding =
+        Finding.of(
+            Code.NAMESPACES_BEHIND_ROLE_BINDING,
+            key,
+            "%s has no effect behind a RoleBinding, which grants only calls for its own Namespace."
+                .formatted(Text.quotedList(namespaces)),
+            "Remove it, or grant it with a ClusterRole and a ClusterRoleBinding.",
+            namespaces);
+    if (!namespaces.isEmpty()) {
+      findings.add(finding);
+    }
+    return namespaces.isEmpty() ? unusable : others;
   }
 
   private void absentRole(Binding binding) {
@@ -188,8 +261,7 @@ public final class Checks {
   }
 
   private void absentAccount(Subject subject, ObjectKey binding) {
-    if (!subject.name().equals("default")
-        && !isProvided(ObjectKey.account(subject.namespace(), subject.name()))) {
+    if (!exists(subject)) {
       note(
           Code.ACCOUNT_ABSENT,
           binding,
@@ -201,6 +273,11 @@ public final class Checks {
 
   private void note(Code code, ObjectKey key, String message, String fix) {
     findings.add(Finding.of(code, key, message, fix));
+  }
+
+  private boolean exists(Subject account) {
+    return account.name().equals("default")
+        || isProvided(ObjectKey.account(account.namespace(), account.name()));
   }
 
   private boolean isProvided(ObjectKey key) {

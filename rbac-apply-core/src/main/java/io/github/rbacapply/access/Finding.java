@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public interface Finding {
   /** How sure it is that the bundle will not do what was meant. */
   enum Severity {
-    /** Someone will be denied what the bundle sets out to grant. */
+    /** Access in the cluster will not be what the bundle says. */
     ERROR,
     /** It may be intended. */
     WARNING
@@ -28,6 +28,23 @@ public interface Finding {
     CLUSTER_SCOPED_BEHIND_ROLE_BINDING(Severity.ERROR),
     /** Nothing binds an account, while a subject has its name in another namespace. */
     ACCOUNT_NAMESPACE_MISMATCH(Severity.ERROR),
+    /** Aggregated roles take in one another, so that they never lose a rule. */
+    AGGREGATION_CYCLE(Severity.ERROR),
+    /**
+     * A role or binding has the name of one that Kubernetes ships, which an apply refuses to
+     * change.
+     */
+    BUILT_IN_NAME(Severity.ERROR),
+    /** An aggregated role has rules of its own, which are never written. */
+    RULES_BESIDE_AGGREGATION(Severity.WARNING),
+    /** A rule on Namespaces is granted by a RoleBinding, which reaches only its own. */
+    NAMESPACES_BEHIND_ROLE_BINDING(Severity.WARNING),
+    /** A rule limits a verb by name, though its requests carry none. */
+    LIMITED_BY_NAME(Severity.WARNING),
+    /** A rule names a built-in resource in the singular, or in groups that lack it. */
+    NO_SUCH_RESOURCE(Severity.WARNING),
+    /** A subject has a name that Kubernetes gives to another kind of subject. */
+    WRONG_SUBJECT_KIND(Severity.WARNING),
     /** A Role names a cluster-scoped resource. */
     CLUSTER_SCOPED_IN_ROLE(Severity.WARNING),
     /** A binding refers to a role that neither the bundle nor Kubernetes provides. */

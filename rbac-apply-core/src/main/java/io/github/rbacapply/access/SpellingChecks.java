@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds entries that the server stores but that match nothing, because of how they are spelled. */
@@ -35,6 +36,14 @@ final class SpellingChecks {
           approval attach binding ephemeralcontainers eviction exec finalize finalizers log
           portforward proxy resize scale status token
           """);
+  private static final Set<String> GROUPS =
+      Text.words(
+          """
+          system:authenticated system:masters system:nodes system:serviceaccounts
+          system:unauthenticated
+          """);
+  private static final Pattern ACCOUNT_NAME =
+      Pattern.compile("system:serviceaccounts?:(?<namespace>[^:*]+)(:(?<name>[^:*]+))?");
   private static final Pattern RESOURCE_WILDCARD = Pattern.compile("\\*(/[^*]+)?");
   private static final Pattern URL_WILDCARD = Pattern.compile("[^*]*\\*+");
 
@@ -57,8 +66,40 @@ final class SpellingChecks {
           binding.subjects().stream().map(Subject::name).toList(),
           name -> false,
           "Name each subject, or a group such as system:serviceaccounts:NAMESPACE.");
+      binding.subjects().forEach(subject -> checks.subjectKind(subject, binding));
     }
     return checks.findings;
+  }
+
+  private void subjectKind(Subject subject, Binding binding) {
+    meantBy(subject)
+        .filter(meant -> !meant.equals(Identity.canonical(subject)))
+        .filter(
+            meant -> binding.subjects().stream().map(Identity::canonical).noneMatch(meant::equals))
+        .ifPresent(
+            meant ->
+                findings.add(
+                    Finding.of(
+                        Code.WRONG_SUBJECT_KIND,
+                        key,
+                        "Kubernetes gives nobody the identity %s.".formatted(subject),
+                        "Write the subject as %s.".formatted(meant))));
+  }
+
+  /** Returns the subject that has this name, or nearly, if it is one that Kubernetes assigns. */
+  private static Optional<Subject> meantBy(Subject subject) {
+    String name = subject.name();
+    Matcher account = ACCOUNT_NAME.matcher(name);
+    if (account.matches()) {
+      return Optional.of(
+          account.group("name") == null
+              ? Subject.group("system:serviceaccounts:" + account.group("namespace"))
+              : Subject.account(account.group("namespace"), account.group("name")));
+    }
+    if (name.equals("system:anonymous")) {
+      return Optional.of(Subject.user(name));
+    }
+    return Optional.of(name).filter(GROUPS::contains).map(Subject::group);
   }
 
   private void check(Rule rule) {

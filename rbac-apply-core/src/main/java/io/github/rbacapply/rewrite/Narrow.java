@@ -17,6 +17,7 @@ import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -157,7 +158,9 @@ public final class Narrow {
       throw refusal("the rules of " + missing.get() + " are not at hand. Add the role " + fix);
     }
     Role role = roles.find(wide.roleKey()).orElseThrow();
-    Set<Rule> rules = roles.rulesOf(role.key());
+    // What the cluster has filled in may come from parts that are not at hand.
+    var rules = new LinkedHashSet<Rule>();
+    roles.withParts(role.key()).forEach(each -> rules.addAll(each.rules()));
     if (role.isAggregated() && rules.isEmpty()) {
       throw refusal(role.key() + " is aggregated, and no part of it is at hand. Add each " + fix);
     }

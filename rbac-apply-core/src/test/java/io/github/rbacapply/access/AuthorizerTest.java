@@ -170,7 +170,15 @@ class AuthorizerTest {
   @Test
   void kubernetesOwnAggregatedRole_countsAsGiven() {
     Binding viewer = everywhere(AGENT).withRoleRef(RoleRef.clusterRole("view"));
-    assertThat(of(aggregate("view", "top", "mid", GET_PODS), viewer).allows(ME, POD)).isTrue();
+    String label = "rbac.authorization.k8s.io/aggregate-to-view";
+    var view =
+        new Role(
+            viewer.roleKey(), Metadata.NONE, Set.of(GET_PODS), Set.of(Selector.of(label, "true")));
+    Role part =
+        Role.of(READER.key(), Rule.onResource("x.io", "widgets", "get"))
+            .withMetadata(Metadata.NONE.withLabel(label, "true"));
+    assertThat(of(view, viewer).allows(ME, POD)).isTrue();
+    assertThat(of(view, part, viewer).allows(ME, POD)).isTrue();
   }
 
   @ParameterizedTest

@@ -2,15 +2,18 @@ package io.github.rbacapply.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Finding.Code;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Subject;
 import java.util.List;
 import java.util.Set;
@@ -68,7 +71,11 @@ class ChecksTest {
       assertThat(codes(AGENT, role("r", NODES), inside("a", "r"), everywhere("r", route)))
           .isEmpty();
       assertThat(
-              codes(AGENT, role("r", NODES), inside("a", "r"), everywhere("cluster-admin", route)))
+              codes(
+                  AGENT,
+                  role("r", NODES),
+                  inside("a", "r"),
+                  everywhere("cluster-admin", route).withKey(ObjectKey.clusterRoleBinding("b"))))
           .isEmpty();
     }
     assertThat(
@@ -79,7 +86,7 @@ class ChecksTest {
   @ParameterizedTest
   @CsvSource({
     "*,*,get",
-    "*,nodes,get",
+    "*,pods,get",
     "'',namespaces,get",
     "x.io,widgets,get",
     "rbac.authorization.k8s.io,clusterroles,bind",
@@ -142,6 +149,15 @@ class ChecksTest {
     "*,NetworkPolicy,get,LETTER_CASE",
     "example.com,runs,deleteCollection,LETTER_CASE",
     "Apps,deployments,get,LETTER_CASE",
+    "'',deployments,get,NO_SUCH_RESOURCE",
+    "extensions,deployments/scale,get,NO_SUCH_RESOURCE",
+    "v1,pods,get,NO_SUCH_RESOURCE",
+    "apps/v1,deployments,get,NO_SUCH_RESOURCE",
+    "'',secret,get,NO_SUCH_RESOURCE",
+    "'',namespaces,list,NAMESPACES_BEHIND_ROLE_BINDING",
+    "'',namespaces,watch,NAMESPACES_BEHIND_ROLE_BINDING",
+    "*,namespaces,create,NAMESPACES_BEHIND_ROLE_BINDING",
+    "*,nodes,get,CLUSTER_SCOPED_IN_ROLE",
     "'',nodes,get,CLUSTER_SCOPED_IN_ROLE"
   })
   void ruleThatMatchesNothing_warns(String group, String resource, String verb, Code code) {
@@ -173,6 +189,8 @@ class ChecksTest {
     "'',pods/debugShell,create",
     "'',nodes,drain",
     "example.com,runTemplates,get",
+    "example.com,deployments,get",
+    "'',runs,get",
     "Example.com,runs,get",
     "custom.metrics.k8s.io,pods/HTTP_requests,get"
   })
@@ -229,5 +247,129 @@ class ChecksTest {
   @CsvSource({"podgroup-protection-controller", "resourcepoolstatusrequest-controller"})
   void controllerOfARecentRelease_isProvided(String account) {
     assertThat(codes(everywhere("view", Subject.account("kube-system", account)))).isEmpty();
+  }
+
+  @Test
+  void clusterScopedInAnyGroup_isAnError_unlessGrantedOrNamespacedSomewhere() {
+    Bundle bundle =
+        Bundle.of(AGENT, role("r", Rule.onResource("*", "nodes", "get")), inside("a", "r"));
+    assertThat(Checks.run(bundle))
+        .flatMap(Finding::rules)
+        .containsExactly(Rule.onResource("", "nodes", "get"));
+    assertThat(
+            Checks.run(
+                bundle.plus(Bundle.of(role("n", NODES), everywhere("n", AGENT.asSubject())))))
+        .isEmpty();
+    assertThat(
+            Checks.run(
+                bundle, ResourceCatalog.builtIn().with("x.io", "nodes", ResourceScope.NAMESPACED)))
+        .isEmpty();
+  }
+
+  @Test
+  void namesakeThatExists_isNoMismatch() {
+    assertThat(codes(AGENT, Account.of("other", "agent"), inside("a", "view"))).isEmpty();
+    assertThat(
+            codes(Account.of("b", "default"), everywhere("view", Subject.account("a", "default"))))
+        .isEmpty();
+  }
+
+  @Test
+  void namespacesBehindARoleBinding_warnOfWhatCannotWork() {
+    Role role = role("r", Rule.onResources("", List.of("namespaces", "nodes"), "get", "list"));
+    assertThat(Checks.run(Bundle.of(AGENT, role, inside("a", "r"))))
+        .map(finding -> finding.code().id() + finding.rules())
+        .containsExactly(
+            "cluster-scoped-behind-role-binding[get,list nodes]",
+            "namespaces-behind-role-binding[list namespaces]");
+    assertThat(codes(AGENT, role, inside("a", "r"), everywhere("r", AGENT.asSubject()))).isEmpty();
+    Rule named = Rule.onResource("", "namespaces", "get").named("b");
+    assertThat(codes(Role.of(ObjectKey.role("a", "r"), named)))
+        .containsExactly(Code.NAMESPACES_BEHIND_ROLE_BINDING);
+    assertThat(codes(Role.of(ObjectKey.role("b", "r"), named))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "configmaps,create,true",
+    "configmaps,deletecollection,true",
+    "configmaps,list,false",
+    "configmaps,*,false",
+    "pods/exec,create,false",
+    "runs,create,false"
+  })
+  void verbLimitedByName_warnsIfItsRequestHasNone(String resource, String verb, boolean warns) {
+    assertThat(codes(role("r", Rule.onResource("", resource, verb).named("x"))))
+        .isEqualTo(warns ? List.of(Code.LIMITED_BY_NAME) : List.of());
+  }
+
+  @Test
+  void deadRule_isQuietIfEveryHolderMayMakeTheCallAnyway() {
+    Rule create = Rule.onResource("", "configmaps", "create");
+    Rule list = Rule.onResource("apps", "deployments", "list");
+    Role dead = role("r", create.named("x"), Rule.onResource("extensions", "deployments", "list"));
+    Role live = role("live", create, list);
+    assertThat(codes(dead.withRules(Sets.union(dead.rules(), live.rules())))).isEmpty();
+    assertThat(codes(AGENT, dead, live, inside("a", "r"), inside("a", "live"))).isEmpty();
+    assertThat(codes(AGENT, dead, live, inside("a", "r"), inside("b", "live")))
+        .containsExactly(Code.LIMITED_BY_NAME, Code.NO_SUCH_RESOURCE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "GROUP,system:serviceaccount:a:default,ServiceAccount a/default",
+    "USER,system:serviceaccounts:a:default,ServiceAccount a/default",
+    "USER,system:serviceaccounts:a,Group system:serviceaccounts:a",
+    "GROUP,system:serviceaccount:a,Group system:serviceaccounts:a",
+    "USER,system:authenticated,Group system:authenticated",
+    "GROUP,system:anonymous,User system:anonymous"
+  })
+  void subjectOfTheWrongKind_isToldTheRightOne(Subject.Type type, String name, String meant) {
+    assertThat(Checks.run(Bundle.of(everywhere("view", new Subject(type, "", name)))))
+        .map(Finding::fix)
+        .containsExactly("Write the subject as " + meant + ".");
+  }
+
+  @Test
+  void builtInName_isAnError_butNotForANameThatOnlyLooksLikeOne() {
+    assertThat(codes(role("view", NODES), everywhere("system:discovery", Subject.user("ann"))))
+        .containsExactly(Code.BUILT_IN_NAME, Code.BUILT_IN_NAME);
+    assertThat(
+            codes(
+                role("system:controller:my-add-on", NODES),
+                Role.of(ObjectKey.role("a", "view")),
+                everywhere("edit", Subject.user("ann"))))
+        .isEmpty();
+  }
+
+  @Test
+  void rulesBesideAggregation_warnUnlessAPartHasThem() {
+    Role whole =
+        new Role(
+            ObjectKey.clusterRole("r"),
+            Metadata.NONE,
+            Set.of(NODES),
+            Set.of(Selector.of("to", "r")));
+    assertThat(codes(whole)).containsExactly(Code.RULES_BESIDE_AGGREGATION);
+    assertThat(codes(whole, role("part", NODES).withMetadata(Metadata.NONE.withLabel("to", "r"))))
+        .isEmpty();
+  }
+
+  @Test
+  void aggregationCycle_throughKubernetesOwnRoles_isFound() {
+    String to = "rbac.authorization.k8s.io/aggregate-to-";
+    Metadata partOfView = Metadata.NONE.withLabel(to + "view", "true");
+    ObjectKey key = ObjectKey.clusterRole("r");
+    assertThat(
+            Checks.run(
+                Bundle.of(
+                    new Role(key, partOfView, Set.of(), Set.of(Selector.of(to + "edit", "true"))))))
+        .singleElement()
+        .asString()
+        .startsWith(
+            "error [aggregation-cycle] ClusterRole/r: ClusterRole/r, ClusterRole/view aggregate");
+    assertThat(codes(new Role(key, partOfView, Set.of(), Set.of(Selector.of(to + "view", "true")))))
+        .as("a role does not select itself")
+        .isEmpty();
   }
 }

@@ -208,6 +208,17 @@ class NarrowTest {
   }
 
   @Test
+  void aggregatedRoleFromTheCluster_keepsItsRulesBesideTheBundlesPart() {
+    var filledIn =
+        new Role(ROLE.key(), Metadata.NONE, Set.of(NODES), Set.of(Selector.of("to", "r")));
+    Role part =
+        Role.of(ObjectKey.clusterRole("part"), PODS)
+            .withMetadata(Metadata.NONE.withLabel("to", "r"));
+    Bundle narrow = NARROW.knowing(filledIn).applyTo(Bundle.of(part, WIDE)).bundle();
+    assertThat(Authorizer.of(narrow.objects()).rulesOf(ME, "")).containsExactly(NODES);
+  }
+
+  @Test
   void narrowedBinding_isNotNarrowedAgain() {
     Bundle narrow = NARROW.applyTo(Bundle.of(ROLE, WIDE)).bundle();
     assertThatThrownBy(() -> Narrow.of("b", List.of("c")).applyTo(narrow))

@@ -14,6 +14,7 @@ import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
@@ -88,6 +89,12 @@ final class Json {
         .withEach("rules", change.rules(), Json::of)
         .withEach("unknownRoles", change.unknownRoles(), Json::of)
         .with("exceptIn", change.exceptIn());
+  }
+
+  static Json of(Map.Entry<ObjectKey, List<Rule>> role) {
+    return new Json()
+        .with("object", of(role.getKey()))
+        .withEach("rules", role.getValue(), Json::of);
   }
 
   static Json of(Change change) {

@@ -30,7 +30,9 @@ record Results(Terminal terminal, OutputOptions output, List<Finding> findings) 
                           Json.of(change)
                               .with("failure", change.refusal().map(Json::of).orElse(null)))
                   .withEach("gained", access.gained(), Json::of)
-                  .withEach("lost", access.lost(), Json::of),
+                  .withEach("lost", access.lost(), Json::of)
+                  .withEach("gainedByHolders", access.gainedByHolders().entrySet(), Json::of)
+                  .withEach("lostByHolders", access.lostByHolders().entrySet(), Json::of),
               plan.searchFailures(),
               plan.notes()));
     } else {

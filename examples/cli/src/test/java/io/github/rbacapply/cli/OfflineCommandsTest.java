@@ -2,6 +2,7 @@ package io.github.rbacapply.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonObject;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
@@ -85,6 +86,24 @@ class OfflineCommandsTest {
     assertThat(Run.of(input, command + " --wildcards expand").exited(0).out()).contains("nodes");
     assertThat(Run.of(input, command + " --wildcards confine").exited(0).out())
         .doesNotContain("nodes");
+  }
+
+  @Test
+  void aggregationCycle_failsTheCheck_andThePlanNamesItAndItsHolders() throws IOException {
+    String cycle =
+        """
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata: {name: ring, labels: {rbac.authorization.k8s.io/aggregate-to-view: "true"}}
+        aggregationRule: {clusterRoleSelectors: [{}]}
+        ---
+        """;
+    assertThat(Run.of(cycle, "check -f -").exited(1).out()).contains("[aggregation-cycle]");
+
+    String plan = "plan -f - -n a -o json --actual " + Files.createFile(folder.resolve("actual"));
+    JsonObject json = Run.of(cycle + INSTALL, plan).exited(0).json();
+    assertThat(json.get("notes").toString()).contains("ClusterRole/ring", "in a cycle");
+    assertThat(json.get("gainedByHolders").toString()).contains("view", "widgets");
   }
 
   @Test

@@ -18,6 +18,8 @@ import io.github.rbacapply.internal.catalog.BootstrapPolicy;
 import io.github.rbacapply.internal.catalog.ResourceTable;
 import io.github.rbacapply.it.PlainRequests;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Metadata;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.rewrite.Move;
@@ -28,6 +30,8 @@ import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 @RealCluster
@@ -101,7 +105,17 @@ class CatalogTest {
           .allMatch(BootstrapPolicy::contains);
       assertThat(Move.of("kube-system", "a").and("kube-public", "b").applyTo(bootstrap).bundle())
           .isEqualTo(bootstrap);
-      assertThat(Checks.run(bootstrap)).isEmpty();
+      assertThat(Checks.run(bootstrap))
+          .as("all but Heapster's grant in a group that is no longer served")
+          .map(finding -> finding.key().orElseThrow().name() + finding.rules())
+          .isSubsetOf("system:heapster[get,list,watch deployments in extensions]");
+      assertThat(bootstrap.objects()).map(RbacObject::key).allMatch(BootstrapPolicy::ships);
+      assertThat(bootstrap.objects(Role.class))
+          .map(
+              role ->
+                  role.withRules(List.of())
+                      .withMetadata(new Metadata(role.metadata().labels(), Map.of(), Set.of())))
+          .containsAll(BootstrapPolicy.aggregationStandIns());
       for (Role known : BootstrapPolicy.wellKnownRoles()) {
         assertThat(((Role) bootstrap.find(known.key()).orElseThrow()).rules())
             .isEqualTo(known.rules());

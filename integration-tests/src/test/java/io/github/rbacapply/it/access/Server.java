@@ -227,24 +227,43 @@ final class Server implements AutoCloseable {
     }
   }
 
-  /** Waits until each aggregated role holds just the rules of the roles that it selects. */
+  /**
+   * Waits until each aggregated role holds just the rules of the roles that it selects. If those
+   * have none, the controller clears only what it wrote itself.
+   */
   void awaitAggregation() {
     await(
         "aggregation",
         () -> {
-          List<Role> roles = list(Kind.CLUSTER_ROLE).stream().map(Role.class::cast).toList();
-          return roles.stream()
-              .filter(role -> role.isAggregated() && roles.stream().anyMatch(role::aggregates))
-              .allMatch(
-                  role ->
-                      role.rules()
-                          .equals(
-                              roles.stream()
-                                  .filter(role::aggregates)
-                                  .flatMap(part -> part.rules().stream())
-                                  .collect(toSet())));
+          List<JsonObject> items =
+              Json.objects(
+                  send(admin, "GET", collection(Kind.CLUSTER_ROLE, ""), null).json(), "items");
+          List<Role> roles = items.stream().map(Server::clusterRole).toList();
+          return items.stream().allMatch(item -> isFilledIn(item, roles));
         });
     settle();
+  }
+
+  private static Role clusterRole(JsonObject item) {
+    return (Role) ObjectReader.read(Kind.CLUSTER_ROLE, item).object();
+  }
+
+  private static boolean isFilledIn(JsonObject item, List<Role> roles) {
+    Role role = clusterRole(item);
+    Set<Rule> ofParts =
+        roles.stream()
+            .filter(role::aggregates)
+            .flatMap(part -> part.rules().stream())
+            .collect(toSet());
+    boolean controllerHasRules =
+        Json.objects(Json.object(item, "metadata"), "managedFields").stream()
+            .anyMatch(
+                entry ->
+                    Json.string(entry, "manager").equals("clusterrole-aggregation-controller")
+                        && Json.object(entry, "fieldsV1").has("f:rules"));
+    return !role.isAggregated()
+        || role.rules().equals(ofParts)
+        || (ofParts.isEmpty() && !controllerHasRules);
   }
 
   private String path(ObjectKey key) {

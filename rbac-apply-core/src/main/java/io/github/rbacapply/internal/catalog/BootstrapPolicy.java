@@ -15,6 +15,9 @@ public final class BootstrapPolicy {
   /** The namespace of Kubernetes' own accounts. */
   public static final String SYSTEM_NAMESPACE = "kube-system";
 
+  /** The label on each role and binding that Kubernetes ships. */
+  public static final String LABEL = "kubernetes.io/bootstrapping";
+
   private static final String CONTROLLER_PREFIX = "system:controller:";
   private static final Set<String> CLUSTER_ROLES =
       words(
@@ -65,6 +68,21 @@ public final class BootstrapPolicy {
           system::leader-locking-kube-scheduler system:controller:bootstrap-signer
           system:controller:cloud-provider system:controller:token-cleaner
           """);
+  private static final Set<String> CLUSTER_ROLE_BINDINGS =
+      words(
+          """
+          cluster-admin system:basic-user system:cluster-trust-bundle-discovery system:discovery
+          system:kube-controller-manager system:kube-dns system:kube-scheduler system:monitoring
+          system:node system:node-proxier system:public-info-viewer
+          system:service-account-issuer-discovery system:volume-scheduler
+          """);
+  private static final Set<String> ACCOUNTS_WITH_NO_CONTROLLER_ROLE =
+      words(
+          """
+          bootstrap-signer cloud-provider kube-controller-manager kube-dns kube-scheduler
+          leader-election-controller token-cleaner
+          """);
+  private static final String AUTHENTICATION_READER = "extension-apiserver-authentication-reader";
   private static final ObjectKey PUBLIC_ROLE =
       ObjectKey.role("kube-public", "system:controller:bootstrap-signer");
 
@@ -86,7 +104,7 @@ public final class BootstrapPolicy {
   }
 
   private static Role standIn(String name, String partOf, boolean aggregates) {
-    Metadata shipped = Metadata.NONE.withLabel("kubernetes.io/bootstrapping", "rbac-defaults");
+    Metadata shipped = Metadata.NONE.withLabel(LABEL, "rbac-defaults");
     return new Role(
         ObjectKey.clusterRole(name),
         partOf.isEmpty() ? shipped : shipped.withLabel(AGGREGATE_TO + partOf, "true"),
@@ -116,6 +134,32 @@ public final class BootstrapPolicy {
           contains(ObjectKey.role(key.namespace(), key.name()))
               || (key.namespace().equals(SYSTEM_NAMESPACE) && key.name().startsWith("system::"));
       default -> contains(key);
+    };
+  }
+
+  /**
+   * Returns whether this very role or binding is known to be shipped, where {@link #hasNameOf} errs
+   * on the side of yes.
+   */
+  public static boolean ships(ObjectKey key) {
+    String name = key.name();
+    String account =
+        name.startsWith(CONTROLLER_PREFIX) ? name.substring(CONTROLLER_PREFIX.length()) : "";
+    boolean ofAController =
+        ACCOUNTS.contains(account) && !ACCOUNTS_WITH_NO_CONTROLLER_ROLE.contains(account);
+    return switch (key.kind()) {
+      case SERVICE_ACCOUNT -> false;
+      case ROLE -> contains(key);
+      case ROLE_BINDING ->
+          !name.equals(AUTHENTICATION_READER)
+              && contains(
+                  ObjectKey.role(
+                      key.namespace(),
+                      name.equals("system::" + AUTHENTICATION_READER)
+                          ? AUTHENTICATION_READER
+                          : name));
+      case CLUSTER_ROLE -> ofAController || CLUSTER_ROLES.contains(name);
+      case CLUSTER_ROLE_BINDING -> ofAController || CLUSTER_ROLE_BINDINGS.contains(name);
     };
   }
 

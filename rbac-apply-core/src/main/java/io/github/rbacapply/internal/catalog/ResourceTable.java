@@ -16,6 +16,7 @@ import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Rule;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -138,8 +139,9 @@ public abstract class ResourceTable {
 
   /**
    * Returns {@code rule} without what a RoleBinding cannot grant. Of cluster-scoped resources there
-   * remain {@code namespaces}, which reaches the binding's own Namespace, and {@code bind} on
-   * {@code clusterroles}, which is asked in the namespace of the RoleBinding to be made.
+   * remain calls for one of the {@code namespaces}, which reach the binding's own Namespace, and
+   * {@code bind} on {@code clusterroles}, which is asked in the namespace of the RoleBinding to be
+   * made.
    */
   public List<Rule> withinNamespace(Rule rule) {
     List<Rule> cluster = partOf(rule, Scope.CLUSTER);
@@ -155,11 +157,33 @@ public abstract class ResourceTable {
 
   /** Returns the part of {@code rule} that has no effect behind a RoleBinding. */
   public List<Rule> beyondNamespace(Rule rule) {
-    List<Rule> cluster = partOf(rule, Scope.CLUSTER);
+    List<Rule> cluster =
+        rule.apiGroups().contains("*")
+            ? clusterScopedInEveryGroup(rule)
+            : partOf(rule, Scope.CLUSTER);
     return new RuleIndex(cluster.stream().flatMap(ResourceTable::exceptions).toList())
         .uncovered(cluster)
         .distinct()
         .toList();
+  }
+
+  /** Returns each named resource that no group has as a namespaced one, in its first group. */
+  private List<Rule> clusterScopedInEveryGroup(Rule rule) {
+    var seen = new HashSet<String>();
+    var rules = new ArrayList<Rule>();
+    for (Rule inOneGroup : clusterScopedByName(rule)) {
+      var resources = new HashSet<String>();
+      for (String resource : inOneGroup.resources()) {
+        if (seen.add(resource)
+            && groups.stream().noneMatch(group -> lookUp(group, resource) == Scope.NAMESPACED)) {
+          resources.add(resource);
+        }
+      }
+      if (!resources.isEmpty()) {
+        rules.add(withResources(inOneGroup, resources));
+      }
+    }
+    return rules;
   }
 
   /**
@@ -223,8 +247,10 @@ public abstract class ResourceTable {
   private static Stream<Rule> exceptions(Rule rule) {
     var usable = new ArrayList<Rule>();
     Set<String> namespaces = namespaceResources(rule);
-    if (rule.apiGroups().contains("") && !namespaces.isEmpty()) {
-      usable.add(new Rule(rule.verbs(), Set.of(""), namespaces, rule.resourceNames(), Set.of()));
+    Set<String> onOneObject =
+        Sets.difference(rule.verbs(), Set.of("list", "watch", "create", "deletecollection"));
+    if (rule.apiGroups().contains("") && !namespaces.isEmpty() && !onOneObject.isEmpty()) {
+      usable.add(new Rule(onOneObject, Set.of(""), namespaces, rule.resourceNames(), Set.of()));
     }
     if (rule.apiGroups().contains(Kind.RBAC_GROUP)
         && rule.resources().contains("clusterroles")

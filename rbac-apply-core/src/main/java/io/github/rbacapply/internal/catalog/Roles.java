@@ -1,6 +1,7 @@
 package io.github.rbacapply.internal.catalog;
 
 import static java.util.stream.Collectors.collectingAndThen;
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
@@ -12,6 +13,7 @@ import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,6 +21,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * The roles at hand, with aggregation worked out as the control plane does it. Of two roles with
@@ -27,6 +32,7 @@ import java.util.TreeMap;
 public final class Roles {
   private final Map<ObjectKey, Role> byKey = new TreeMap<>();
   private final Map<ObjectKey, List<Role>> parts = new HashMap<>();
+  private final Map<ObjectKey, List<Role>> closures = new ConcurrentHashMap<>();
 
   /** Kubernetes' roles that are not at hand, through which aggregation still passes. */
   private final Set<ObjectKey> standIns = new HashSet<>();
@@ -65,6 +71,43 @@ public final class Roles {
         : role;
   }
 
+  /**
+   * Returns the keys of the roles at hand, and of Kubernetes' own that aggregation passes through.
+   */
+  public Set<ObjectKey> keys() {
+    return Collections.unmodifiableSet(byKey.keySet());
+  }
+
+  /**
+   * Returns the rules that a role holds from turning aggregation on until the control plane fills
+   * it in. They permit what {@code old} did, or else nothing.
+   *
+   * <p>The control plane writes no rules that are there already, and clears none that it did not
+   * write. So where the parts may have just the old rules, one is repeated in a narrower form.
+   */
+  public static List<Rule> untilFilledIn(Set<Rule> old, Role aggregated, List<Role> desired) {
+    if (desired.stream()
+        .filter(part -> aggregated.aggregates(part) && !part.isAggregated())
+        .anyMatch(part -> !old.containsAll(part.rules()))) {
+      return List.copyOf(old);
+    }
+    return old.stream()
+        .map(rule -> narrower(rule, aggregated.key().name()))
+        .filter(rule -> !old.contains(rule))
+        .findFirst()
+        .map(repeated -> Stream.concat(old.stream(), Stream.of(repeated)).toList())
+        .orElse(List.of());
+  }
+
+  private static Rule narrower(Rule rule, String anyName) {
+    Set<String> verb = ImmutableSet.copyOf(Iterables.limit(rule.verbs(), 1));
+    Set<String> name =
+        rule.nonResourceUrls().isEmpty()
+            ? Set.of(rule.resourceNames().stream().findFirst().orElse(anyName))
+            : Set.of();
+    return new Rule(verb, rule.apiGroups(), rule.resources(), name, rule.nonResourceUrls());
+  }
+
   /** Returns the role, if it is at hand. */
   public Optional<Role> find(ObjectKey key) {
     return Optional.ofNullable(byKey.get(key)).filter(role -> !standIns.contains(key));
@@ -72,12 +115,16 @@ public final class Roles {
 
   /** Returns the role and all that it takes in, at any depth. */
   public List<Role> withParts(ObjectKey key) {
+    return closures.computeIfAbsent(key, this::closureOf);
+  }
+
+  private List<Role> closureOf(ObjectKey key) {
     var found = new ArrayList<>(Optional.ofNullable(byKey.get(key)).stream().toList());
     var seen = new HashSet<>(Set.of(key));
     for (int i = 0; i < found.size(); i++) {
       partsOf(found.get(i)).stream().filter(part -> seen.add(part.key())).forEach(found::add);
     }
-    return found;
+    return List.copyOf(found);
   }
 
   /** Returns what the role permits once the control plane has filled it in. */
@@ -114,10 +161,26 @@ public final class Roles {
         && withParts(role.key()).stream().anyMatch(part -> part.aggregates(role));
   }
 
-  /** The control plane replaces a role's rules only if its parts have some, and a cycle refills. */
+  /** Returns each set of roles that take in one another. */
+  public List<Set<ObjectKey>> cycles() {
+    var cycles = new ArrayList<Set<ObjectKey>>();
+    for (Role role : byKey.values()) {
+      if (isInCycle(role) && cycles.stream().noneMatch(cycle -> cycle.contains(role.key()))) {
+        cycles.add(
+            withParts(role.key()).stream()
+                .map(Role::key)
+                .filter(part -> withParts(part).contains(role))
+                .collect(toCollection(TreeSet::new)));
+      }
+    }
+    return cycles;
+  }
+
+  /** Its rules stay if its parts have none, if they stand for parts not at hand, or in a cycle. */
   private boolean keepsItsRules(Role role) {
     return !role.isAggregated()
         || withParts(role.key()).stream().skip(1).allMatch(part -> part.rules().isEmpty())
+        || withParts(role.key()).stream().anyMatch(part -> standIns.contains(part.key()))
         || isInCycle(role);
   }
 

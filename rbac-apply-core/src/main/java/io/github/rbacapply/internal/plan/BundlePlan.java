@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import io.github.rbacapply.access.Checks;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.merge.Gone;
 import io.github.rbacapply.merge.Action;
@@ -114,6 +115,8 @@ public record BundlePlan(
                 .formatted(binding.key(), binding.roleKey()));
       }
     }
+    Checks.aggregationCycles(after())
+        .forEach(cycle -> all.add(cycle.message() + " " + cycle.fix()));
     return List.copyOf(all);
   }
 

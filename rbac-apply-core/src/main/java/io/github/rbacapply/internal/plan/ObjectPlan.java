@@ -2,6 +2,7 @@ package io.github.rbacapply.internal.plan;
 
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.internal.catalog.Roles;
 import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.internal.merge.ObjectChange;
 import io.github.rbacapply.merge.Action;
@@ -145,7 +146,9 @@ public record ObjectPlan(
         && request.desired().objects(Role.class).stream()
             .anyMatch(
                 part -> next.aggregates(part) && !part.isAggregated() && !part.rules().isEmpty())) {
-      return change.resultingIn(next.withRules(old.rules()));
+      return change.resultingIn(
+          next.withRules(
+              Roles.untilFilledIn(old.rules(), next, request.desired().objects(Role.class))));
     }
     return change;
   }
