@@ -52,8 +52,8 @@
     <!-- The time of every file in a jar, fixed so that a commit always builds the same bytes. -->
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <official-client.version>27.0.1</official-client.version>
-    <fabric8.version>7.5.2</fabric8.version>
-    <josdk.version>5.2.3</josdk.version>
+    <fabric8.version>7.8.0</fabric8.version>
+    <josdk.version>5.5.0</josdk.version>
     <google-java-format.version>1.28.0</google-java-format.version>
     <!-- What -Pimage does in the example operators: buildTar writes a file, and build pushes. -->
     <image.goal>buildTar</image.goal>

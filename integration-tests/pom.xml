@@ -65,7 +65,7 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-jetty</artifactId>
-      <version>${fabric8.version}</version>
+      <version>7.5.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -77,7 +77,7 @@
     <dependency>
       <groupId>io.quarkiverse.operatorsdk</groupId>
       <artifactId>quarkus-operator-sdk-annotations</artifactId>
-      <version>7.7.3</version>
+      <version>7.8.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

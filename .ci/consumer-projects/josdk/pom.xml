@@ -7,13 +7,13 @@
     <version>1</version>
   </parent>
   <!-- An operator with an RbacDependent. The Spring Boot and Quarkus projects share its classes. -->
-  <artifactId>josdk</artifactId>
+  <artifactId>josdk-@CLIENT@</artifactId>
 
   <dependencies>
     <dependency>
       <groupId>io.javaoperatorsdk</groupId>
-      <artifactId>operator-framework</artifactId>
-      <version>5.2.3</version>
+      <artifactId>operator-framework-core</artifactId>
+      <version>@CLIENT@</version>
     </dependency>
     <dependency>
       <groupId>io.github.rbacapply</groupId>

@@ -6,7 +6,7 @@
     <artifactId>parent</artifactId>
     <version>1</version>
   </parent>
-  <!-- Compiles the library's own sources against the oldest Gson and Guava, to cover every line. -->
+  <!-- Compiles the library's own sources against the oldest Gson, Guava and SDK, to cover every line. -->
   <artifactId>oldest</artifactId>
 
   <dependencies>
@@ -28,7 +28,7 @@
     <dependency>
       <groupId>io.javaoperatorsdk</groupId>
       <artifactId>operator-framework-core</artifactId>
-      <version>5.2.3</version>
+      <version>5.0.0</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>

@@ -10,7 +10,7 @@
   <artifactId>operator</artifactId>
 
   <properties>
-    <fabric8.version>7.5.2</fabric8.version>
+    <fabric8.version>7.8.0</fabric8.version>
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 

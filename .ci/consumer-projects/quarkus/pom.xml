@@ -7,14 +7,14 @@
     <version>1</version>
   </parent>
   <!-- The operator on Quarkus Operator SDK, whose build generates its rights. -->
-  <artifactId>quarkus</artifactId>
+  <artifactId>quarkus-@CLIENT@</artifactId>
 
   <dependencyManagement>
     <dependencies>
       <dependency>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-bom</artifactId>
-        <version>3.33.2</version>
+        <version>@CLIENT@</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -25,7 +25,7 @@
     <dependency>
       <groupId>io.quarkiverse.operatorsdk</groupId>
       <artifactId>quarkus-operator-sdk</artifactId>
-      <version>7.7.3</version>
+      <version>@EXTENSION@</version>
       <exclusions>
         <!-- No chart is generated here. -->
         <exclusion>
@@ -37,7 +37,7 @@
     <dependency>
       <groupId>io.quarkiverse.operatorsdk</groupId>
       <artifactId>quarkus-operator-sdk-annotations</artifactId>
-      <version>7.7.3</version>
+      <version>@EXTENSION@</version>
     </dependency>
     <dependency>
       <groupId>io.github.rbacapply</groupId>
@@ -51,7 +51,7 @@
       <plugin>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
-        <version>3.33.2</version>
+        <version>@CLIENT@</version>
         <extensions>true</extensions>
         <executions>
           <execution>

@@ -35,7 +35,7 @@ public final class Main {
     RbacApplier rbac =
         RbacApplier.on(OfficialClient.cluster(client))
             .within(scope)
-            .cache(informers.cache())
+            .informers(informers)
             .listener(
                 new Listener() {
                   @Override

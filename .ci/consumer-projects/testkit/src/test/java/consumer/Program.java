@@ -15,7 +15,7 @@ record Program(String project, Process process) implements AutoCloseable {
     var command = new ArrayList<>(List.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     String libraries = Files.readString(target.resolve("classpath"));
     command.addAll(
-        project.equals("quarkus")
+        project.startsWith("quarkus")
             ? List.of("-jar", target.resolve("quarkus-app/quarkus-run.jar").toString())
             : List.of(
                 "-cp", target.resolve("classes") + File.pathSeparator + libraries, "consumer.Main"));

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.TestFactory;
 class WithEachClientTest {
   @TestFactory
   Stream<DynamicTest> projects(TestCluster cluster) {
-    return Stream.of(System.getProperty("projects").split(" "))
+    return Stream.of("projects", "refused")
+        .flatMap(list -> Stream.of(System.getProperty(list).split(" ")))
         .map(project -> dynamicTest(project, () -> run(project, cluster)));
   }
 
@@ -39,7 +40,10 @@ class WithEachClientTest {
       assertTrue(output.contains("cannot work through a -legacy build"), output);
       assertEquals(List.of(), grants);
     } else if (project.equals("official-19.0.2")) {
-      assertTrue(output.contains("version 19 or older") && output.contains("24.0.0"), output);
+      assertTrue(output.contains("version 19 or older") && output.contains("20.0.0"), output);
+      assertEquals(List.of(), grants);
+    } else if (project.equals("fabric8-6.13.1")) {
+      assertTrue(output.contains("too old") && output.contains("6.13.2 or later"), output);
       assertEquals(List.of(), grants);
     } else {
       assertEquals(0, program.process().exitValue(), output);

@@ -17,13 +17,13 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs one operator in each framework, with the rights that Quarkus made of the manual's rules. */
-@RealCluster(install = "../josdk/crd.yaml")
+@RealCluster(install = "../josdk-5.5.0/crd.yaml")
 class WithEachFrameworkTest {
   static final ShippedOperator shipped =
-      ShippedOperator.from("../quarkus/target/kubernetes/kubernetes.yml");
+      ShippedOperator.from("../quarkus-3.36.1/target/kubernetes/kubernetes.yml");
 
   /** Quarkus merges rules, which must not lose the names that limit one. */
   @Test
@@ -35,8 +35,12 @@ class WithEachFrameworkTest {
         .containsExactly(Set.of("view"));
   }
 
+  static String[] frameworks() {
+    return System.getProperty("frameworks").split(" ");
+  }
+
   @ParameterizedTest
-  @ValueSource(strings = {"josdk", "spring", "quarkus"})
+  @MethodSource("frameworks")
   void operator_grantsHealsAndCleansUp(String project, TestCluster cluster) throws Exception {
     String namespace = cluster.newNamespace();
     var agents = new CustomObjectsApi(cluster.admin());

@@ -1,5 +1,9 @@
 package io.github.rbacapply.it.docs;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -66,6 +70,22 @@ class FrameworksTest {
   @AfterAll
   static void close() throws Exception {
     snippets.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "official, `io.kubernetes:client-java`",
+    "fabric8, `io.fabric8:kubernetes-client`",
+    "josdk, Java Operator SDK",
+    "quarkus, Quarkus"
+  })
+  void supportedVersions_areThoseThatTheConsumersRun(String project, String row) throws Exception {
+    Matcher versions =
+        Pattern.compile("(?m)^(?:projects|frameworks)=.*\\b" + project + "-\\{([^,]+),([^,}]+)}")
+            .matcher(Files.readString(Path.of("../.ci/consumers")));
+    assertThat(versions.find()).isTrue();
+    assertThat(Files.readAllLines(Path.of("../docs/frameworks.md")))
+        .contains("| %s | %s | %s |".formatted(row, versions.group(1), versions.group(2)));
   }
 
   @Test
