@@ -1,6 +1,5 @@
 package io.github.rbacapply.internal.catalog;
 
-import static com.google.common.collect.ImmutableSetMultimap.toImmutableSetMultimap;
 import static java.util.Comparator.comparing;
 
 import com.google.common.base.CharMatcher;
@@ -79,9 +78,11 @@ public final class BuiltInResources {
           .buildOrThrow();
 
   private static final ImmutableSetMultimap<String, String> GROUPS_BY_RESOURCE =
-      SCOPES.keySet().stream()
-          .sorted(comparing(GroupResource::apiGroup))
-          .collect(toImmutableSetMultimap(GroupResource::resource, GroupResource::apiGroup));
+      ImmutableSetMultimap.copyOf(
+          SCOPES.keySet().stream()
+              .sorted(comparing(GroupResource::apiGroup))
+              .map(each -> Map.entry(each.resource(), each.apiGroup()))
+              .toList());
 
   private BuiltInResources() {}
 

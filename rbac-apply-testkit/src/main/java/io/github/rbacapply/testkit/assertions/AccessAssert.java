@@ -1,8 +1,6 @@
 package io.github.rbacapply.testkit.assertions;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Authorizer;
@@ -182,7 +180,9 @@ public final class AccessAssert extends AbstractAssert<AccessAssert, Identity> {
   }
 
   private List<Binding> bindingsIn(List<RbacObject> known) {
-    return Streams.stream(Iterables.filter(known, Binding.class))
+    return known.stream()
+        .filter(Binding.class::isInstance)
+        .map(Binding.class::cast)
         .filter(binding -> binding.subjects().stream().anyMatch(actual::matches))
         .toList();
   }

@@ -20,7 +20,7 @@ import org.assertj.core.api.AbstractAssert;
 public final class RequestsAssert extends AbstractAssert<RequestsAssert, List<RecordedRequest>> {
   private static final int MOST_SHOWN = 10;
 
-  private Supplier<ResourceCatalog> moreScopes;
+  private com.google.common.base.Supplier<ResourceCatalog> moreScopes;
 
   RequestsAssert(List<RecordedRequest> requests, Supplier<ResourceCatalog> moreScopes) {
     super(requests, RequestsAssert.class);
