@@ -27,11 +27,6 @@
     </dependency>
     <dependency>
       <groupId>io.javaoperatorsdk</groupId>
-      <artifactId>operator-framework</artifactId>
-      <version>${josdk.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.javaoperatorsdk</groupId>
       <artifactId>operator-framework-core</artifactId>
     </dependency>
     <dependency>
@@ -95,10 +90,6 @@
             <ignore>io.github.rbacapply:rbac-apply-fabric8</ignore>
             <ignore>io.github.rbacapply:rbac-apply-core</ignore>
           </ignoredUsedUndeclaredDependencies>
-          <ignoredUnusedDeclaredDependencies combine.children="append">
-            <!-- The entry point of the SDK, which brings its HTTP client. -->
-            <ignore>io.javaoperatorsdk:operator-framework</ignore>
-          </ignoredUnusedDeclaredDependencies>
           <ignoredNonTestScopedDependencies>
             <!-- Only the tests name these, but test scope would take them from the library too. -->
             <ignore>com.google.guava:guava</ignore>

@@ -72,3 +72,22 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: agent-operator-cluster}
 subjects:
   - {kind: ServiceAccount, namespace: agent-operator, name: agent-operator}
+---
+# The lease by which its replicas elect a leader. Kubernetes cannot limit create by name.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  namespace: agent-operator
+  name: agent-operator-lease
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [agent-operator], verbs: [get, update, patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  namespace: agent-operator
+  name: agent-operator-lease
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: agent-operator-lease}
+subjects:
+  - {kind: ServiceAccount, namespace: agent-operator, name: agent-operator}

@@ -4,9 +4,8 @@ metadata:
   namespace: agent-operator
   name: agent-operator
 spec:
-  # The operator elects no leader, so an update stops the old pod before it starts the new one.
+  # The operator elects a leader, so an old and a new pod never apply at the same time.
   replicas: 1
-  strategy: {type: Recreate}
   selector:
     matchLabels: {app.kubernetes.io/name: agent-operator}
   template:
@@ -25,6 +24,8 @@ spec:
           env:
             # The namespaces that have watched-namespace.yaml, or "*" with all-namespaces.yaml.
             - {name: WATCH_NAMESPACE, value: team-a}
+            # Where its lease is.
+            - {name: POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
           resources:
             requests: {cpu: 100m, memory: 512Mi}
             limits: {memory: 512Mi}

@@ -61,12 +61,13 @@ final class Finalizer<P extends HasMetadata> {
     return !isCollected && Iterables.any(metadata.annotations().keySet(), ReservedKeys::isReserved);
   }
 
+  boolean holdsDeletionOf(P primary) {
+    return primary.isMarkedForDeletion() && !Collections.disjoint(primary.getFinalizers(), ours);
+  }
+
   /** The controller's own cleanup goes first, since it may need the access. */
-  boolean awaitsCleanup(P primary) {
-    List<String> finalizers = primary.getFinalizers();
-    return primary.isMarkedForDeletion()
-        && !Collections.disjoint(finalizers, ours)
-        && (ours.contains(controllers) || !finalizers.contains(controllers));
+  boolean waitsForController(P primary) {
+    return !ours.contains(controllers) && primary.hasFinalizer(controllers);
   }
 
   /** Puts the finalizer in place before a write that needs it. */

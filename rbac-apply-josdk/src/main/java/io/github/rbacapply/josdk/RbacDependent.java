@@ -16,6 +16,7 @@ import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.RbacObject;
 import io.javaoperatorsdk.operator.OperatorException;
+import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.Deleter;
@@ -26,7 +27,10 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -57,7 +61,10 @@ import org.slf4j.LoggerFactory;
 public abstract class RbacDependent<P extends HasMetadata>
     implements DependentResource<RbacResult, P>, NameSetter {
   private @Nullable String name;
-  private volatile @Nullable RbacEventSource<P> source;
+
+  /** One for each controller, since a framework may give several the same instance. */
+  private final Map<ControllerConfiguration<P>, RbacEventSource<P>> sources =
+      Collections.synchronizedMap(new IdentityHashMap<>());
 
   /** Creates the dependent. */
   protected RbacDependent() {}
@@ -81,8 +88,8 @@ public abstract class RbacDependent<P extends HasMetadata>
 
   /**
    * Returns the name under which the objects are recorded, which must not change between releases.
-   * The default is the controller's name. Controllers that return the same name share informers,
-   * and must not reconcile the same resource.
+   * The default is the controller's name. Controllers that return the same name must not reconcile
+   * the same resource.
    */
   protected String manager(String controllerName) {
     return controllerName;
@@ -129,9 +136,9 @@ public abstract class RbacDependent<P extends HasMetadata>
   public ReconcileResult<RbacResult> reconcile(P primary, Context<P> context) {
     Report report;
     try {
-      report = source().underFinalizer(primary, hook -> apply(primary, context, hook));
+      report = source(context).underFinalizer(primary, hook -> apply(primary, context, hook));
     } catch (InvalidInputException e) {
-      publish(RbacResult.ofInvalidInput(e, primary, source().status()), context);
+      publish(RbacResult.ofInvalidInput(e, primary, source(context).status()), context);
       throw e;
     }
     RbacResult result = finish(report, primary, context);
@@ -150,7 +157,7 @@ public abstract class RbacDependent<P extends HasMetadata>
   /** Returns whether the cleanup succeeded. */
   boolean cleanUpOutsideWorkflow(P primary, Context<P> context) {
     Report report = cleanUp(primary, context);
-    report(RbacResult.of(report, primary, source().status()));
+    report(RbacResult.of(report, primary, source(context).status()));
     return report.isSuccess();
   }
 
@@ -160,14 +167,14 @@ public abstract class RbacDependent<P extends HasMetadata>
   }
 
   @Override
-  public synchronized Optional<? extends EventSource<RbacResult, P>> eventSource(
-      EventSourceContext<P> context) {
-    if (source == null) {
-      Workflows.check(context.getControllerConfiguration(), this);
-      String manager = manager(context.getControllerConfiguration().getName());
-      source = new RbacEventSource<>(context, manager, this);
-    }
-    return Optional.of(source);
+  public Optional<? extends EventSource<RbacResult, P>> eventSource(EventSourceContext<P> context) {
+    return Optional.of(
+        sources.computeIfAbsent(
+            context.getControllerConfiguration(),
+            controller -> {
+              Workflows.check(controller, this);
+              return new RbacEventSource<>(context, manager(controller.getName()), this);
+            }));
   }
 
   @Override
@@ -191,18 +198,18 @@ public abstract class RbacDependent<P extends HasMetadata>
   }
 
   private Report apply(P primary, Context<P> context, Consumer<RbacObject> beforeEachWrite) {
-    source().requireNoRival(primary);
+    source(context).requireNoRival(primary);
     Bundle desired = Models.bundleOf(desired(primary, context));
-    source().watchKindsOf(desired);
+    source(context).watchKindsOf(desired);
     Optional<LabelSelector> selector = namespaceSelector(primary);
     if (selector.isEmpty()) {
       Bundle placed = Placement.beside(primary, desired);
-      return applierFor(primary, placed, /* mayNarrow= */ true)
+      return applierFor(primary, context, placed, /* mayNarrow= */ true)
           .beforeEachWrite(beforeEachWrite)
           .apply(placed);
     }
-    source().watchNamespaces();
-    return applierFor(primary, desired, /* mayNarrow= */ false)
+    source(context).watchNamespaces();
+    return applierFor(primary, context, desired, /* mayNarrow= */ false)
         .beforeEachWrite(beforeEachWrite)
         .applyInNamespaces(
             Models.selectorOf(selector.get()),
@@ -215,8 +222,12 @@ public abstract class RbacDependent<P extends HasMetadata>
     Bundle unrecorded =
         takesOver() && isDeleted ? madeByAnEarlierRelease(primary, context) : Bundle.of();
     RbacApplier rbac =
-        applierFor(primary, unrecorded, source().knowsWhereObjectsAre() && !maySelect(primary));
-    return isDeleted && isOrphaning(primary, rbac)
+        applierFor(
+            primary,
+            context,
+            unrecorded,
+            source(context).knowsWhereObjectsAre() && !maySelect(primary));
+    return isDeleted && isOrphaning(primary, context, rbac)
         ? Report.of()
         : rbac.deleteAllIncluding(unrecorded);
   }
@@ -224,9 +235,10 @@ public abstract class RbacDependent<P extends HasMetadata>
   /**
    * The garbage collector may have taken the owner references, and its finalizer, before we look.
    */
-  private boolean isOrphaning(P primary, RbacApplier rbac) {
+  private boolean isOrphaning(P primary, Context<P> context, RbacApplier rbac) {
     return primary.hasFinalizer("orphan")
-        || Gone.orphanedAmong(rbac.planDeleteAll().before()).contains(source().ownerOf(primary));
+        || Gone.orphanedAmong(rbac.planDeleteAll().before())
+            .contains(source(context).ownerOf(primary));
   }
 
   /** A resource that is deleted during an upgrade was never applied, so has no record. */
@@ -237,7 +249,7 @@ public abstract class RbacDependent<P extends HasMetadata>
           namespaceSelector(primary).isEmpty()
               ? Placement.beside(primary, desired)
               : Placement.inEach(Set.of(), primary, desired);
-      return source().partInScope(placed.requireNamespaces());
+      return source(context).partInScope(placed.requireNamespaces());
     } catch (RuntimeException e) {
       if (e instanceof KubernetesClientException && !(e instanceof ResourceNotFoundException)) {
         throw e;
@@ -262,8 +274,8 @@ public abstract class RbacDependent<P extends HasMetadata>
     }
   }
 
-  private RbacApplier applierFor(P primary, Bundle desired, boolean mayNarrow) {
-    Policy owned = source().policyFor(primary);
+  private RbacApplier applierFor(P primary, Context<P> context, Bundle desired, boolean mayNarrow) {
+    Policy owned = source(context).policyFor(primary);
     Policy given = takesOver() ? owned.with(Adoption.TAKE_OVER) : owned;
     Policy chosen = policy(primary, given);
     if (!chosen.owner().equals(given.owner())) {
@@ -278,20 +290,20 @@ public abstract class RbacDependent<P extends HasMetadata>
             || chosen.liveInstances().isPresent();
     RbacApplier rbac =
         reachesFurther
-            ? source().applier()
-            : source().applierAround(primary, chosen.owner().orElseThrow(), desired);
+            ? source(context).applier()
+            : source(context).applierAround(primary, chosen.owner().orElseThrow(), desired);
     return rbac.withPolicy(unused -> chosen);
   }
 
   private RbacResult finish(Report report, P primary, Context<P> context) {
     // The SDK's own retries give up after a few.
-    source().reschedule(primary, report.requeueAfter());
-    var result = RbacResult.of(report, primary, source().status());
+    source(context).reschedule(primary, report.requeueAfter());
+    var result = RbacResult.of(report, primary, source(context).status());
     publish(result, context);
     try {
       report.orThrow();
     } catch (ApplyFailedException e) {
-      throw new OperatorException(Advice.forADependent(report.condition().message()), e);
+      throw new OperatorException(report.condition().message(), e);
     }
     return result;
   }
@@ -301,8 +313,8 @@ public abstract class RbacDependent<P extends HasMetadata>
     report(result);
   }
 
-  private RbacEventSource<P> source() {
-    RbacEventSource<P> known = source;
+  private RbacEventSource<P> source(Context<P> context) {
+    RbacEventSource<P> known = sources.get(context.getControllerConfiguration());
     if (known == null) {
       throw new IllegalStateException(
           name()

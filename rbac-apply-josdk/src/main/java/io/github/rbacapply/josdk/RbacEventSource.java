@@ -3,6 +3,7 @@ package io.github.rbacapply.josdk;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.MapMaker;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.github.rbacapply.apply.RbacApplier;
@@ -35,6 +36,9 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +46,9 @@ import org.jspecify.annotations.Nullable;
 /** Ties one dependent's informers, applier and sweep to its controller's life and namespaces. */
 final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<RbacResult, P>
     implements NamespaceChangeable, ResourceEventAware<P> {
+  /** Only for {@link #requireNoRival}. The SDK gives two controllers no object to meet at. */
+  private static final Set<RbacEventSource<?>> STARTED = ConcurrentHashMap.newKeySet();
+
   private final EventSourceContext<P> context;
   private final String manager;
   private final RbacDependent<P> dependent;
@@ -69,7 +76,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   /** Null also while there is nothing to watch. */
   private volatile @Nullable Running running;
 
-  private record Running(SharedInformers.Share share, Scope scope, RbacApplier applier) {}
+  private record Running(RbacInformers informers, Scope scope, RbacApplier applier) {}
 
   RbacEventSource(EventSourceContext<P> context, String manager, RbacDependent<P> dependent) {
     // The SDK refuses a second source of one name, and a second dependent would prune the first's.
@@ -100,6 +107,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
       timer.start();
       chores.start();
       super.start();
+      STARTED.add(this);
       // After a restart the SDK too is back at the configured namespaces.
       ControllerConfiguration<P> controller = context.getControllerConfiguration();
       Set<String> configured =
@@ -109,7 +117,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
       kinds.addListable(scopeOf(configured));
       changeNamespaces(configured);
       context.getPrimaryCache().list().forEach(this::onResourceCreated);
-      running().share().awaitSync(controller.getConfigurationService().cacheSyncTimeout());
+      awaitSync(running().informers(), controller.getConfigurationService().cacheSyncTimeout());
       leftovers.foundAtStart(instancesWithObjects());
       sweepAfter(Chores.SOON);
     }
@@ -119,6 +127,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   public synchronized void stop() {
     if (isRunning()) {
       super.stop();
+      STARTED.remove(this);
       leave();
       chores.stop();
       timer.stop();
@@ -158,27 +167,43 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
       leave();
       return;
     }
-    SharedInformers.Share share =
-        running != null
-            ? running.share()
-            : SharedInformers.join(
-                context.getClient(), manager, scope, this::onChange, this::reconciles);
-    share.changeScope(scope);
-    running = new Running(share, scope, builder.within(scope).informers(share.informers()).build());
-    // Shared informers may have named an owner before this controller listened.
+    RbacInformers informers;
+    if (running == null) {
+      informers =
+          RbacInformers.on(Fabric8Client.cluster(context.getClient()))
+              .within(scope)
+              .ofManager(manager)
+              .start(this::onChange);
+    } else {
+      informers = running.informers();
+      informers.changeScope(scope);
+    }
+    running = new Running(informers, scope, builder.within(scope).informers(informers).build());
     sweepAfter(Chores.SOON);
   }
 
+  /** Waits until all is listed or something fails. Either way the applier knows what to trust. */
+  private static void awaitSync(RbacInformers informers, Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    while (!informers.isSynced()
+        && informers.failure().isEmpty()
+        && deadline - System.nanoTime() > 0
+        && !Thread.currentThread().isInterrupted()) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+    }
+  }
+
+  /**
+   * As with the SDK's own informers, one that fails does not fail the operator's probes: a tenant
+   * can cause that, and a restart would not help.
+   */
   @Override
   public Status getStatus() {
     Running now = running;
-    if (now == null) {
-      return isRunning() ? Status.HEALTHY : Status.UNHEALTHY;
-    }
-    if (now.share().informers().failure().isPresent()) {
+    if (!isRunning()) {
       return Status.UNHEALTHY;
     }
-    return now.share().informers().isSynced() ? Status.HEALTHY : Status.UNKNOWN;
+    return now == null || now.informers().isSynced() ? Status.HEALTHY : Status.UNKNOWN;
   }
 
   /** A result belongs to one reconcile. See {@link RbacResult#in}. */
@@ -197,10 +222,8 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
 
   @Override
   public void onResourceCreated(P primary) {
-    if (finalizer != null && finalizer.awaitsCleanup(primary)) {
-      ResourceID id = ResourceID.fromResource(primary);
-      chores.schedule(
-          "The cleanup of " + ownerOf(primary), Duration.ZERO, () -> cleanUp(id, finalizer));
+    if (finalizer != null && finalizer.holdsDeletionOf(primary)) {
+      cleanUpAfter(Duration.ZERO, primary, finalizer);
     }
   }
 
@@ -224,9 +247,19 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     }
   }
 
+  private void cleanUpAfter(Duration pause, P primary, Finalizer<P> finalizer) {
+    ResourceID id = ResourceID.fromResource(primary);
+    chores.schedule("The cleanup of " + ownerOf(primary), pause, () -> cleanUp(id, finalizer));
+  }
+
   private boolean cleanUp(ResourceID id, Finalizer<P> finalizer) {
-    P primary = primaries.cached(id).filter(finalizer::awaitsCleanup).orElse(null);
+    P primary = primaries.cached(id).filter(finalizer::holdsDeletionOf).orElse(null);
     if (primary == null) {
+      return true;
+    }
+    if (finalizer.waitsForController(primary)) {
+      // Newer SDKs tell no event source of their own writes, such as the removal of that finalizer.
+      cleanUpAfter(Chores.SOON, primary, finalizer);
       return true;
     }
     synchronized (lockOf(primary)) {
@@ -262,7 +295,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     }
     var namespaces = new HashSet<>(Set.of(Placement.namespaceOf(primary)));
     desired.objects().forEach(object -> namespaces.add(object.key().namespace()));
-    now.share().informers().objectsOf(owner).forEach(key -> namespaces.add(key.namespace()));
+    now.informers().objectsOf(owner).forEach(key -> namespaces.add(key.namespace()));
     namespaces.retainAll(watched);
     return now.applier().within(Scope.of(namespaces).withClusterScoped());
   }
@@ -272,7 +305,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
    * the operator has lost its rights, since it could remove nothing there.
    */
   boolean knowsWhereObjectsAre() {
-    RbacInformers informers = running().share().informers();
+    RbacInformers informers = running().informers();
     return informers.isSynced()
         || informers.failure().filter(why -> why.reason() == Reason.FORBIDDEN).isPresent();
   }
@@ -283,7 +316,13 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
 
   /** Two controllers would be one owner, and prune each other's objects without end. */
   void requireNoRival(P primary) {
-    if (running().share().anotherReconciles(() -> ownerOf(primary))) {
+    if (Iterables.any(
+        STARTED,
+        other ->
+            other != this
+                && other.context.getClient() == context.getClient()
+                && other.manager.equals(manager)
+                && other.reconciles(ownerOf(primary)))) {
       throw new InvalidInputException(
           "Two controllers apply the RBAC of %s, and would prune each other's objects. Give each controller its own manager()."
               .formatted(ownerOf(primary)));
@@ -316,7 +355,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   }
 
   void watchNamespaces() {
-    running().share().informers().watchNamespaces();
+    running().informers().watchNamespaces();
   }
 
   void reschedule(P primary, Optional<Duration> delay) {
@@ -332,7 +371,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     Running left = running;
     running = null;
     if (left != null) {
-      left.share().leave();
+      left.informers().close();
     }
   }
 
@@ -377,7 +416,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   }
 
   private Set<String> instancesWithObjects() {
-    return running().share().informers().owners().stream().map(Owner::instance).collect(toSet());
+    return running().informers().owners().stream().map(Owner::instance).collect(toSet());
   }
 
   private static Scope scopeOf(Set<String> namespaces) {

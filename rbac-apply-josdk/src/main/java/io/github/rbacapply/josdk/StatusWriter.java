@@ -36,7 +36,8 @@ final class StatusWriter {
   /** By UID and type, the last condition written, which the SDK's cache may not show yet. */
   private final Map<String, Map<String, Written>> written = new ConcurrentHashMap<>();
 
-  private record Written(Condition condition, long version) {}
+  /** A resourceVersion is opaque, so {@code over} is only ever compared for equality. */
+  private record Written(Condition condition, String over) {}
 
   StatusWriter(KubernetesClient client, String manager) {
     this.client = client;
@@ -44,13 +45,18 @@ final class StatusWriter {
   }
 
   Condition condition(HasMetadata primary, String type, io.github.rbacapply.apply.Condition now) {
-    return toModel(now, type, primary, previous(primary, type));
+    Written last = lastWritten(primary, type);
+    return Fabric8Models.toCondition(
+        now, type, primary, last != null ? last.condition() : shownBy(primary, type));
   }
 
   void patchCondition(HasMetadata primary, String type, io.github.rbacapply.apply.Condition now) {
-    Condition previous = previous(primary, type);
-    Condition next = toModel(now, type, primary, previous);
-    if (next.equals(previous)) {
+    Condition next = condition(primary, type, now);
+    Written last = lastWritten(primary, type);
+    // Any other version may be from before our write or after it, so both have to agree.
+    boolean lags = last != null && last.over().equals(versionOf(primary));
+    if ((last == null || next.equals(last.condition()))
+        && (lags || next.equals(shownBy(primary, type)))) {
       return;
     }
     var patch = new GenericKubernetesResource();
@@ -64,14 +70,13 @@ final class StatusWriter {
             .withFieldManager("rbac-apply-" + type)
             .withForce(true)
             .build();
-    HasMetadata stored =
-        client
-            .resource(primary)
-            .subresource("status")
-            .patch(options, client.getKubernetesSerialization().asJson(patch));
+    client
+        .resource(primary)
+        .subresource("status")
+        .patch(options, client.getKubernetesSerialization().asJson(patch));
     written
         .computeIfAbsent(uidOf(primary), unused -> new ConcurrentHashMap<>())
-        .put(type, new Written(next, versionOf(stored)));
+        .put(type, new Written(next, versionOf(primary)));
   }
 
   void forget(HasMetadata primary) {
@@ -107,7 +112,7 @@ final class StatusWriter {
             .withNewSource(manager, null)
             .withType(type)
             .withReason(reason)
-            .withMessage(Advice.forADependent(message))
+            .withMessage(message)
             .withFirstTimestamp(now)
             .withLastTimestamp(now)
             .withCount(1)
@@ -125,11 +130,11 @@ final class StatusWriter {
     }
   }
 
-  private @Nullable Condition previous(HasMetadata primary, String type) {
-    Written last = written.getOrDefault(uidOf(primary), Map.of()).get(type);
-    if (last != null && last.version() >= versionOf(primary)) {
-      return last.condition();
-    }
+  private @Nullable Written lastWritten(HasMetadata primary, String type) {
+    return written.getOrDefault(uidOf(primary), Map.of()).get(type);
+  }
+
+  private @Nullable Condition shownBy(HasMetadata primary, String type) {
     var serialization = client.getKubernetesSerialization();
     Object conditions =
         serialization
@@ -143,18 +148,8 @@ final class StatusWriter {
             .orElse(null);
   }
 
-  private static Condition toModel(
-      io.github.rbacapply.apply.Condition now,
-      String type,
-      HasMetadata primary,
-      @Nullable Condition previous) {
-    Condition model = Fabric8Models.toCondition(now, type, primary, previous);
-    model.setMessage(Advice.forADependent(now.message()));
-    return model;
-  }
-
-  private static long versionOf(HasMetadata resource) {
-    return Long.parseLong(resource.getMetadata().getResourceVersion());
+  private static String versionOf(HasMetadata resource) {
+    return resource.getMetadata().getResourceVersion();
   }
 
   private static String uidOf(HasMetadata primary) {

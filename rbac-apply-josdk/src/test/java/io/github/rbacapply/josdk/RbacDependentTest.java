@@ -2,6 +2,7 @@ package io.github.rbacapply.josdk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -38,8 +39,13 @@ import io.github.rbacapply.testkit.TestCluster;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.RegisteredController;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
+import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import io.javaoperatorsdk.operator.api.config.dependent.DependentResourceSpec;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
+import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResourceFactory;
+import io.javaoperatorsdk.operator.health.Status;
 import io.javaoperatorsdk.operator.processing.Controller;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -245,8 +251,7 @@ class RbacDependentTest {
             .withLeaseNamespace(ns)
             .withIdentity("this")
             .withRetryPeriod(Duration.ofMillis(200))
-            .withExitOnStopLeading(false)
-            .build();
+            .buildForTest(false);
     newOperator(
         leastRights(Scope.of(ns), gone, unselected),
         settings -> settings.withLeaderElectionConfiguration(election));
@@ -273,7 +278,7 @@ class RbacDependentTest {
   }
 
   @Test
-  void clusterScopedPrimary_followsLabels_onInformersThatItShares() {
+  void clusterScopedPrimary_followsLabels() {
     var team = new Teams.Team();
     team.setMetadata(new ObjectMetaBuilder().withName(ns).build());
     team.setSpec(new LabelSelectorBuilder().addToMatchLabels("team", ns).build());
@@ -295,11 +300,6 @@ class RbacDependentTest {
         .matches(owner -> owner.getKind().equals("Team"));
     admin.namespaces().withName(ns).patch(MERGE, "{\"metadata\":{\"labels\":null}}");
     await("its loss", () -> binding.get() == null);
-    assertThat(recorder.requests())
-        .filteredOn(
-            request -> request.verb().equals("watch") && request.resource().equals("rolebindings"))
-        .as("one for the manager's, and one for temporary bindings")
-        .hasSize(2);
     admin.resource(team).delete();
     await("the finalizer", () -> admin.resource(team).get() == null);
   }
@@ -395,12 +395,12 @@ class RbacDependentTest {
     operator.start();
     await("the refusal", () -> !reason(widget).isEmpty() && !reason(astray).isEmpty());
 
-    assertThat(message(astray)).contains("Have the controller watch its namespace.");
+    assertThat(message(astray)).contains("those that the operator watches");
     await(
         "the warning",
         () ->
             admin.v1().events().list().getItems().stream()
-                .anyMatch(event -> event.getMessage().contains("watch its namespace")));
+                .anyMatch(event -> event.getMessage().contains("that the operator watches")));
 
     admin.resource(widget).patch(MERGE, "{\"spec\":null}"); // So that desired throws.
     admin.resource(widget).delete();
@@ -481,7 +481,7 @@ class RbacDependentTest {
     register(new Variants.Local(), ns, closed);
     operator.start();
     await("both", () -> reason(widget).equals("Converged") && reason(denied).equals("Forbidden"));
-    assertThat(message(denied)).contains("watch fewer namespaces");
+    assertThat(message(denied)).contains("work in fewer namespaces");
     admin.resource(widget).delete();
     await("the cleanup", () -> isGone(widget));
   }
@@ -496,8 +496,8 @@ class RbacDependentTest {
             earlier.account(),
             admin.resource(held).create(),
             Policy.defaults().ownedBy(Fabric8Models.toOwner(ns, Widget.of(ns, "later"))));
-    assertThat(Advice.forADependent(merged.change().refusal().orElseThrow().message()))
-        .contains("the dependent's takesOver()");
+    assertThat(merged.change().refusal().orElseThrow().message())
+        .contains("an RbacDependent's takesOver()");
   }
 
   @Test
@@ -511,6 +511,139 @@ class RbacDependentTest {
     assertThat(reason(stale)).isEmpty();
     RbacResult.of(Report.of(), wiped, status).patchCondition("Ready");
     assertThat(reason(stale)).isEqualTo("Converged");
+  }
+
+  @Test
+  void condition_doesNotTakeAVersionForANumber() {
+    Widget widget = admin.resource(Widget.of(ns, "w")).create();
+    var status = new StatusWriter(admin, ns);
+    RbacResult.of(Report.of(), widget, status).patchCondition("Ready");
+
+    // The server has gone back, or its versions are no numbers.
+    for (String version : List.of("1", "opaque")) {
+      Widget wiped = admin.resource(widget).subresource("status").patch(MERGE, "{\"status\":null}");
+      wiped.getMetadata().setResourceVersion(version);
+      RbacResult.of(Report.of(), wiped, status).patchCondition("Ready");
+      assertThat(reason(widget)).isEqualTo("Converged");
+    }
+  }
+
+  @Test
+  void informerThatFailsInOneNamespace_failsNoProbe_norAnotherControllersHealth() {
+    String tenant = cluster.newNamespace();
+    faults
+        .on(request -> request.namespace().equals(tenant) && request.resource().startsWith("role"))
+        .always()
+        .inject(Fault.serverError(500));
+    newOperator(cluster.fabric8().actingAs(faults.wrap(cluster.admin())), settings -> {});
+    RegisteredController<Widget> failing = register(new Variants.Local(), tenant);
+    RegisteredController<Widget> sound =
+        operator.register(
+            new Variants.Incomplete(),
+            settings -> settings.withName(ns + "-twin").settingNamespace(ns));
+    operator.start();
+
+    await("the sound controller", () -> health(sound) == Status.HEALTHY);
+    assertThat(health(failing)).isEqualTo(Status.UNKNOWN);
+    assertThat(operator.getRuntimeInfo().allEventSourcesAreHealthy()).isTrue();
+  }
+
+  @Test
+  void oneInstanceInTwoControllers_healsForBoth() {
+    String other = cluster.newNamespace();
+    var bean = new Variants.LocalRbac();
+    var beans =
+        new DependentResourceFactory<ControllerConfiguration<?>, DependentResourceSpec<?, ?, ?>>() {
+          @Override
+          public DependentResource<?, ?> createFrom(
+              DependentResourceSpec<?, ?, ?> spec, ControllerConfiguration<?> controller) {
+            return bean;
+          }
+        };
+    newOperator(
+        cluster.fabric8().admin(), settings -> settings.withDependentResourceFactory(beans));
+    register(new Variants.Local(), ns);
+    operator.register(
+        new Variants.AlsoLocal(), settings -> settings.withName(other).settingNamespace(other));
+    operator.start();
+
+    for (String namespace : List.of(ns, other)) {
+      Widget widget = admin.resource(Widget.of(namespace, "w")).create();
+      await("the grant", () -> reason(widget).equals("Converged"));
+      admin.resource(widget.binding()).delete();
+      await("healing", () -> uids(widget).size() == 3);
+    }
+  }
+
+  @Test
+  void namespaceThatIsMadeAgain_getsItsGrantsWithinHalfAMinute() {
+    cluster.startControllers(io.github.rbacapply.testkit.Controller.NAMESPACE_DELETION);
+    String away = cluster.newNamespace();
+    Widget widget = Widget.of(ns, "w");
+    widget.setSpec(new Widget.Spec("w", away));
+    admin.resource(widget).create();
+    newOperator(cluster.fabric8().admin(), settings -> {});
+    operator.register(
+        new Variants.Local(),
+        settings -> settings.withName(ns).settingNamespaces(ns, away).withRetry(null));
+    operator.start();
+    await("the grant", () -> reason(widget).equals("Converged"));
+
+    admin.namespaces().withName(away).delete();
+    await("the namespace to go", () -> admin.namespaces().withName(away).get() == null);
+    assertThat(reason(widget)).startsWith("Namespace");
+    cluster.createNamespace(away);
+
+    await("the grant again", () -> uids(widget).size() == 3);
+  }
+
+  @Test
+  void refusalThatPasses_asFromAServerThatIsStarting_healsWithinHalfAMinute() {
+    Widget widget = Widget.of(ns, "w");
+    newOperator(leastRights(Scope.of(ns), widget), settings -> {});
+    operator.register(
+        new Variants.Local(),
+        settings -> settings.withName(ns).settingNamespace(ns).withRetry(null));
+    operator.start();
+    var rights = admin.rbac().roleBindings().inNamespace(ns).withName(ns + "-operator");
+    var granted = rights.get();
+    rights.delete();
+    var create = AccessRequest.to("create").onResource("", "serviceaccounts").in(ns);
+    await("the refusals", () -> !cluster.allows(Identity.ofUser(ns), create));
+    admin.resource(widget).create();
+    await("the failure", () -> reason(widget).equals("Forbidden"));
+    assertThat(message(widget)).contains("An API server that is starting");
+
+    // No watch of the operator's shows this.
+    granted.getMetadata().setResourceVersion(null);
+    admin.resource(granted).create();
+
+    await("the grant", () -> reason(widget).equals("Converged"));
+  }
+
+  @Test
+  void driftRightAfterARestartOfTheServer_healsWithinHalfAMinute() {
+    assumeTrue(cluster.canRestartApiServer());
+    Widget widget = admin.resource(Widget.of(ns, "w")).create();
+    newOperator(leastRights(Scope.of(ns), widget), settings -> {});
+    operator.register(
+        new Variants.Local(),
+        settings -> settings.withName(ns).settingNamespace(ns).withRetry(null));
+    operator.start();
+    await("the grant", () -> reason(widget).equals("Converged"));
+
+    cluster.restartApiServer();
+    admin.resource(widget.binding()).delete();
+
+    await("healing", () -> uids(widget).size() == 3);
+  }
+
+  private static Status health(RegisteredController<Widget> controller) {
+    return controller.getControllerHealthInfo().eventSourceHealthIndicators().values().stream()
+        .filter(RbacEventSource.class::isInstance)
+        .findFirst()
+        .orElseThrow()
+        .getStatus();
   }
 
   private void newOperator(KubernetesClient client, Consumer<ConfigurationServiceOverrider> more) {

@@ -18,6 +18,9 @@ public final class Variants {
   @Workflow(dependents = @Dependent(type = LocalRbac.class))
   public static class Local extends Releases.Old {}
 
+  @Workflow(dependents = @Dependent(type = LocalRbac.class))
+  public static class AlsoLocal extends Releases.Old {}
+
   @Workflow(dependents = @Dependent(type = SharedRbac.class))
   public static class Sharing extends Releases.Old {}
 

@@ -14,7 +14,8 @@ import java.util.function.BooleanSupplier;
 /** An operator in a JVM of its own, with its kubeconfig and its log in {@code folder}. */
 public record OperatorProcess(Process process, Path folder) {
   /** Starts it. Classes under {@code folder} take the place of the operator's own. */
-  static OperatorProcess start(Class<?> main, Path folder, String kubeconfig, String watchNamespace)
+  static OperatorProcess start(
+      Class<?> main, Path folder, String kubeconfig, String home, String watchNamespace)
       throws IOException {
     Path file = Files.writeString(folder.resolve("kubeconfig"), kubeconfig);
     var builder =
@@ -28,7 +29,14 @@ public record OperatorProcess(Process process, Path folder) {
     builder.environment().clear();
     builder
         .environment()
-        .putAll(Map.of("KUBECONFIG", file.toString(), "WATCH_NAMESPACE", watchNamespace));
+        .putAll(
+            Map.of(
+                "KUBECONFIG",
+                file.toString(),
+                "POD_NAMESPACE",
+                home,
+                "WATCH_NAMESPACE",
+                watchNamespace));
     return new OperatorProcess(
         builder.redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start(),
         folder);

@@ -101,6 +101,11 @@ public abstract class OperatorScenario {
     return used;
   }
 
+  /** Returns the rights that the operator does not use, but refuses to start without. */
+  protected Bundle checkedAtStart() {
+    return Bundle.of();
+  }
+
   /** Checks what only this operator does for a ready Agent in {@code namespace}. */
   protected void checkItsOwnWork(TestCluster cluster, String namespace, OperatorProcess operator) {}
 
@@ -142,7 +147,8 @@ public abstract class OperatorScenario {
     send("DELETE", agent(unwatched), null);
     assertThat(recorder.requests())
         .noneMatch(request -> request.status() == 403)
-        .filteredOn(request -> !request.namespace().isEmpty())
+        .filteredOn(
+            request -> !request.namespace().isEmpty() && !request.resource().equals("leases"))
         .allMatch(request -> Set.of(from, to).contains(request.namespace()));
 
     // Losing its rights in one namespace must not block a finalizer in another.
@@ -176,6 +182,42 @@ public abstract class OperatorScenario {
   }
 
   @Test
+  @Order(3)
+  void secondReplica_writesNothingUntilTheLeaderHasGone(TestCluster injected) throws Exception {
+    String namespace = injected.newNamespace();
+    install(injected, CONFINED, namespace);
+    start(namespace);
+    grant(namespace);
+    OperatorProcess leader = operator;
+    var second = new RequestRecorder();
+    try {
+      operator =
+          OperatorProcess.start(
+              main,
+              Files.createDirectory(folder.resolve("second")),
+              cluster.kubeconfig(second.wrap(installation.client())),
+              cluster.namespace(),
+              namespace);
+      await(
+          "the second replica to stand by",
+          () ->
+              second.requests().stream().filter(sent -> sent.resource().equals("leases")).count()
+                  > 1);
+      heal(namespace);
+    } finally {
+      leader.stop();
+    }
+    assertThat(second.requests())
+        .filteredOn(sent -> sent.resource().matches("serviceaccounts|.*role.*"))
+        .isNotEmpty()
+        .noneMatch(RecordedRequest::isWrite);
+
+    heal(namespace);
+    send("DELETE", agent(namespace), null);
+    awaitNothingLeft(namespace);
+  }
+
+  @Test
   void shippedRights_areWhatTheOperatorUsed() {
 
     assertThatRights(CONFINED).areSufficient();
@@ -203,7 +245,8 @@ public abstract class OperatorScenario {
                     .filter(
                         each -> each instanceof Account || !each.key().name().startsWith(OPERATOR))
                     .toList())
-            .plus(generalised(CONFINED.usedRights()).toBundle(OPERATOR));
+            .plus(generalised(CONFINED.usedRights()).toBundle(OPERATOR))
+            .plus(checkedAtStart());
     String namespace = injected.newNamespace();
     install(injected, ShippedOperator.from(write(derived)), namespace);
     start(namespace);
@@ -383,13 +426,15 @@ public abstract class OperatorScenario {
 
   private void start(String watchNamespace) throws IOException {
     String kubeconfig = cluster.kubeconfig(recorder.wrap(faults.wrap(installation.client())));
-    operator = OperatorProcess.start(main, folder, kubeconfig, watchNamespace);
+    operator = OperatorProcess.start(main, folder, kubeconfig, cluster.namespace(), watchNamespace);
   }
 
   @AfterEach
   void stop() throws InterruptedException {
     if (operator != null) {
       operator.stop();
+      // Or the next process would wait for it to expire.
+      var unused = Clients.send(cluster.admin(), "DELETE", lease(), null);
     }
   }
 
@@ -451,6 +496,10 @@ public abstract class OperatorScenario {
         .map(item -> Json.string(Json.object(item, "metadata"), "name"))
         .filter(name -> !name.startsWith(OPERATOR) && !name.equals("default"))
         .toList();
+  }
+
+  private String lease() {
+    return "/apis/coordination.k8s.io/v1/namespaces/" + cluster.namespace() + "/leases/" + OPERATOR;
   }
 
   private static String agents(String namespace) {

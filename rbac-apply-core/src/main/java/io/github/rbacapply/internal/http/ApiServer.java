@@ -199,7 +199,7 @@ public final class ApiServer {
         !scope.kinds().contains(key.kind())
             ? "Add its kind to Scope.limitedTo"
             : key.kind().isNamespaced()
-                ? "Add its namespace to the Scope given to within"
+                ? "Add its namespace to those that the operator watches, or to the Scope given to within"
                 : "Widen the scope with Scope.withClusterScoped";
     return Failures.of(
         Reason.OUT_OF_SCOPE, "%s is outside the scope, %s. %s.".formatted(key, scope, fix));

@@ -137,7 +137,7 @@ final class ServerErrors {
           yield "Check the client's credentials.";
         }
         yield !byAdmission && said.contains("\" cannot ")
-            ? "Grant the caller that right, or confine the applier to fewer namespaces, or to fewer kinds with Scope.limitedTo. An API server that is starting also answers so, for a moment."
+            ? "Grant the caller that right, or work in fewer namespaces. An applier can also leave a kind out with Scope.limitedTo. An API server that is starting also answers so, for a moment."
             : "Lift that restriction, or change the object.";
       }
       case ESCALATION -> "Give the caller those rights, or bind or escalate on that role by name.";

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 /** Makes an object that an earlier installation left ours, as if we had created it (section 8). */
 final class TakeOver {
   static final String ADVICE =
-      "Use another name or, if it is your own earlier work, take it over with Adoption.TAKE_OVER.";
+      "Use another name or, if it is your own earlier work, take it over with Adoption.TAKE_OVER, or an RbacDependent's takesOver().";
 
   private static final String HELM_MANAGED_BY = "app.kubernetes.io/managed-by";
 

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.github.rbacapply.model.Scope;
 import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import java.time.Duration;
 
 /** Starts the operator. */
@@ -14,7 +15,15 @@ public final class AgentOperator {
   public static void main(String[] args) {
     Scope scope = Scope.parse(System.getenv("WATCH_NAMESPACE"));
     KubernetesClient client = new KubernetesClientBuilder().build();
-    var operator = new Operator(settings -> settings.withKubernetesClient(client));
+    // Two releases that ran side by side would undo each other's grants.
+    var election =
+        LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("agent-operator")
+            .withLeaseNamespace(System.getenv().getOrDefault("POD_NAMESPACE", "agent-operator"))
+            .build();
+    var operator =
+        new Operator(
+            settings ->
+                settings.withKubernetesClient(client).withLeaderElectionConfiguration(election));
     operator.register(
         new AgentReconciler(),
         settings -> scope.namespaces().ifPresent(settings::settingNamespaces));

@@ -1,5 +1,6 @@
 package io.github.rbacapply.examples.josdk;
 
+import io.github.rbacapply.model.Bundle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -86,7 +87,16 @@ class AgentOperatorTest extends OperatorScenario {
 
   @Override
   protected List<Rule> untestedRights() {
-    return List.of();
+    // The SDK patches its lease, but checks at its start that it may update it.
+    return List.of(Rule.onResource("coordination.k8s.io", "leases", "update"));
+  }
+
+  @Override
+  protected Bundle checkedAtStart() {
+    return Bundle.of(
+        shipped("rights.yaml").objects().stream()
+            .filter(object -> object.key().name().equals("agent-operator-lease"))
+            .toList());
   }
 
   @Override

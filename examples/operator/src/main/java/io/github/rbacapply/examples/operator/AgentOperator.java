@@ -6,8 +6,12 @@ import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.client.OfficialClient;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
+import io.kubernetes.client.extended.controller.LeaderElectingController;
 import io.kubernetes.client.extended.controller.builder.ControllerBuilder;
 import io.kubernetes.client.extended.controller.reconciler.Request;
+import io.kubernetes.client.extended.leaderelection.LeaderElectionConfig;
+import io.kubernetes.client.extended.leaderelection.LeaderElector;
+import io.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
 import io.kubernetes.client.extended.workqueue.DefaultRateLimitingQueue;
 import io.kubernetes.client.informer.SharedInformerFactory;
 import io.kubernetes.client.openapi.ApiClient;
@@ -15,7 +19,9 @@ import io.kubernetes.client.util.ClientBuilder;
 import io.kubernetes.client.util.Namespaces;
 import io.kubernetes.client.util.generic.GenericKubernetesApi;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
@@ -60,13 +66,27 @@ public final class AgentOperator {
     try (var informers =
         RbacInformers.on(cluster).within(scope).ofManager(AgentRbac.MANAGER).start(onDrift)) {
       RbacApplier rbac = RbacApplier.on(cluster).informers(informers).build();
-      ControllerBuilder.defaultBuilder(new SharedInformerFactory(client))
-          .withName(AgentRbac.MANAGER)
-          .withWorkQueue(queue)
-          .withWorkerCount(2)
-          .withReconciler(new AgentReconciler(client, rbac))
-          .build()
-          .run();
+      var controller =
+          ControllerBuilder.defaultBuilder(new SharedInformerFactory(client))
+              .withName(AgentRbac.MANAGER)
+              .withWorkQueue(queue)
+              .withWorkerCount(2)
+              .withReconciler(new AgentReconciler(client, rbac))
+              .build();
+      new LeaderElectingController(elector(client), controller).run();
     }
+    throw new IllegalStateException("Another replica has taken the lead.");
+  }
+
+  /** Two releases that ran side by side would undo each other's grants. */
+  private static LeaderElector elector(ApiClient client) {
+    String namespace = System.getenv().getOrDefault("POD_NAMESPACE", "agent-operator");
+    var lease = new LeaseLock(namespace, "agent-operator", UUID.randomUUID().toString(), client);
+    return new LeaderElector(
+        new LeaderElectionConfig(
+            lease,
+            /* leaseDuration= */ Duration.ofSeconds(15),
+            /* renewDeadline= */ Duration.ofSeconds(10),
+            /* retryPeriod= */ Duration.ofSeconds(2)));
   }
 }
