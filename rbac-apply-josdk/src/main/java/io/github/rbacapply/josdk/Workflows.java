@@ -45,6 +45,7 @@ final class Workflows {
   }
 
   /** Returns whether the controller's finalizer has another use. When in doubt, it has. */
+  @SuppressWarnings("unchecked") // The SDK returns its workflow factory as a raw type.
   static boolean usesFinalizer(ControllerConfiguration<?> controller, Class<?> dependent) {
     return specsOf(controller, dependent).isEmpty()
         || controller

@@ -1,5 +1,6 @@
 package io.github.rbacapply.testkit.assertions;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
@@ -20,11 +21,13 @@ import org.assertj.core.api.AbstractAssert;
 public final class RequestsAssert extends AbstractAssert<RequestsAssert, List<RecordedRequest>> {
   private static final int MOST_SHOWN = 10;
 
-  private com.google.common.base.Supplier<ResourceCatalog> moreScopes;
+  private Supplier<ResourceCatalog> moreScopes;
 
   RequestsAssert(List<RecordedRequest> requests, Supplier<ResourceCatalog> moreScopes) {
     super(requests, RequestsAssert.class);
-    this.moreScopes = Suppliers.memoize(moreScopes::get);
+    // In Guava's android flavour, this is no java.util.function.Supplier.
+    var once = Suppliers.memoize(moreScopes::get);
+    this.moreScopes = () -> requireNonNull(once.get());
   }
 
   /** Adds the scopes of custom resources, for {@link #stayedWithin}. */

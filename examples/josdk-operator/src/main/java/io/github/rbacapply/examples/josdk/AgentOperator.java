@@ -5,7 +5,6 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.github.rbacapply.model.Scope;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
-import java.time.Duration;
 
 /** Starts the operator. */
 public final class AgentOperator {
@@ -27,7 +26,7 @@ public final class AgentOperator {
     operator.register(
         new AgentReconciler(),
         settings -> scope.namespaces().ifPresent(settings::settingNamespaces));
-    operator.installShutdownHook(Duration.ofSeconds(10));
+    operator.installShutdownHook();
     operator.start();
   }
 }

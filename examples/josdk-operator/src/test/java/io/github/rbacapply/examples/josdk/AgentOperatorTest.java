@@ -1,6 +1,5 @@
 package io.github.rbacapply.examples.josdk;
 
-import io.github.rbacapply.model.Bundle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -12,6 +11,7 @@ import io.github.rbacapply.examples.OperatorProcess;
 import io.github.rbacapply.examples.OperatorScenario;
 import io.github.rbacapply.examples.PlantedFault;
 import io.github.rbacapply.fabric8.Fabric8Models;
+import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
