@@ -298,7 +298,7 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.12.0</version>
           <configuration>
-            <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
+            <excludePackageNames>*.internal,*.internal.*,*.cluster,*.json,*.record,*.text,*.watch</excludePackageNames>
             <!-- "missing" would demand a tag for every parameter and result. Checkstyle demands the comment. -->
             <doclint>all,-missing</doclint>
             <failOnWarnings>true</failOnWarnings>
@@ -342,6 +342,10 @@
                   </module>
                   <module name="JavadocVariable">
                     <property name="accessModifiers" value="public,protected"/>
+                  </module>
+                  <module name="SuppressionXpathSingleFilter">
+                    <property name="checks" value="Javadoc"/>
+                    <property name="query" value="//*[MODIFIERS/ANNOTATION/IDENT[@text='Internal']]/descendant-or-self::*"/>
                   </module>
                   <!-- JavadocVariable does not look at whether the enclosing type is visible. -->
                   <module name="SuppressionXpathSingleFilter">

@@ -107,7 +107,7 @@
       <!-- Mutation testing of the pure packages: see docs/mutation.md. -->
       <id>mutation</id>
       <properties>
-        <mutation.classes>io.github.rbacapply.model.*,io.github.rbacapply.access.*,io.github.rbacapply.merge.*,io.github.rbacapply.rewrite.*,io.github.rbacapply.internal.*</mutation.classes>
+        <mutation.classes>io.github.rbacapply.model.*,io.github.rbacapply.access.*,io.github.rbacapply.merge.*,io.github.rbacapply.rewrite.*,io.github.rbacapply.plan.*,io.github.rbacapply.json.*,io.github.rbacapply.record.*,io.github.rbacapply.text.*</mutation.classes>
       </properties>
       <build>
         <plugins>
@@ -124,8 +124,8 @@
             </dependencies>
             <configuration>
               <targetClasses>${mutation.classes}</targetClasses>
-              <!-- These serve I/O, and are tested against servers. -->
-              <excludedClasses>io.github.rbacapply.internal.adapter.*,io.github.rbacapply.internal.http.*,io.github.rbacapply.internal.read.*,io.github.rbacapply.internal.watch.*</excludedClasses>
+              <!-- Tested with the clients' models, in other modules. -->
+              <excludedClasses>io.github.rbacapply.merge.ClientModels*</excludedClasses>
               <targetTests>io.github.rbacapply.*</targetTests>
               <!-- Too slow to repeat for each mutant. Leaving a test out can only lower the score. -->
               <excludedTestClasses>*.ArchitectureTest,*.CorpusTest,*.CoverageTest,*.FuzzTest,*.LawsTest,*.LimitsTest,*.SimulatorTest</excludedTestClasses>

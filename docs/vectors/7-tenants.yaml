@@ -517,7 +517,7 @@
       metadata: {name: b, namespace: vec-a}
       roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: new}
       subjects:
-        - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: staff}
+        - {apiGroup: rbac.authorization.k8s.io, kind: User, name: ann}
   actual:
     - apiVersion: rbac.authorization.k8s.io/v1
       kind: RoleBinding

@@ -2,7 +2,6 @@ package io.github.rbacapply;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -10,9 +9,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import com.tngtech.archunit.library.dependencies.SliceAssignment;
-import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import io.github.rbacapply.merge.Merge;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import org.junit.jupiter.api.Test;
@@ -23,33 +21,70 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("io.github.rbacapply");
 
-  /**
-   * Each package is a slice, and every class is in one. Merge has its own: it was released in the
-   * package of the types that the engine is built from, and is the pure door to that engine.
-   */
-  private static final SliceAssignment PACKAGES =
-      new SliceAssignment() {
-        @Override
-        public SliceIdentifier getIdentifierOf(JavaClass type) {
-          return SliceIdentifier.of(
-              type.isEquivalentTo(Merge.class) ? type.getName() : type.getPackageName());
-        }
-
-        @Override
-        public String getDescription() {
-          return "packages";
-        }
-      };
+  /** Each package may use only those before it. */
+  private static final List<String> PACKAGES =
+      List.of(
+          "text",
+          "model",
+          "json",
+          "record",
+          "access",
+          "rewrite",
+          "manifest",
+          "merge",
+          "plan",
+          "cluster",
+          "watch",
+          "apply",
+          "client");
 
   @Test
-  void packagesFormNoCycle() {
-    slices().assignedFrom(PACKAGES).should().beFreeOfCycles().check(CORE);
+  void packagesImportInOneDirection() {
+    assertThat(CORE.stream().flatMap(type -> type.getDirectDependenciesFromSelf().stream()))
+        .filteredOn(use -> rank(use.getTargetClass()) > rank(use.getOriginClass()))
+        .isEmpty();
+    assertThat(CORE)
+        .filteredOn(type -> rank(type) < 0)
+        .extracting(JavaClass::getSimpleName)
+        .containsOnly("Internal", "package-info");
   }
 
   @Test
-  void internalsLiveUnderOnePackage() {
-    assertThat(CORE.stream().map(JavaClass::getPackageName))
-        .noneMatch(name -> name.contains(".internal") && !name.contains("rbacapply.internal."));
+  void aDecisionAboutOneObjectReachesNothingOfThePlanner() {
+    assertThat(
+            CORE.get(Merge.class).getTransitiveDependenciesFromSelf().stream()
+                .map(use -> use.getTargetClass().getPackageName()))
+        .contains("io.github.rbacapply.record")
+        .doesNotContain("io.github.rbacapply.plan");
+  }
+
+  @Test
+  void theApiShowsNothingInternal() {
+    assertThat(
+            CORE.stream()
+                .filter(ArchitectureTest::isApi)
+                .flatMap(type -> type.getCodeUnits().stream()))
+        .filteredOn(
+            member ->
+                member.getModifiers().contains(JavaModifier.PUBLIC)
+                    && !member.isAnnotatedWith(Internal.class))
+        .isNotEmpty()
+        .allSatisfy(
+            member ->
+                assertThat(member.getAllInvolvedRawTypes())
+                    .as(member.getFullName())
+                    .filteredOn(type -> rank(type) >= 0)
+                    .allMatch(ArchitectureTest::isApi));
+  }
+
+  private static boolean isApi(JavaClass type) {
+    return type.getModifiers().contains(JavaModifier.PUBLIC)
+        && !type.isAnnotatedWith(Internal.class)
+        && type.getEnclosingClass().map(ArchitectureTest::isApi).orElse(true);
+  }
+
+  private static int rank(JavaClass type) {
+    return PACKAGES.indexOf(type.getPackageName().replace("io.github.rbacapply.", ""));
   }
 
   @Test
@@ -80,9 +115,8 @@ class ArchitectureTest {
     String[] impure = {
       "..rbacapply.apply",
       "..rbacapply.client",
-      "..internal.read",
-      "..internal.http",
-      "..internal.watch",
+      "..rbacapply.cluster",
+      "..rbacapply.watch",
       "..rbacapply.manifest"
     };
     noClasses()

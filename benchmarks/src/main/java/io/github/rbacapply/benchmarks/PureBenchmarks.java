@@ -1,21 +1,36 @@
 package io.github.rbacapply.benchmarks;
 
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.Maps;
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.internal.plan.BundlePlan;
-import io.github.rbacapply.internal.plan.Caller;
-import io.github.rbacapply.internal.plan.Reconciliation;
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.plan.Caller;
+import io.github.rbacapply.plan.LiveObject;
+import io.github.rbacapply.plan.ObjectOutcome;
+import io.github.rbacapply.plan.ObjectReconciliation;
+import io.github.rbacapply.plan.Planner;
+import io.github.rbacapply.plan.ReconcileRequest;
+import io.github.rbacapply.plan.Reconciliation;
+import io.github.rbacapply.plan.Snapshot;
+import io.github.rbacapply.plan.Step;
+import io.github.rbacapply.plan.StepResult;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -97,6 +112,34 @@ public class PureBenchmarks {
     }
   }
 
+  /** Owned bindings, each with a subject of its own, that all change their role. */
+  @State(Scope.Benchmark)
+  public static class Replaces {
+    @Param({"500", "5000"})
+    public int size;
+
+    @Param({"REPLACE", "RECREATE"})
+    public RoleRefChange how = RoleRefChange.REPLACE;
+
+    Bundle desired;
+    List<Stored> actual;
+
+    /** Builds the input. */
+    @Setup
+    public void build() {
+      List<Binding> old = Workloads.bindings("ns", size).objects(Binding.class);
+      actual = old.stream().map(PureBenchmarks::stored).toList();
+      desired =
+          Bundle.of(
+              old.stream()
+                  .map(
+                      each ->
+                          Binding.of(each.key(), RoleRef.clusterRole("other"))
+                              .withSubjects(each.subjects()))
+                  .toList());
+    }
+  }
+
   /** The same rights, grouped differently, so that no rule can be matched as written. */
   @State(Scope.Benchmark)
   public static class Rules {
@@ -164,14 +207,19 @@ public class PureBenchmarks {
   /** Plans a whole bundle. */
   @Benchmark
   public Plan plan(Objects input) {
-    return Merge.bundle(input.desired, input.actual, OWNED);
+    return Planner.plan(input.desired, input.actual, OWNED);
   }
 
-  /** Plans a whole bundle, and orders the writes as an apply would. */
+  /** Plans a whole bundle, and orders all its writes as an apply would. */
   @Benchmark
-  public Reconciliation planAndOrder(Objects input) {
-    Reconciliation start = Reconciliation.of((BundlePlan) plan(input));
-    return start.question().isEmpty() ? start : start.next(Caller.of(Identity.ofUser("benchmark")));
+  public List<ObjectOutcome> planAndOrder(Objects input) {
+    return carryOut(input.desired, input.actual, OWNED);
+  }
+
+  /** The same for a bundle of replaces. */
+  @Benchmark
+  public List<ObjectOutcome> planAndOrderReplaces(Replaces input) {
+    return carryOut(input.desired, input.actual, OWNED.with(input.how));
   }
 
   /** Compares two lists of rules. */
@@ -188,5 +236,44 @@ public class PureBenchmarks {
 
   private static Stored stored(RbacObject object) {
     return Stored.of(Merge.object(object, null, OWNED).after().orElseThrow());
+  }
+
+  /** Runs a call's state machine to its end, against a server that accepts everything. */
+  private static List<ObjectOutcome> carryOut(Bundle desired, List<Stored> actual, Policy policy) {
+    ReconcileRequest request = ReconcileRequest.apply(desired, policy);
+    var cluster = new HashMap<>(Maps.uniqueIndex(actual, Stored::key));
+    Reconciliation call = Reconciliation.of(request, Snapshot.of(request, actual));
+    while (call.question().isPresent()) {
+      call = call.next(Caller.of(Identity.ofUser("benchmark")));
+    }
+    for (var turns = call.turns(); !turns.isEmpty(); turns = call.turns()) {
+      call = call.next(turns.stream().map(object -> take(object, cluster)).toList());
+    }
+    List<ObjectOutcome> outcomes = call.outcomes();
+    checkState(outcomes.stream().allMatch(outcome -> outcome.failure().isEmpty()));
+    return outcomes;
+  }
+
+  private static ObjectReconciliation take(
+      ObjectReconciliation start, Map<ObjectKey, Stored> cluster) {
+    ObjectReconciliation object = start;
+    while (object.step().isPresent()) {
+      object = object.next(answer(object.step().get(), cluster));
+    }
+    return object;
+  }
+
+  private static StepResult answer(Step step, Map<ObjectKey, Stored> cluster) {
+    if (step instanceof Step.Write write) {
+      RbacObject result =
+          write instanceof Step.Create create
+              ? create.object()
+              : write instanceof Step.Patch patch ? patch.result() : null;
+      return new StepResult.Written(
+          cluster.compute(write.key(), (key, old) -> result == null ? null : Stored.of(result)));
+    } else if (step instanceof Step.Read read) {
+      return new StepResult.Observed(LiveObject.read(read.key(), cluster::get));
+    }
+    return new StepResult.Verdict(true);
   }
 }

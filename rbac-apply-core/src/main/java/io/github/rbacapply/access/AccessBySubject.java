@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.catalog.ResourceTable;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
@@ -30,7 +29,7 @@ final class AccessBySubject {
   private static final Held NOTHING = new Held(Set.of(), Set.of());
 
   private final Map<Subject, Map<String, Held>> bySubject = new TreeMap<>();
-  private final ResourceTable scopes;
+  private final RuleScopes scopes;
 
   /** Rules, and roles that stand for rules which are not at hand. */
   private record Held(Set<Rule> rules, Set<ObjectKey> unknown) {
@@ -54,7 +53,7 @@ final class AccessBySubject {
       Function<ObjectKey, Set<Rule>> rulesOf,
       Predicate<ObjectKey> isUnknown,
       ResourceCatalog catalog) {
-    scopes = (ResourceTable) catalog;
+    scopes = new RuleScopes(catalog);
     var everywhere = new HashMap<ObjectKey, Held>();
     var inside = new HashMap<Held, Held>();
     for (Binding binding : Iterables.filter(objects, Binding.class)) {

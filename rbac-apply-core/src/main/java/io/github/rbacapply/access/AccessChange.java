@@ -1,10 +1,10 @@
 package io.github.rbacapply.access;
 
 import com.google.common.collect.ImmutableSortedSet;
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.text.Text;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

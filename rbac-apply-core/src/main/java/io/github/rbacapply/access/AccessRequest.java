@@ -5,9 +5,8 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
-import io.github.rbacapply.internal.catalog.GroupResource;
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.text.Text;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

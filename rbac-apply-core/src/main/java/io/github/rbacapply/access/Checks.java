@@ -7,10 +7,6 @@ import com.google.common.collect.Sets;
 import com.google.common.collect.Table;
 import com.google.common.collect.TreeBasedTable;
 import io.github.rbacapply.access.Finding.Code;
-import io.github.rbacapply.internal.catalog.BootstrapPolicy;
-import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.catalog.Roles;
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -20,6 +16,7 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -50,7 +47,7 @@ public final class Checks {
 
   private final Bundle bundle;
   private final Roles roles;
-  private final ResourceTable scopes;
+  private final RuleScopes scopes;
   private final Set<Finding> findings = new LinkedHashSet<>();
 
   /** The accounts that subjects name, in either spelling, with the first binding that does so. */
@@ -62,7 +59,7 @@ public final class Checks {
   private Checks(Bundle bundle, ResourceCatalog catalog) {
     this.bundle = bundle;
     roles = Roles.desired(bundle.objects());
-    scopes = (ResourceTable) catalog;
+    scopes = new RuleScopes(catalog);
     for (RbacObject object : bundle.objects()) {
       namespacesByName.put(nameOf(object.key()), object.key().namespace());
     }

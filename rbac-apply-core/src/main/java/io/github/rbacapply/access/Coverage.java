@@ -1,6 +1,5 @@
 package io.github.rbacapply.access;
 
-import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.model.Rule;
 import java.util.Collection;
 import java.util.List;

@@ -4,17 +4,13 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Finding.Code;
-import io.github.rbacapply.internal.catalog.BuiltInResources;
-import io.github.rbacapply.internal.catalog.GroupResource;
-import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.catalog.Roles;
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.text.Text;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -28,13 +24,13 @@ import java.util.stream.Stream;
  */
 final class DeadRules {
   private final Roles roles;
-  private final ResourceTable scopes;
+  private final RuleScopes scopes;
   private final ListMultimap<ObjectKey, Binding> bindingsByRole = ArrayListMultimap.create();
   private final ListMultimap<Subject, Binding> bindingsBySubject = ArrayListMultimap.create();
 
   DeadRules(Bundle bundle, Roles roles, ResourceCatalog catalog) {
     this.roles = roles;
-    scopes = (ResourceTable) catalog;
+    scopes = new RuleScopes(catalog);
     for (Binding binding : bundle.objects(Binding.class)) {
       roles.withParts(binding.roleKey()).forEach(role -> bindingsByRole.put(role.key(), binding));
       binding.subjects().forEach(each -> bindingsBySubject.put(Identity.canonical(each), binding));
@@ -95,7 +91,7 @@ final class DeadRules {
     boolean missesItsOwn =
         !home.isEmpty()
             && rule.apiGroups().equals(Set.of(""))
-            && rule.resources().equals(ResourceTable.namespaceResources(rule))
+            && rule.resources().equals(RuleScopes.namespaceResources(rule))
             && !rule.resourceNames().isEmpty()
             && !rule.resourceNames().contains(home);
     return finding(

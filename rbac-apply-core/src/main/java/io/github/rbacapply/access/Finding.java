@@ -2,18 +2,25 @@ package io.github.rbacapply.access;
 
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.text.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something in a bundle that a person should look at, with its cause and its fix. Only this library
- * implements it, and later releases may add methods. {@code toString} gives one line.
+ * Something in a bundle that a person should look at. {@code toString} gives one line.
+ *
+ * @param code the kind of finding
+ * @param key the key that the object has in the input; nothing if the whole bundle is meant
+ * @param message the cause, for people. The wording may change.
+ * @param fix what to do about it, for people
+ * @param rules the rules, or parts of rules, concerned, if any
  */
-public interface Finding {
+public record Finding(
+    Code code, Optional<ObjectKey> key, String message, String fix, List<Rule> rules) {
   /** How sure it is that the bundle will not do what was meant. */
-  enum Severity {
+  public enum Severity {
     /** Access in the cluster will not be what the bundle says. */
     ERROR,
     /** It may be intended. */
@@ -21,7 +28,7 @@ public interface Finding {
   }
 
   /** The kind of finding. Constants may be added; their {@link #id}s never change. */
-  enum Code {
+  public enum Code {
     /**
      * A RoleBinding's ClusterRole names what only a ClusterRoleBinding can grant, and none does.
      */
@@ -84,34 +91,37 @@ public interface Finding {
     }
   }
 
+  /** Makes the text printable. */
+  public Finding {
+    message = Text.printable(message);
+    fix = Text.printable(fix);
+    rules = List.copyOf(rules);
+  }
+
   /** Returns a finding about one object, or about the whole bundle if {@code key} is null. */
-  static Finding of(Code code, @Nullable ObjectKey key, String message, String fix) {
+  public static Finding of(Code code, @Nullable ObjectKey key, String message, String fix) {
     return of(code, key, message, fix, List.of());
   }
 
   /** Returns a finding that concerns these rules. */
-  static Finding of(
+  public static Finding of(
       Code code, @Nullable ObjectKey key, String message, String fix, List<Rule> rules) {
-    return new PlainFinding(code, Optional.ofNullable(key), message, fix, rules);
+    return new Finding(code, Optional.ofNullable(key), message, fix, rules);
   }
-
-  /** Returns the kind of finding. */
-  Code code();
 
   /** Returns the severity, which follows from the code. */
-  default Severity severity() {
-    return code().severity;
+  public Severity severity() {
+    return code.severity;
   }
 
-  /** Returns the key that the object has in the input; nothing if the whole bundle is meant. */
-  Optional<ObjectKey> key();
-
-  /** Returns the cause, for people. The wording may change. */
-  String message();
-
-  /** Returns what to do about it, for people. */
-  String fix();
-
-  /** Returns the rules, or parts of rules, concerned, if any. */
-  List<Rule> rules();
+  @Override
+  public String toString() {
+    return "%s [%s] %s%s %s"
+        .formatted(
+            severity().name().toLowerCase(Locale.ROOT),
+            code.id(),
+            key.map(object -> object + ": ").orElse(""),
+            message,
+            fix);
+  }
 }

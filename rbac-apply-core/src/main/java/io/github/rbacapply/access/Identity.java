@@ -78,7 +78,7 @@ public record Identity(String user, Set<String> groups) {
   }
 
   /** Returns the account that a User subject spells, and any other subject as it is. */
-  static Subject canonical(Subject subject) {
+  public static Subject canonical(Subject subject) {
     return subject.type() == Subject.Type.USER ? subjectFor(subject.name()) : subject;
   }
 

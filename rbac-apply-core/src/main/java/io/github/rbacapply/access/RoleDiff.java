@@ -1,7 +1,6 @@
 package io.github.rbacapply.access;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.catalog.Roles;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;

@@ -1,15 +1,13 @@
 package io.github.rbacapply.access;
 
 import io.github.rbacapply.access.Finding.Code;
-import io.github.rbacapply.internal.catalog.GroupResource;
-import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.text.Text;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.Locale;
@@ -48,15 +46,15 @@ final class SpellingChecks {
   private static final Pattern URL_WILDCARD = Pattern.compile("[^*]*\\*+");
 
   private final ObjectKey key;
-  private final ResourceTable catalog;
+  private final RuleScopes catalog;
   private final Set<Finding> findings = new LinkedHashSet<>();
 
-  private SpellingChecks(ObjectKey key, ResourceTable catalog) {
+  private SpellingChecks(ObjectKey key, RuleScopes catalog) {
     this.key = key;
     this.catalog = catalog;
   }
 
-  static Set<Finding> run(RbacObject object, ResourceTable catalog) {
+  static Set<Finding> run(RbacObject object, RuleScopes catalog) {
     var checks = new SpellingChecks(object.key(), catalog);
     if (object instanceof Role role) {
       role.rules().forEach(checks::check);

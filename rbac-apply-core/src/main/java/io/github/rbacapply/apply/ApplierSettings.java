@@ -1,6 +1,6 @@
 package io.github.rbacapply.apply;
 
-import io.github.rbacapply.internal.http.CallLimits;
+import io.github.rbacapply.cluster.CallLimits;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import java.util.concurrent.ExecutorService;

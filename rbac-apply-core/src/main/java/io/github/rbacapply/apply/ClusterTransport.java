@@ -1,6 +1,6 @@
 package io.github.rbacapply.apply;
 
-import io.github.rbacapply.internal.http.Transport;
+import io.github.rbacapply.cluster.Transport;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.regex.Pattern;

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CaseFormat;
 import com.google.common.collect.Lists;
-import io.github.rbacapply.internal.merge.Failures;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.InvalidInputException;
@@ -36,7 +35,7 @@ public final class Condition {
   public static Condition ofInvalidInput(InvalidInputException refusal) {
     return failed(
         "InvalidInput",
-        Lists.transform(refusal.problems(), problem -> Failures.of(Reason.INVALID, problem)));
+        Lists.transform(refusal.problems(), problem -> Failure.of(Reason.INVALID, problem)));
   }
 
   static Condition of(List<Failure> failures) {

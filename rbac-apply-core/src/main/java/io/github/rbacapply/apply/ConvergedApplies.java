@@ -1,13 +1,13 @@
 package io.github.rbacapply.apply;
 
-import io.github.rbacapply.internal.plan.BundlePlan;
-import io.github.rbacapply.internal.plan.ReconcileRequest;
-import io.github.rbacapply.internal.plan.Reconciliation;
+import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.plan.ReconcileRequest;
+import io.github.rbacapply.plan.Reconciliation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,16 +20,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class ConvergedApplies {
   /** A converged apply, and the cached objects that it was planned from. */
-  record ConvergedApply(Scope scope, List<Stored> seen, BundlePlan plan, Report report) {}
+  record ConvergedApply(
+      Scope scope, List<Stored> seen, ReconcileRequest request, Plan plan, Report report) {}
 
   private final Map<Owner, ConvergedApply> byOwner = new ConcurrentHashMap<>();
 
-  void remember(Scope scope, List<Stored> seen, BundlePlan plan) {
-    Policy policy = plan.request().policy();
+  void remember(Scope scope, List<Stored> seen, Reconciliation call) {
+    Policy policy = call.request().policy();
     // Which instances are live can change with no event, and only an event clears an entry.
-    if (policy.liveInstances().isEmpty() && !plan.request().desired().isEmpty()) {
-      Report report = Report.from(Reconciliation.of(plan), Map.of(), List.of(), Duration.ZERO);
-      byOwner.put(policy.owner().orElseThrow(), new ConvergedApply(scope, seen, plan, report));
+    if (policy.liveInstances().isEmpty() && !call.request().desired().isEmpty()) {
+      Report report = Report.from(call, List.of(), List.of(), Duration.ZERO);
+      byOwner.put(
+          policy.owner().orElseThrow(),
+          new ConvergedApply(scope, seen, call.request(), call.plan(), report));
     }
   }
 
@@ -43,7 +46,7 @@ final class ConvergedApplies {
     if (last == null) {
       return null;
     }
-    ReconcileRequest request = last.plan().request();
+    ReconcileRequest request = last.request();
     boolean holds =
         last.scope().equals(scope)
             && request.policy().equals(policy)

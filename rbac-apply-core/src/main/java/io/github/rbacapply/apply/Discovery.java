@@ -1,7 +1,7 @@
 package io.github.rbacapply.apply;
 
 import io.github.rbacapply.access.ResourceCatalog;
-import io.github.rbacapply.internal.discovery.DiscoveryDocument;
+import io.github.rbacapply.cluster.DiscoveryDocument;
 import io.github.rbacapply.model.InvalidInputException;
 import java.io.IOException;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package io.github.rbacapply.apply;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.text.Text;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.Objects;

@@ -1,13 +1,11 @@
 package io.github.rbacapply.apply;
 
-import io.github.rbacapply.internal.merge.Failures;
-import io.github.rbacapply.internal.plan.BundlePlan;
-import io.github.rbacapply.internal.plan.ReconcileRequest;
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.plan.ReconcileRequest;
+import io.github.rbacapply.plan.Reconciliation;
+import io.github.rbacapply.text.Text;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +30,9 @@ final class LivenessCheck {
         .orElse(request);
   }
 
-  /** Returns {@code plan} with the failure of the test, if it threw. */
-  BundlePlan reportIn(BundlePlan plan) {
-    return failure == null ? plan : plan.withSearchFailures(List.of(failure));
+  /** Returns {@code call} with the failure of the test, if it threw. */
+  Reconciliation reportIn(Reconciliation call) {
+    return failure == null ? call : call.failing(failure);
   }
 
   private boolean ask(Predicate<String> isLive, String instance) {
@@ -43,7 +41,7 @@ final class LivenessCheck {
     } catch (RuntimeException e) {
       LoggerFactory.getLogger(RbacApplier.class).warn("The test for live instances failed", e);
       failure =
-          Failures.of(
+          Failure.of(
               Reason.UNAVAILABLE,
               "The test for live instances threw %s for %s, so what that instance holds was left alone. Fix it, or try again."
                   .formatted(e.getClass().getName(), Text.quoted(instance)));

@@ -2,15 +2,15 @@ package io.github.rbacapply.apply;
 
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.http.RequestFailed;
-import io.github.rbacapply.internal.plan.BundlePlan;
-import io.github.rbacapply.internal.plan.ReconcileRequest;
-import io.github.rbacapply.internal.rules.Validation;
+import io.github.rbacapply.cluster.RequestFailed;
+import io.github.rbacapply.merge.ObjectMerge;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Selector;
+import io.github.rbacapply.model.Validator;
+import io.github.rbacapply.plan.ReconcileRequest;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,8 +24,8 @@ record NamespaceSelection(
   private static final int MOST_ATTEMPTS = 3;
 
   NamespaceSelection {
-    Validation.requireValid(selector);
-    ReconcileRequest.requireOwner(policy, "A namespace selector");
+    Validator.requireValid(selector);
+    ObjectMerge.requireOwner(policy, "A namespace selector");
   }
 
   /** The cache may say that there is nothing to do. Any write rests on the server's own list. */
@@ -40,8 +40,7 @@ record NamespaceSelection(
     try {
       return call.plan(requestFor(call.listNamespaces(selector)));
     } catch (RequestFailed failed) {
-      ReconcileRequest nothing = ReconcileRequest.apply(Bundle.of(), policy);
-      return new BundlePlan(nothing, List.of(), List.of(failed.failure()), List.of(), List.of());
+      return new Plan(List.of(), List.of(failed.failure()), List.of(), false, List.of(), List.of());
     }
   }
 

@@ -2,14 +2,12 @@ package io.github.rbacapply.apply;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.rbacapply.internal.merge.Failures;
-import io.github.rbacapply.internal.merge.ObjectChange;
-import io.github.rbacapply.internal.plan.ObjectOutcome;
 import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.plan.ObjectOutcome;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -65,11 +63,11 @@ public final class Outcome {
           Status.DELETED,
           Status.RELEASED);
 
-  private final ObjectChange change;
+  private final Change change;
   private final Status status;
   private final @Nullable Failure failure;
 
-  private Outcome(ObjectChange change, Status status, @Nullable Failure failure) {
+  private Outcome(Change change, Status status, @Nullable Failure failure) {
     this.change = change;
     this.status = status;
     this.failure = failure;
@@ -95,21 +93,20 @@ public final class Outcome {
               throw new IllegalArgumentException(
                   key + " needs a reason to be " + status + ". Use Outcome.failed.");
         };
-    return of(
-        new ObjectChange(key, action, null, null, status == Status.ADOPTED, null, List.of()), null);
+    return of(new Change(key, action, null, null, status == Status.ADOPTED, null, List.of()), null);
   }
 
   /** Returns the outcome of an object that failed, for a test's {@link Report#of}. */
   public static Outcome failed(ObjectKey key, Reason reason, String message) {
-    Failure failure = Failures.of(reason, message);
-    return of(ObjectChange.refuse(key, null, failure), failure);
+    Failure failure = Failure.of(reason, message);
+    return of(Change.refuse(key, null, failure), failure);
   }
 
   static Outcome of(ObjectOutcome outcome) {
     return of(outcome.change(), outcome.failure().orElse(null));
   }
 
-  private static Outcome of(ObjectChange change, @Nullable Failure failure) {
+  private static Outcome of(Change change, @Nullable Failure failure) {
     if (failure != null) {
       boolean refused = failure.equals(change.failure()) && REFUSALS.contains(failure.reason());
       return new Outcome(

@@ -2,11 +2,21 @@ package io.github.rbacapply.apply;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.rbacapply.internal.watch.CachedNamespaces;
-import io.github.rbacapply.internal.watch.CachedObjects;
-import io.github.rbacapply.internal.watch.OwnWrites;
+import com.google.common.collect.Sets;
+import io.github.rbacapply.cluster.ClusterReader;
+import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.plan.LiveObject;
+import io.github.rbacapply.plan.ReconcileRequest;
+import io.github.rbacapply.plan.Reconciliation;
+import io.github.rbacapply.plan.Snapshot;
+import io.github.rbacapply.watch.CachedNamespaces;
+import io.github.rbacapply.watch.CachedObjects;
+import io.github.rbacapply.watch.OwnWrites;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -31,6 +41,57 @@ final class RbacCache {
     objects = new CachedObjects(manager, tell, convergedApplies::forget);
     ownWrites = objects.ownWrites();
     namespaces = new CachedNamespaces(tell);
+  }
+
+  /** Returns an apply that is planned from the cache, if that covers it. */
+  Optional<Reconciliation> start(ReconcileRequest request, Scope scope, ClusterReader reader) {
+    objects.beforeReading(request);
+    if (!objects.covers(request, scope)) {
+      return Optional.empty();
+    }
+    // The writes first: one that is seen in between is then in both, not in neither.
+    List<OwnWrites.Write> unseen = ownWrites.concerning(request, scope);
+    CachedObjects.View view = objects.view(request, scope);
+    Snapshot cached = Snapshot.of(request, view.objects(), view.unlabelled());
+    var distrusted = new HashSet<ObjectKey>();
+    var midReplace = new HashSet<ObjectKey>();
+    for (OwnWrites.Write write : unseen) {
+      distrusted.add(write.target());
+      LiveObject live = cached.objects().get(write.target());
+      if (!write.key().equals(write.target())
+          || (live != null && live.involvesReplace(request.desired()))) {
+        midReplace.add(write.target());
+      }
+    }
+    distrusted.addAll(Sets.filter(cached.objects().keySet(), key -> !scope.contains(key)));
+    if (distrusted.isEmpty()) {
+      return Optional.of(fromCacheAlone(request, scope, view, cached));
+    }
+    Snapshot read = reader.readAgain(request.desired(), distrusted, midReplace);
+    ownWrites.settle(unseen, read);
+    return Optional.of(
+        Reconciliation.of(request, cached.updatedBy(read), key -> !distrusted.contains(key)));
+  }
+
+  /** Returns the apply if it has nothing to do, and needs no request to be sure of that. */
+  Optional<Reconciliation> converged(ReconcileRequest request, Scope scope) {
+    if (!objects.covers(request, scope) || !ownWrites.concerning(request, scope).isEmpty()) {
+      return Optional.empty();
+    }
+    CachedObjects.View view = objects.view(request, scope);
+    return Optional.of(
+            fromCacheAlone(
+                request, scope, view, Snapshot.of(request, view.objects(), view.unlabelled())))
+        .filter(Reconciliation::needsNoRequest);
+  }
+
+  private Reconciliation fromCacheAlone(
+      ReconcileRequest request, Scope scope, CachedObjects.View view, Snapshot cached) {
+    Reconciliation call = Reconciliation.of(request, cached, key -> true);
+    if (call.needsNoRequest()) {
+      convergedApplies.remember(scope, view.objects(), call);
+    }
+    return call;
   }
 
   /** Drops what is kept for an owner that has removed all its objects in {@code scope}. */

@@ -4,16 +4,15 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.github.rbacapply.internal.merge.Failures;
-import io.github.rbacapply.internal.plan.BundlePlan;
-import io.github.rbacapply.internal.plan.Reconciliation;
 import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.plan.Reconciliation;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -79,15 +78,17 @@ public final class Report {
     return new Report(List.of(), List.of(cause), List.of(), retryAfter);
   }
 
-  /** What was {@code written} before a call started over is not called unchanged. */
+  /** Returns the report of a call that is over, with what was written before it started again. */
   static Report from(
-      Reconciliation finished,
-      Map<ObjectKey, Outcome> written,
+      Reconciliation call,
+      Collection<Outcome> finished,
       List<String> serverWarnings,
       Duration retryAfter) {
-    BundlePlan plan = finished.plan();
-    var outcomes = new TreeMap<>(written);
-    for (Outcome last : Lists.transform(finished.outcomes(), Outcome::of)) {
+    var outcomes = new TreeMap<ObjectKey, Outcome>();
+    finished.stream()
+        .filter(Outcome::wasWritten)
+        .forEach(outcome -> outcomes.put(outcome.key(), outcome));
+    for (Outcome last : Lists.transform(call.outcomes(), Outcome::of)) {
       outcomes.merge(
           last.key(),
           last,
@@ -95,8 +96,8 @@ public final class Report {
     }
     return new Report(
         List.copyOf(outcomes.values()),
-        plan.searchFailures(),
-        Stream.concat(plan.notes().stream(), serverWarnings.stream()).toList(),
+        call.searchFailures(),
+        Stream.concat(call.notes().stream(), serverWarnings.stream()).toList(),
         retryAfter);
   }
 
@@ -209,6 +210,6 @@ public final class Report {
   /** Returns a line for each object, search failure and note. */
   @Override
   public String toString() {
-    return Failures.listing(outcomes, searchFailures, notes);
+    return Plan.listing(outcomes, searchFailures, notes);
   }
 }

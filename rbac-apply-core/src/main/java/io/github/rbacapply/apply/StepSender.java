@@ -1,45 +1,103 @@
 package io.github.rbacapply.apply;
 
-import io.github.rbacapply.internal.http.ApiServer;
-import io.github.rbacapply.internal.http.RequestFailed;
-import io.github.rbacapply.internal.http.RequestSender;
-import io.github.rbacapply.internal.http.Retries;
-import io.github.rbacapply.internal.plan.Caller;
-import io.github.rbacapply.internal.plan.ObjectReconciliation;
-import io.github.rbacapply.internal.plan.ReconcileRequest;
-import io.github.rbacapply.internal.plan.Step;
-import io.github.rbacapply.internal.plan.StepResult;
-import io.github.rbacapply.internal.read.ClusterReader;
-import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.cluster.AbsenceCheck;
+import io.github.rbacapply.cluster.ApiServer;
+import io.github.rbacapply.cluster.ClusterReader;
+import io.github.rbacapply.cluster.RequestFailed;
+import io.github.rbacapply.cluster.RequestSender;
+import io.github.rbacapply.cluster.Retries;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Gone;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.plan.Caller;
+import io.github.rbacapply.plan.ObjectReconciliation;
+import io.github.rbacapply.plan.ReconcileRequest;
+import io.github.rbacapply.plan.Step;
+import io.github.rbacapply.plan.StepResult;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Turns the state machine's steps into requests, and the answers into results. */
-record StepSender(
-    ApplierSettings settings,
-    ReconcileRequest request,
-    RequestSender sender,
-    ApiServer server,
-    ClusterReader reader) {
+/** Turns the steps of one call's state machine into requests, and the answers into results. */
+final class StepSender {
+  private final ApplierSettings settings;
+  private final RequestSender sender;
+  private final ApiServer server;
+  private final ClusterReader reader;
+
+  /** By object, the races that it has lost in all its turns. */
+  private final Map<ObjectKey, Retries> retries = new ConcurrentHashMap<>();
+
+  StepSender(
+      ApplierSettings settings, RequestSender sender, ApiServer server, ClusterReader reader) {
+    this.settings = settings;
+    this.sender = sender;
+    this.server = server;
+    this.reader = reader;
+  }
+
+  /** Answers a question of the call as a whole. */
+  StepResult answer(Step question, ReconcileRequest request) {
+    if (question instanceof Step.ReadAll read) {
+      return reader.readAgain(request.desired(), read);
+    } else if (question instanceof Step.Survey survey) {
+      return reader.survey(survey);
+    } else if (question instanceof Step.AskIfGone ask) {
+      var failures = new ArrayList<Failure>();
+      Gone gone =
+          new AbsenceCheck(sender, settings.wholeScope().get())
+              .confirmed(ask.doubts(), failures::add);
+      return new StepResult.Vanished(
+          gone,
+          gone.equals(Gone.NOTHING) ? null : reader.snapshot(request.knowing(gone), Set.of()),
+          failures);
+    }
+    try {
+      return Caller.of(sender.retrying(server::whoAmI));
+    } catch (RequestFailed failed) {
+      return Caller.unknown(failed.failure());
+    }
+  }
 
   /**
-   * Takes the steps of one object's stage. Calls of one applier take turns at an object, since all
-   * but one would lose the race for it.
-   *
-   * @param isUnread whether only the cache has shown the object. If that may be stale, this returns
-   *     with the step still to take: deciding afresh could rest on others that were not read.
+   * Takes one object's turn. The calls of one applier queue for an object, since all but one would
+   * lose the race for it.
    */
-  ObjectReconciliation takeAll(ObjectReconciliation start, boolean isUnread) {
+  ObjectReconciliation take(ObjectReconciliation start, ReconcileRequest request) {
     if (start.step().isEmpty()) {
       return start;
     }
     try (ObjectLocks.Lock lock = settings.locks().acquire(start.key())) {
-      if (lock.hadToWait()) {
-        return isUnread ? start : takeSteps(start.readingAgain(), /* isUnread= */ false);
+      ObjectReconciliation object = lock.hadToWait() ? start.readingAgain() : start;
+      while (object.step().isPresent()) {
+        Step step = object.step().get();
+        StepResult result = resultOf(step, object.key(), request);
+        RbacCache cache = settings.cache();
+        if (cache != null && step instanceof Step.Write write) {
+          cache.ownWrites.add(request.policy().owner().orElse(null), object.key(), write, result);
+        }
+        object = object.next(result);
       }
-      return takeSteps(start, isUnread);
+      return object;
     }
   }
 
-  StepResult send(Step step) {
+  private StepResult resultOf(Step step, ObjectKey key, ReconcileRequest request) {
+    try {
+      if (step instanceof Step.BackOff backOff) {
+        Retries its = retries.computeIfAbsent(key, unused -> sender.retries());
+        return new StepResult.Verdict(its.awaitNextAttempt(new RequestFailed(backOff.cause())));
+      }
+      return step instanceof Step.Read
+          ? new StepResult.Observed(reader.read(key, request.desired()))
+          : sender.retrying(() -> send(step));
+    } catch (RequestFailed failed) {
+      return failed.result();
+    }
+  }
+
+  private StepResult send(Step step) {
     if (step instanceof Step.Create create) {
       settings.beforeEachWrite().accept(create.object());
       return new StepResult.Written(server.create(create.object(), create.unmodelled()));
@@ -56,61 +114,8 @@ record StepSender(
     } else if (step instanceof Step.DryRunDelete delete) {
       server.dryRunDelete(delete.key());
       return new StepResult.Verdict(true);
-    } else if (step instanceof Step.ReviewEscalate review) {
-      return new StepResult.Verdict(server.may("escalate", review.role().key()));
-    } else if (step instanceof Step.Read read) {
-      return new StepResult.Observed(reader.read(read.key(), request.desired()));
-    } else if (step instanceof Step.ListBindings list) {
-      return reader.bindingsTo(list.roles());
     }
-    return whoAmI();
-  }
-
-  private ObjectReconciliation takeSteps(ObjectReconciliation start, boolean isUnread) {
-    Retries retries = sender.retries();
-    ObjectReconciliation state = start;
-    boolean restsOnCache = isUnread;
-    while (state.step().isPresent()) {
-      Step step = state.step().get();
-      StepResult result = resultOf(step, retries);
-      RbacCache cache = settings.cache();
-      if (cache != null && step instanceof Step.Write write) {
-        cache.ownWrites.add(request.policy().owner().orElse(null), state.key(), write, result);
-      }
-      if (restsOnCache
-          && result instanceof StepResult.Failed failed
-          && suggestsStaleCache(step, failed)) {
-        sender.heedRetryAfter(new RequestFailed(failed));
-        return state;
-      }
-      restsOnCache &= result instanceof StepResult.Admitted;
-      state = state.next(result);
-    }
-    return state;
-  }
-
-  /** The server checks rights and quota before it looks whether a new object exists. */
-  private static boolean suggestsStaleCache(Step step, StepResult.Failed failed) {
-    return step instanceof Step.Create
-        ? !failed.mayHaveTakenEffect()
-        : failed.failure().reason() == Reason.CONTENDED;
-  }
-
-  private StepResult resultOf(Step step, Retries retries) {
-    try {
-      return step instanceof Step.BackOff backOff
-          ? new StepResult.Verdict(retries.awaitNextAttempt(new RequestFailed(backOff.cause())))
-          : send(step);
-    } catch (RequestFailed failed) {
-      return failed.result();
-    }
-  }
-
-  private Caller whoAmI() {
-    try {
-      return Caller.of(sender.retrying(server::whoAmI));
-    } catch (RequestFailed failed) {
-      return Caller.unknown(failed.failure());
-    }
+    return new StepResult.Verdict(
+        server.may("escalate", ((Step.ReviewEscalate) step).role().key()));
   }
 }

@@ -7,7 +7,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
 import io.github.rbacapply.apply.Condition;
-import io.github.rbacapply.internal.adapter.ClientModels;
+import io.github.rbacapply.merge.ClientModels;
 import io.github.rbacapply.merge.Merged;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;

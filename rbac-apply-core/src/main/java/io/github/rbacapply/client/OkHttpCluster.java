@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import io.github.rbacapply.apply.Cluster;
-import io.github.rbacapply.internal.http.DaemonThreads;
-import io.github.rbacapply.internal.watch.StreamingClient;
+import io.github.rbacapply.cluster.DaemonThreads;
+import io.github.rbacapply.watch.StreamingClient;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package io.github.rbacapply.manifest;
 
-import io.github.rbacapply.internal.catalog.GroupResource;
-import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.access.GroupResource;
+import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.text.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ final class Contents {
   record Placed<T>(T value, String place) {}
 
   final Map<ObjectKey, Placed<Stored>> objects = new LinkedHashMap<>();
-  final Map<GroupResource, Placed<Scope>> scopes = new LinkedHashMap<>();
+  final Map<GroupResource, Placed<ResourceScope>> scopes = new LinkedHashMap<>();
   final Map<String, Integer> passedOver = new TreeMap<>();
   final List<String> warnings = new ArrayList<>();
   final List<String> problems = new ArrayList<>();
@@ -51,8 +51,8 @@ final class Contents {
     }
   }
 
-  void addScope(GroupResource resource, Placed<Scope> scope) {
-    Placed<Scope> earlier = scopes.putIfAbsent(resource, scope);
+  void addScope(GroupResource resource, Placed<ResourceScope> scope) {
+    Placed<ResourceScope> earlier = scopes.putIfAbsent(resource, scope);
     if (earlier != null && earlier.value() != scope.value()) {
       refuse(
           "%s: CustomResourceDefinition %s: defined with another scope at %s. Remove one."

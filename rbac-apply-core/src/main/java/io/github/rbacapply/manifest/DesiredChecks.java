@@ -1,7 +1,7 @@
 package io.github.rbacapply.manifest;
 
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.text.Text;
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -2,8 +2,8 @@ package io.github.rbacapply.manifest;
 
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.github.rbacapply.internal.json.Schema;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.json.Schema;
+import io.github.rbacapply.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.github.rbacapply.manifest;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

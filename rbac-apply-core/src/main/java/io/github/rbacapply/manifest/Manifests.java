@@ -4,13 +4,12 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.github.rbacapply.access.ResourceCatalog;
-import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.rewrite.Narrow;
 import io.github.rbacapply.rewrite.Rewritten;
+import io.github.rbacapply.text.Text;
 import java.io.InputStream;
 import java.net.URL;
 import java.nio.file.Path;
@@ -125,7 +124,7 @@ public final class Manifests {
   /** Returns the scope of each custom resource that the input defines, for narrowing and checks. */
   public ResourceCatalog catalog() {
     var scopes = Maps.transformValues(contents.scopes, Contents.Placed::value);
-    return (ResourceCatalog) ((ResourceTable) ResourceCatalog.empty()).plus(scopes, Set.of());
+    return new ResourceCatalog(scopes, Set.of());
   }
 
   /**

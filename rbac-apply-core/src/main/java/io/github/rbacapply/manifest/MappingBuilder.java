@@ -1,7 +1,7 @@
 package io.github.rbacapply.manifest;
 
 import com.google.common.collect.ImmutableMap;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.text.Text;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

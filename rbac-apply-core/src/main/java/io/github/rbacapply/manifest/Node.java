@@ -2,7 +2,7 @@ package io.github.rbacapply.manifest;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.text.Text;
 import java.util.List;
 import java.util.Map;
 

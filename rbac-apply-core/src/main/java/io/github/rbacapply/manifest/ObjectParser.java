@@ -8,17 +8,17 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import io.github.rbacapply.internal.json.Json;
-import io.github.rbacapply.internal.json.ObjectReader;
-import io.github.rbacapply.internal.json.Schema;
-import io.github.rbacapply.internal.json.Struct;
-import io.github.rbacapply.internal.rules.Validation;
-import io.github.rbacapply.internal.text.Violations.Violation;
+import io.github.rbacapply.json.Json;
+import io.github.rbacapply.json.ObjectReader;
+import io.github.rbacapply.json.Schema;
+import io.github.rbacapply.json.Struct;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.model.Validator;
+import io.github.rbacapply.model.Validator.Violation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -72,7 +72,7 @@ final class ObjectParser {
   List<LineProblem> validate(RbacObject read) {
     lines.remove(""); // The core group's name, and no sign of where a value is missing.
     var faults = new ArrayList<LineProblem>();
-    for (Violation each : Iterables.limit(Validation.violations(read), Contents.MOST_MESSAGES)) {
+    for (Violation each : Iterables.limit(Validator.violations(read), Contents.MOST_MESSAGES)) {
       int line = object.node().line();
       for (String value : each.values()) {
         line = lines.getOrDefault(value, line);

@@ -1,8 +1,8 @@
 package io.github.rbacapply.manifest;
 
 import com.google.common.base.Splitter;
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.text.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;

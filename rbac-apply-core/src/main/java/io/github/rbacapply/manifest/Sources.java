@@ -1,8 +1,8 @@
 package io.github.rbacapply.manifest;
 
 import com.google.common.collect.Ordering;
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.text.Text;
 import java.io.ByteArrayInputStream;
 import java.io.CharArrayWriter;
 import java.io.IOException;

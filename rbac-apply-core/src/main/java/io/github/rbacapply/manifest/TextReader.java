@@ -1,10 +1,10 @@
 package io.github.rbacapply.manifest;
 
-import io.github.rbacapply.internal.catalog.GroupResource;
-import io.github.rbacapply.internal.catalog.ResourceTable.Scope;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.access.GroupResource;
+import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.text.Text;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -155,7 +155,8 @@ final class TextReader {
     boolean defaulted = !spec.has("scope") && type.apiVersion().endsWith("/v1beta1");
     boolean cluster =
         !defaulted && spec.oneOf("scope", List.of("Namespaced", "Cluster")).equals("Cluster");
-    contents.addScope(resource, placed(cluster ? Scope.CLUSTER : Scope.NAMESPACED, definition));
+    contents.addScope(
+        resource, placed(cluster ? ResourceScope.CLUSTER : ResourceScope.NAMESPACED, definition));
   }
 
   private <T> Contents.Placed<T> placed(T value, Fields object) {

@@ -1,7 +1,7 @@
 package io.github.rbacapply.manifest;
 
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.manifest.InputLimit.ValueCount;
+import io.github.rbacapply.text.Text;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;

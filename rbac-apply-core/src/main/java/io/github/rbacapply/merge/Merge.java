@@ -1,21 +1,16 @@
 package io.github.rbacapply.merge;
 
-import io.github.rbacapply.internal.plan.Planner;
-import io.github.rbacapply.internal.plan.ReconcileRequest;
-import io.github.rbacapply.internal.plan.Snapshot;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
-import java.util.Collection;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what must change, with no cluster.
+ * Decides what must change in one object, with no cluster.
  *
  * <pre>{@code
- * Plan plan = Merge.bundle(desired, List.of(), Policy.defaults()); // on an empty cluster
  * Change change = Merge.object(Account.of("ops", "agent"), null, Policy.defaults());
  * }</pre>
  */
@@ -33,7 +28,7 @@ public final class Merge {
    *     or the policy needs an owner
    */
   public static Change object(RbacObject desired, @Nullable Stored actual, Policy policy) {
-    ReconcileRequest request = ReconcileRequest.apply(Bundle.of(desired), policy);
+    ObjectMerge merge = ObjectMerge.toApply(Bundle.of(desired), policy);
     if (actual != null && !actual.key().equals(desired.key())) {
       throw new InvalidInputException(
           desired.key()
@@ -41,17 +36,6 @@ public final class Merge {
               + actual.key()
               + ". Pass the object of the same name, or null.");
     }
-    return request.withGoneInstancesAmong(Stream.ofNullable(actual)).merge(desired, actual);
-  }
-
-  /**
-   * Returns the plan that makes a cluster holding {@code actual} as desired, pruning included.
-   *
-   * @throws InvalidInputException if a namespace is missing, or the policy needs an owner
-   */
-  public static Plan bundle(Bundle desired, Collection<Stored> actual, Policy policy) {
-    ReconcileRequest request =
-        ReconcileRequest.apply(desired, policy).withGoneInstancesAmong(actual.stream());
-    return Planner.plan(request, Snapshot.of(request, actual));
+    return merge.withGoneInstancesAmong(Stream.ofNullable(actual)).decide(desired, actual);
   }
 }

@@ -7,8 +7,7 @@ import com.google.common.base.MoreObjects;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.catalog.OwnerKinds;
-import io.github.rbacapply.internal.rules.Validation;
+import io.github.rbacapply.access.OwnerKinds;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
@@ -16,6 +15,7 @@ import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Selector;
+import io.github.rbacapply.model.Validator;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.Map;
@@ -106,14 +106,20 @@ public final class Policy {
   /**
    * Records {@code owner} on the objects. Without an owner nothing is recorded or pruned. A change
    * of manager forgets {@link #withLiveInstances}, which spoke of the old one, and any change of
-   * owner forgets {@link #formerlyOwnedBy}.
+   * owner forgets what spoke of the old owner: its former name, its owner reference and the labels
+   * that it takes over.
    */
   public Policy ownedBy(Owner owner) {
     boolean otherManager =
         owner().filter(old -> !old.manager().equals(owner.manager())).isPresent();
     Policy owned = set(Choice.OWNER, requireNonNull(owner, "owner"));
     if (owner().filter(old -> !old.equals(owner)).isPresent()) {
-      owned = owned.set(Choice.FORMER_OWNER, null);
+      owned =
+          owned
+              .set(Choice.FORMER_OWNER, null)
+              .set(Choice.OWNER_REFERENCE, null)
+              .set(Choice.OWNER_REFERENCE_NAMESPACE, null)
+              .set(Choice.TAKE_OVER_SELECTOR, null);
     }
     return otherManager ? owned.set(Choice.LIVE_INSTANCES, null) : owned;
   }
@@ -139,7 +145,7 @@ public final class Policy {
       throw new InvalidInputException(
           "The selector of what to take over is empty, or only excludes labels, so it would match strangers' objects. Require a label that only this installation's have.");
     }
-    Validation.requireValid(selector);
+    Validator.requireValid(selector);
     return set(Choice.TAKE_OVER_SELECTOR, selector);
   }
 
@@ -169,7 +175,7 @@ public final class Policy {
    * @throws InvalidInputException if that is no namespace's name, or the reference is incomplete
    */
   public Policy withOwnerReference(OwnerReference reference, String namespace) {
-    return referringTo(reference, Validation.requireNamespace(namespace));
+    return referringTo(reference, Validator.requireNamespace(namespace));
   }
 
   /**
@@ -193,7 +199,7 @@ public final class Policy {
 
   private Policy referringTo(OwnerReference reference, String namespace) {
     var metadata = new Metadata(Map.of(), Map.of(), Set.of(reference));
-    Validation.requireValid(Role.of(ObjectKey.clusterRole("any")).withMetadata(metadata));
+    Validator.requireValid(Role.of(ObjectKey.clusterRole("any")).withMetadata(metadata));
     return set(Choice.OWNER_REFERENCE, reference)
         .set(Choice.OWNER_REFERENCE_NAMESPACE, Strings.emptyToNull(namespace));
   }

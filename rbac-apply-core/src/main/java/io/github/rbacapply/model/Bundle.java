@@ -5,8 +5,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.github.rbacapply.internal.text.Violations;
-import io.github.rbacapply.internal.text.Violations.Violation;
+import io.github.rbacapply.model.Validator.Violation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -39,11 +38,11 @@ public final class Bundle {
    */
   public static Bundle of(Collection<? extends RbacObject> objects) {
     var byKey = new TreeMap<ObjectKey, RbacObject>();
-    var violations = new ArrayList<Violation>();
+
     var problems = new ArrayList<String>();
     for (RbacObject object : objects) {
       for (Violation violation : Validator.violations(object)) {
-        violations.add(violation);
+
         problems.add(object.key() + ": " + violation.problem());
       }
       RbacObject earlier = byKey.putIfAbsent(object.key(), object);
@@ -53,9 +52,7 @@ public final class Bundle {
       }
     }
     if (!problems.isEmpty()) {
-      var refusal = new InvalidInputException(problems);
-      refusal.initCause(violations.isEmpty() ? null : new Violations(violations));
-      throw refusal;
+      throw new InvalidInputException(problems);
     }
     return new Bundle(ImmutableMap.copyOf(byKey));
   }

@@ -3,7 +3,7 @@ package io.github.rbacapply.model;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.text.Text;
 import java.util.List;
 
 /** Input that cannot be applied. It is refused whole, before anything is written. */

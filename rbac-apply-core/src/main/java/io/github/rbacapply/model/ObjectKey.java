@@ -2,7 +2,7 @@ package io.github.rbacapply.model;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /**

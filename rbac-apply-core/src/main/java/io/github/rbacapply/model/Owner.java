@@ -3,8 +3,8 @@ package io.github.rbacapply.model;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
-import io.github.rbacapply.internal.text.Digest;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.text.Digest;
+import io.github.rbacapply.text.Text;
 import java.util.Locale;
 import java.util.Optional;
 

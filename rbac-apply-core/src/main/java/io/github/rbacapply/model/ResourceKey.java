@@ -1,6 +1,6 @@
 package io.github.rbacapply.model;
 
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.text.Text;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;

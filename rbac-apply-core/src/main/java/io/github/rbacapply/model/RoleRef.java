@@ -3,7 +3,7 @@ package io.github.rbacapply.model;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.text.Text;
 
 /**
  * The role that a binding grants. It has no namespace: a Role is looked up beside the binding.

@@ -6,7 +6,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.text.Text;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;

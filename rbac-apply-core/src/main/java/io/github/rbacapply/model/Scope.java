@@ -4,7 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.text.Text;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;

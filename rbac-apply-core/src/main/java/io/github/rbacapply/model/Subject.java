@@ -3,7 +3,7 @@ package io.github.rbacapply.model;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ComparisonChain;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.text.Text;
 import java.util.Optional;
 
 /**

@@ -1,13 +1,14 @@
 package io.github.rbacapply.model;
 
-import static io.github.rbacapply.internal.text.Syntax.isLabelPart;
-import static io.github.rbacapply.internal.text.Syntax.isNamespace;
-import static io.github.rbacapply.internal.text.Syntax.isSubdomain;
+import static io.github.rbacapply.text.Syntax.isLabelPart;
+import static io.github.rbacapply.text.Syntax.isNamespace;
+import static io.github.rbacapply.text.Syntax.isSubdomain;
 
 import com.google.common.collect.Iterables;
-import io.github.rbacapply.internal.text.Syntax;
-import io.github.rbacapply.internal.text.Text;
-import io.github.rbacapply.internal.text.Violations.Violation;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.rbacapply.Internal;
+import io.github.rbacapply.text.Syntax;
+import io.github.rbacapply.text.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +16,11 @@ import java.util.Locale;
 import java.util.Set;
 
 /** Checks a desired object as the API server does, and more where the server is lax. */
-final class Validator {
+@Internal
+public final class Validator {
+  /** A cause and its fix, and the values that it is about, the most telling one last. */
+  public record Violation(String problem, List<String> values) {}
+
   private static final String NAMESPACE_FORM =
       "Use at most 63 lower-case letters, digits and inner hyphens.";
   private static final String SUBDOMAIN_FORM =
@@ -30,7 +35,7 @@ final class Validator {
    * Returns the cause and the fix of each fault in {@code object}. A namespace that is still
    * missing is no fault here: see {@link Bundle#requireNamespaces}.
    */
-  static List<Violation> violations(RbacObject object) {
+  public static List<Violation> violations(RbacObject object) {
     var validator = new Validator();
     validator.checkKey(object.key());
     validator.checkMetadata(object.metadata());
@@ -46,11 +51,26 @@ final class Validator {
     return List.copyOf(validator.violations);
   }
 
-  /** Throws {@link InvalidInputException} unless a namespace can have this name. */
-  static void requireNamespace(String namespace) {
+  /** Returns {@code namespace}, or throws {@link InvalidInputException} if none has such a name. */
+  @CanIgnoreReturnValue
+  public static String requireNamespace(String namespace) {
     if (!isNamespace(namespace)) {
       throw new InvalidInputException(
           Text.quoted(namespace) + " is not a namespace's name. " + NAMESPACE_FORM);
+    }
+    return namespace;
+  }
+
+  /** Throws {@link InvalidInputException} unless the server would accept {@code selector}. */
+  public static void requireValid(Selector selector) {
+    requireValid(new Role(ObjectKey.clusterRole("any"), Metadata.NONE, Set.of(), Set.of(selector)));
+  }
+
+  /** Throws for what is wrong with a part of {@code holder}, which itself is not named. */
+  public static void requireValid(Role holder) {
+    List<String> problems = violations(holder).stream().map(Violation::problem).toList();
+    if (!problems.isEmpty()) {
+      throw new InvalidInputException(problems);
     }
   }
 

@@ -2,9 +2,8 @@ package io.github.rbacapply.rewrite;
 
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
+import io.github.rbacapply.access.BootstrapPolicy;
 import io.github.rbacapply.access.Finding;
-import io.github.rbacapply.internal.catalog.BootstrapPolicy;
-import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
@@ -12,6 +11,7 @@ import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.Validator;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -52,7 +52,7 @@ public final class Copy {
           roleBinding
               + " cannot be copied. Name a RoleBinding, whose Role goes with it; for a ClusterRoleBinding use Narrow.");
     }
-    namespaces.forEach(Validation::requireNamespace);
+    namespaces.forEach(Validator::requireNamespace);
     return new Copy(roleBinding, namespaces, true);
   }
 

@@ -3,12 +3,12 @@ package io.github.rbacapply.rewrite;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.rules.Validation;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.model.Validator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -56,7 +56,7 @@ public final class Move {
    */
   public Move and(String from, String to) {
     var more = new HashMap<>(targets);
-    String earlier = more.put(Validation.requireNamespace(from), Validation.requireNamespace(to));
+    String earlier = more.put(Validator.requireNamespace(from), Validator.requireNamespace(to));
     if (earlier != null && !earlier.equals(to)) {
       throw new InvalidInputException(
           "Namespace %s cannot move both to %s and to %s. Keep one.".formatted(from, earlier, to));

@@ -6,8 +6,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Lists;
 import io.github.rbacapply.access.ResourceCatalog;
-import io.github.rbacapply.internal.catalog.Roles;
-import io.github.rbacapply.internal.rules.Validation;
+import io.github.rbacapply.access.Roles;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
@@ -15,6 +14,7 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Validator;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -101,7 +101,7 @@ public final class Narrow {
    * @throws InvalidInputException if a name is not a namespace's
    */
   public static Narrow toSelected(String clusterRoleBinding, Collection<String> namespaces) {
-    namespaces.forEach(Validation::requireNamespace);
+    namespaces.forEach(Validator::requireNamespace);
     return new Narrow(
         ObjectKey.clusterRoleBinding(clusterRoleBinding),
         ImmutableSortedSet.copyOf(namespaces),

@@ -5,14 +5,14 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Finding;
 import io.github.rbacapply.access.Finding.Code;
-import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.access.RuleScopes;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.text.Text;
 import java.util.Collection;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -55,7 +55,7 @@ final class Relocation {
     Set<String> names = rule.resourceNames();
     Set<String> renamed = names.stream().map(target).collect(toSet());
     Set<String> groups = Sets.intersection(rule.apiGroups(), Set.of("", "*"));
-    Set<String> resources = ResourceTable.namespaceResources(rule);
+    Set<String> resources = RuleScopes.namespaceResources(rule);
     if (renamed.equals(names) || groups.isEmpty() || resources.isEmpty()) {
       return Stream.of(rule);
     }

@@ -1,11 +1,11 @@
 package io.github.rbacapply.rewrite;
 
+import io.github.rbacapply.access.BuiltInResources;
+import io.github.rbacapply.access.GroupResource;
 import io.github.rbacapply.access.ResourceCatalog;
-import io.github.rbacapply.internal.catalog.BuiltInResources;
-import io.github.rbacapply.internal.catalog.GroupResource;
-import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.access.RuleScopes;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -19,12 +19,12 @@ final class ScopeSplit {
       "Add the CRD to the input of Manifests.narrow, or give Narrow.knowing the result of Discovery.read or of ResourceCatalog.with.";
 
   private final Set<Rule> rules;
-  private final ResourceTable scopes;
+  private final RuleScopes scopes;
   private final Set<String> unavailable;
 
   ScopeSplit(Set<Rule> rules, ResourceCatalog catalog) {
     this.rules = rules;
-    this.scopes = (ResourceTable) catalog;
+    this.scopes = new RuleScopes(catalog);
     this.unavailable = catalog.unavailable();
   }
 
@@ -35,7 +35,7 @@ final class ScopeSplit {
 
   /** Returns the catalogue's cluster-scoped resources that wildcards match. */
   List<Rule> expanded() {
-    return each(rule -> scopes.expandClusterScoped(ResourceTable.wildcardsOf(rule)));
+    return each(rule -> scopes.expandClusterScoped(RuleScopes.wildcardsOf(rule)));
   }
 
   /** Returns the wildcards that match, or may match, a cluster-scoped resource. */
@@ -104,7 +104,7 @@ final class ScopeSplit {
 
   private List<Rule> wildcards(Predicate<Rule> test) {
     return rules.stream()
-        .map(ResourceTable::wildcardsOf)
+        .map(RuleScopes::wildcardsOf)
         .filter(rule -> !rule.resources().isEmpty() && !rule.verbs().equals(Set.of("use")))
         .filter(test)
         .toList();

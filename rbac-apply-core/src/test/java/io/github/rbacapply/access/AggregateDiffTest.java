@@ -2,7 +2,6 @@ package io.github.rbacapply.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Binding;
@@ -15,6 +14,7 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.plan.Planner;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -98,7 +98,7 @@ class AggregateDiffTest {
         Role.of(ObjectKey.clusterRole("part"), PODS)
             .withMetadata(Metadata.NONE.withLabel("a", "true"));
     Plan plan =
-        Merge.bundle(
+        Planner.plan(
             Bundle.of(whole("a"), part),
             List.of(Stored.of(Role.of(ANN.roleKey(), PODS))),
             Policy.defaults());

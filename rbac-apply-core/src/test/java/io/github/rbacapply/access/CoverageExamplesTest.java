@@ -3,7 +3,6 @@ package io.github.rbacapply.access;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.model.Rule;
 import java.util.List;
 import java.util.Set;

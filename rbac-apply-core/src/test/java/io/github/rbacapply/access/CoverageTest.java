@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.rules.RuleIndex;
 import io.github.rbacapply.model.Rule;
 import java.util.Collections;
 import java.util.List;
@@ -68,8 +66,7 @@ class CoverageTest {
     assertThat(Coverage.missing(allButOne, List.of(huge)))
         .containsExactly(Rule.onResource("g7", "r8", "get").named("n9"));
     assertThat(Coverage.covers(List.of(huge), allButOne)).isTrue();
-    assertThat(
-            ((ResourceTable) ResourceCatalog.builtIn()).partOf(huge, ResourceTable.Scope.UNKNOWN))
+    assertThat(new RuleScopes(ResourceCatalog.builtIn()).partOf(huge, ResourceScope.UNKNOWN))
         .containsExactly(huge);
   }
 

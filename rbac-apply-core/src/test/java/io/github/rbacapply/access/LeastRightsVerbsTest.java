@@ -5,7 +5,6 @@ import static io.github.rbacapply.fixtures.Rbac.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
@@ -15,6 +14,7 @@ import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.record.ReservedKeys;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

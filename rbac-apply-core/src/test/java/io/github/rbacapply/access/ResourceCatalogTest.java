@@ -4,8 +4,7 @@ import static io.github.rbacapply.access.RandomRules.permitted;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.rbacapply.internal.catalog.ResourceTable;
-import io.github.rbacapply.internal.discovery.DiscoveryDocument;
+import io.github.rbacapply.cluster.DiscoveryDocument;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Rule;
 import java.util.List;
@@ -40,12 +39,12 @@ class ResourceCatalogTest {
     for (int i = 0; i < 500; i++) {
       Rule rule = RandomRules.rule(random);
       var parts =
-          Stream.of(ResourceTable.Scope.values())
-              .flatMap(scope -> ((ResourceTable) BUILT_IN).partOf(rule, scope).stream())
+          Stream.of(ResourceScope.values())
+              .flatMap(scope -> new RuleScopes(BUILT_IN).partOf(rule, scope).stream())
               .toList();
       assertThat(permitted(parts)).as("%s", rule).isEqualTo(permitted(List.of(rule)));
       assertThat(
-              Coverage.missing(List.of(rule), ((ResourceTable) BUILT_IN).expandClusterScoped(rule)))
+              Coverage.missing(List.of(rule), new RuleScopes(BUILT_IN).expandClusterScoped(rule)))
           .isEmpty();
     }
   }
@@ -54,9 +53,9 @@ class ResourceCatalogTest {
   void partOf_use_isNotClusterScoped() {
     var catalog = BUILT_IN.with("x.io", "policies", ResourceScope.CLUSTER);
     Rule rule = Rule.onResource("x.io", "policies", "use", "get");
-    assertThat(((ResourceTable) catalog).partOf(rule, ResourceTable.Scope.CLUSTER))
+    assertThat(new RuleScopes(catalog).partOf(rule, ResourceScope.CLUSTER))
         .containsExactly(Rule.onResource("x.io", "policies", "get"));
-    assertThat(((ResourceTable) catalog).partOf(rule, ResourceTable.Scope.NAMESPACED))
+    assertThat(new RuleScopes(catalog).partOf(rule, ResourceScope.NAMESPACED))
         .containsExactly(Rule.onResource("x.io", "policies", "use"));
   }
 
@@ -82,7 +81,7 @@ class ResourceCatalogTest {
         """)
             .catalog();
     assertThat(
-            ((ResourceTable) catalog)
+            new RuleScopes(catalog)
                 .expandClusterScoped(Rule.onResource("*", "*", "get"))
                 .toString())
         .isEqualTo("[get nodes,nodes/proxy,nodes/status]");

@@ -8,8 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rbacapply.apply.ScriptedServer.Answer;
 import io.github.rbacapply.client.OfficialClient;
-import io.github.rbacapply.internal.record.ReservedKeys;
-import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
@@ -21,6 +19,8 @@ import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Selector;
+import io.github.rbacapply.record.ReservedKeys;
+import io.github.rbacapply.record.TemporaryBinding;
 import io.kubernetes.client.openapi.ApiClient;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;

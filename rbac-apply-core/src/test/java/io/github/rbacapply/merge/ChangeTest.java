@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import io.github.rbacapply.client.OfficialModels;
-import io.github.rbacapply.internal.json.ObjectReader;
-import io.github.rbacapply.internal.json.ObjectWriter;
+import io.github.rbacapply.json.ObjectReader;
+import io.github.rbacapply.json.ObjectWriter;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Metadata;

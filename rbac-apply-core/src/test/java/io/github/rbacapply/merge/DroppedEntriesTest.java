@@ -4,7 +4,6 @@ import static io.github.rbacapply.fixtures.Rbac.applied;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Metadata;
@@ -13,6 +12,8 @@ import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.plan.Planner;
+import io.github.rbacapply.record.ReservedKeys;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,7 @@ class DroppedEntriesTest {
       new OwnerReference("x.io/v1", "App", "one", "u1", false, false);
 
   private static RbacObject released(RbacObject actual, Policy policy) {
-    return Merge.bundle(Bundle.of(), List.of(Stored.of(actual)), policy).after().get(0);
+    return Planner.plan(Bundle.of(), List.of(Stored.of(actual)), policy).after().get(0);
   }
 
   private static RbacObject unmarked(RbacObject object) {
@@ -112,8 +113,8 @@ class DroppedEntriesTest {
     RbacObject adopted =
         applied(BARE, BARE.withMetadata(new Metadata(Map.of(), Map.of(), Set.of(PLAIN))), ONE);
     List<Stored> actual = List.of(Stored.of(adopted));
-    assertThat(Merge.bundle(Bundle.of(), actual, ONE).after()).hasSize(1);
-    assertThat(Merge.bundle(Bundle.of(), actual, ONE.withOwnerReference(PLAIN, "ns")).after())
+    assertThat(Planner.plan(Bundle.of(), actual, ONE).after()).hasSize(1);
+    assertThat(Planner.plan(Bundle.of(), actual, ONE.withOwnerReference(PLAIN, "ns")).after())
         .isEmpty();
   }
 

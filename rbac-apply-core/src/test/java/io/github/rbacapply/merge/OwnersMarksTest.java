@@ -3,12 +3,12 @@ package io.github.rbacapply.merge;
 import static io.github.rbacapply.fixtures.Rbac.binding;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.record.ReservedKeys;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;

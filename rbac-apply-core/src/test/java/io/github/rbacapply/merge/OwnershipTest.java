@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.record.ReservedKeys;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Metadata;
@@ -19,6 +18,8 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.plan.Planner;
+import io.github.rbacapply.record.ReservedKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,7 +55,7 @@ class OwnershipTest {
 
   private static Change prune(RbacObject actual, Policy policy) {
     return Iterables.getOnlyElement(
-        Merge.bundle(Bundle.of(), List.of(Stored.of(actual)), policy).changes());
+        Planner.plan(Bundle.of(), List.of(Stored.of(actual)), policy).changes());
   }
 
   private static Set<Subject> subjects(RbacObject object) {
@@ -144,7 +145,7 @@ class OwnershipTest {
 
   @Test
   void emptyBundle_prunesLikeAnyOther() {
-    Plan plan = Merge.bundle(Bundle.of(), List.of(Stored.of(existing("us"))), ONE);
+    Plan plan = Planner.plan(Bundle.of(), List.of(Stored.of(existing("us"))), ONE);
     assertThat(plan.changes()).extracting(Change::action).containsExactly(Action.DELETE);
   }
 

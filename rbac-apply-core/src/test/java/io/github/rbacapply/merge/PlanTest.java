@@ -13,12 +13,12 @@ import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.plan.Planner;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a plan tells its reader. */
@@ -29,7 +29,7 @@ class PlanTest {
 
   private static Plan plan(
       List<? extends RbacObject> actual, Policy policy, RbacObject... desired) {
-    return Merge.bundle(Bundle.of(desired), actual.stream().map(Stored::of).toList(), policy);
+    return Planner.plan(Bundle.of(desired), actual.stream().map(Stored::of).toList(), policy);
   }
 
   private static List<RbacObject> owned(RbacObject... objects) {
@@ -93,52 +93,15 @@ class PlanTest {
     assertThat(plan(List.of(PODS), Policy.defaults(), PODS).before()).containsExactly(PODS);
   }
 
-  @ParameterizedTest(name = "{0}")
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-      # case                          | holders | resources  | new holders | new resources | warns
-      an old holder meets new rules   | ann bo  | pods       | ann         | pods nodes    | true
-      a new holder meets old rules    | ann     | pods nodes | ann bo      | pods          | true
-      only the holders change         | ann     | pods       | bo          | pods          | false
-      only the rules change           | ann     | pods       | ann         | nodes         | false
-      widened before it is first held |         | pods       | ann         | pods nodes    | false
-      narrowed and no longer held     | ann     | pods nodes |             | pods          | false
-      narrowed as it is first held    |         | pods nodes | ann         | pods          | true
-      widened as its binding goes     | ann     | pods       |             | pods nodes    | true
-      """)
-  void notes_warnIfRulesAndHoldersBothChange(
-      String name,
-      String holders,
-      String resources,
-      String newHolders,
-      String newResources,
-      boolean warns) {
-    Plan plan = plan(owned(state(holders, resources)), OWNED, state(newHolders, newResources));
-    assertThat(plan.notes())
-        .hasSize(warns ? 1 : 0)
-        .allMatch(note -> note.startsWith("Both the rules and the holders of Role/ns/r"));
-  }
-
   @Test
-  void notes_warnIfARoleNarrowsAsAReplaceMovesHoldersToIt() {
+  void notes_areSilentIfTheOrderKeepsBothLaws() {
     Plan plan =
         plan(
-            owned(reader("ns", "r", "pods", "nodes"), binding("ns", "b", "old", "ann")),
+            owned(PODS, binding("ns", "b", "r", "ann bo")),
             OWNED,
-            PODS,
+            reader("ns", "r", "pods", "nodes"),
             ANN);
-    assertThat(plan.notes())
-        .singleElement()
-        .asString()
-        .startsWith("Both the rules and the holders of Role/ns/r");
-  }
 
-  private static RbacObject[] state(String holders, String resources) {
-    Role role = reader("ns", "r", resources.split(" "));
-    return holders == null
-        ? new RbacObject[] {role}
-        : new RbacObject[] {role, binding("ns", "b", "r", holders)};
+    assertThat(plan.notes()).isEmpty();
   }
 }

@@ -14,6 +14,7 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.plan.Planner;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -113,7 +114,7 @@ class SharingTest {
     Role role = reader("ns", "r", "pods");
     List<Stored> adopted =
         List.of(Stored.of(after(role, role, EXACT)), Stored.of(after(ANN, ANN, EXACT)));
-    assertThat(Merge.bundle(Bundle.of(), adopted, EXACT).changes())
+    assertThat(Planner.plan(Bundle.of(), adopted, EXACT).changes())
         .extracting(change -> change.notes().get(0).contains("keeps the rules"))
         .containsExactly(true, false);
   }

@@ -14,7 +14,7 @@ import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.access.RandomRules;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
-import io.github.rbacapply.internal.discovery.DiscoveryDocument;
+import io.github.rbacapply.cluster.DiscoveryDocument;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;

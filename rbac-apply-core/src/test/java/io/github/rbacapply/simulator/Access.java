@@ -11,10 +11,12 @@ import io.github.rbacapply.model.Subject;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
-/** Who may do what, worked out without the library. A world's rules have no wildcards. */
+/**
+ * Who may do what, worked out without the library. A world's rules have no wildcards. A group
+ * counts as one more user, since Kubernetes does not know its members.
+ */
 final class Access {
   /** One user's right to one resource in one place. */
   record Permit(String user, String place, String resource) {}
@@ -32,10 +34,8 @@ final class Access {
       if (object instanceof Binding binding) {
         for (String resource : resources(roles.get(binding.roleKey()))) {
           for (Subject subject : binding.subjects()) {
-            for (String user : users(subject)) {
-              permits.add(new Permit(user, Notation.NAMESPACE, resource));
-              permits.add(new Permit(user, binding.key().namespace(), resource));
-            }
+            permits.add(new Permit(subject.name(), Notation.NAMESPACE, resource));
+            permits.add(new Permit(subject.name(), binding.key().namespace(), resource));
           }
         }
       }
@@ -59,11 +59,5 @@ final class Access {
             .map(subject -> new Grant(Notation.target(binding.key()), binding.roleRef(), subject))
             .collect(toSet())
         : Set.of();
-  }
-
-  private static List<String> users(Subject subject) {
-    return subject.type() == Subject.Type.GROUP
-        ? List.of("ann", "member")
-        : List.of(subject.name());
   }
 }

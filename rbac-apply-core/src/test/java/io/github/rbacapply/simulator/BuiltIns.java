@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 final class BuiltIns {
   static final Identity TENANT = Identity.ofUser("eve");
 
-  private static final List<Rule> MANAGING =
+  static final List<Rule> MANAGING =
       List.of(
           Rule.onResources(
               Kind.RBAC_GROUP,

@@ -1,41 +1,43 @@
 package io.github.rbacapply.simulator;
 
-import io.github.rbacapply.internal.plan.Caller;
-import io.github.rbacapply.internal.plan.ObjectReconciliation;
-import io.github.rbacapply.internal.plan.Reconciliation;
-import io.github.rbacapply.internal.plan.Step;
-import io.github.rbacapply.internal.plan.StepResult;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.plan.Caller;
+import io.github.rbacapply.plan.ObjectReconciliation;
+import io.github.rbacapply.plan.Reconciliation;
+import io.github.rbacapply.plan.Step;
+import io.github.rbacapply.plan.StepResult;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * One call in flight. Like the applier it only relays steps and answers, and decides nothing.
  *
- * @param firstRead the cluster at the first half of the snapshot, until the second
- * @param machine the production state, once the snapshot is read
- * @param lanes the objects of the current wave, whose requests may interleave
+ * @param seen what its cache holds, or the cluster at the first half of its snapshot; null before
+ *     that and after the start
+ * @param machine the production state, once the call has started
+ * @param lanes the objects of the current round, whose requests may interleave
  */
 record Call(
     String name,
     CallSpec spec,
-    Store firstRead,
+    Store seen,
     Memo<Reconciliation> machine,
     List<Lane> lanes,
     boolean isOver) {
-  /** For one object in one wave. Two calls that fight multiply the states with every retry. */
+  /** For one object in one turn. Two calls that fight multiply the states with every retry. */
   private static final int MOST_RETRIES = 1;
 
   private static final int MOST_WAITS = 10;
 
-  /** The work on one object. {@code firstRead} is the cluster at the first half of a read. */
-  record Lane(Memo<ObjectReconciliation> object, Store firstRead, int retries) {
+  /**
+   * The turn of one object.
+   *
+   * @param firstRead the cluster at the first half of a read
+   * @param lostReply whether its request has taken effect and is about to be sent again
+   */
+  record Lane(Memo<ObjectReconciliation> object, Store firstRead, int retries, boolean lostReply) {
     Optional<Step> step() {
       return object.state.step();
-    }
-
-    boolean mayRetry() {
-      return retries < MOST_RETRIES;
     }
 
     ObjectKey key() {
@@ -43,16 +45,22 @@ record Call(
     }
   }
 
-  static Call of(String name, CallSpec spec) {
-    return new Call(name, spec, null, null, List.of(), false);
+  /** A cached call knows the cluster as it is {@code now}, however late it starts. */
+  static Call of(String name, CallSpec spec, Store now) {
+    return new Call(name, spec, spec.isCached() ? now : null, null, List.of(), false);
   }
 
   List<Lane> busyLanes() {
     return lanes.stream().filter(lane -> lane.step().isPresent()).toList();
   }
 
+  /** Returns whether the next request is one of the call as a whole. */
+  boolean isReading() {
+    return !isOver && (machine == null || machine.state.question().isPresent());
+  }
+
   boolean hasOutcomes() {
-    return machine != null && lanes.isEmpty();
+    return !isReading() && lanes.isEmpty();
   }
 
   /** Forgets the history, so that all ways to end are one state. */
@@ -60,70 +68,79 @@ record Call(
     return new Call(name, spec, null, null, List.of(), true);
   }
 
-  /** Reads the next half of the snapshot. */
-  Call readSnapshot(Store store) {
-    if (firstRead == null) {
-      return new Call(name, spec, store, null, List.of(), false);
+  /** Reads the next half of the snapshot, or the answer to a question. */
+  Call read(Store store) {
+    if (machine != null) {
+      return beginRound(
+          machine.after(
+              Reads.answer(spec, machine.state.question().orElseThrow(), store),
+              (state, answer) -> state.next(answer)));
     }
-    Memo<Reconciliation> state = spec.start(Reads.snapshot(spec.request(), firstRead, store));
-    while (state.state.question().isPresent()) {
-      state = state.after(Caller.of(spec.caller()), (before, answer) -> before.next(answer));
-    }
-    return beginWave(state);
+    return seen == null
+        ? new Call(name, spec, store, null, List.of(), false)
+        : beginRound(spec.start(seen, store));
   }
 
   /** Reads the next half of a lane's object. Only a binding takes more than one request. */
   Call read(Lane lane, Store store) {
     if (lane.firstRead == null && lane.key().kind().isBinding()) {
       Store relevant = store.without(stored -> !Notation.target(stored.key()).equals(lane.key()));
-      return with(lane, new Lane(lane.object, relevant, lane.retries));
+      return with(lane, new Lane(lane.object, relevant, lane.retries, false));
     }
-    Store early = lane.firstRead == null ? store : lane.firstRead;
     return answered(
         lane,
-        new StepResult.Observed(Reads.object(lane.key(), spec.request(), early, store)),
-        true);
+        Reads.object(spec, lane.key(), lane.firstRead == null ? store : lane.firstRead, store));
   }
 
-  Call answered(Lane lane, StepResult result, boolean mayRetry) {
-    return with(
-        lane,
-        settled(lane.object.after(result, ObjectReconciliation::next), lane.retries, mayRetry));
+  Call resending(Lane lane) {
+    return with(lane, new Lane(lane.object, null, lane.retries, true));
+  }
+
+  Call answered(Lane lane, StepResult result) {
+    StepResult known =
+        lane.lostReply && result instanceof StepResult.Failed failed
+            ? failed.afterLostReply()
+            : result;
+    // A write that meets its own first attempt has lost no race.
+    int retries = lane.lostReply ? Math.max(0, lane.retries - 1) : lane.retries;
+    return with(lane, settled(lane.object.after(known, ObjectReconciliation::next), retries));
   }
 
   /** Answers the steps that do not depend on the cluster. */
-  private Lane settled(Memo<ObjectReconciliation> object, int retries, boolean mayRetry) {
-    Step step = object.state.step().orElse(null);
-    if (step instanceof Step.BackOff backOff) {
-
-      boolean mayWait =
-          backOff.cause().quota() != StepResult.Quota.NO_OBSTACLE && retries < MOST_WAITS;
-      var allowed = new StepResult.Verdict(mayRetry && (retries < MOST_RETRIES || mayWait));
-      return settled(object.after(allowed, ObjectReconciliation::next), retries + 1, mayRetry);
+  private static Lane settled(Memo<ObjectReconciliation> object, int retries) {
+    if (object.state.step().orElse(null) instanceof Step.BackOff backOff) {
+      boolean waitsForQuota = backOff.cause().quota() != StepResult.Quota.NO_OBSTACLE;
+      var allowed = new StepResult.Verdict(retries < (waitsForQuota ? MOST_WAITS : MOST_RETRIES));
+      return settled(object.after(allowed, ObjectReconciliation::next), retries + 1);
     }
-    return step instanceof Step.WhoAmI
-        ? settled(
-            object.after(Caller.of(spec.caller()), ObjectReconciliation::next), retries, mayRetry)
-        : new Lane(object, null, retries);
+    return new Lane(object, null, retries, false);
   }
 
   private Call with(Lane old, Lane next) {
     List<Lane> now = lanes.stream().map(lane -> lane.equals(old) ? next : lane).toList();
-    return new Call(name, spec, null, machine, now, false).endWaveIfIdle();
+    return new Call(name, spec, null, machine, now, false).endRoundIfIdle();
   }
 
-  private Call beginWave(Memo<Reconciliation> state) {
-    List<Lane> wave = spec.wave(state).stream().map(object -> settled(object, 0, true)).toList();
-    return new Call(name, spec, null, state, wave, false).endWaveIfIdle();
+  private Call beginRound(Memo<Reconciliation> state) {
+    Step question = state.state.question().orElse(null);
+    if (question instanceof Step.WhoAmI) {
+      return beginRound(
+          state.after(Caller.of(spec.caller()), (before, answer) -> before.next(answer)));
+    }
+    List<Lane> round =
+        question != null
+            ? List.of()
+            : spec.turns(state).stream().map(object -> settled(object, 0)).toList();
+    return new Call(name, spec, null, state, round, false).endRoundIfIdle();
   }
 
-  private Call endWaveIfIdle() {
+  private Call endRoundIfIdle() {
     if (lanes.isEmpty() || !busyLanes().isEmpty()) {
       return this;
     }
     List<Memo<ObjectReconciliation>> ends = lanes.stream().map(Lane::object).toList();
-    return beginWave(
+    return beginRound(
         machine.after(
-            ends, (state, wave) -> state.next(wave.stream().map(end -> end.state).toList())));
+            ends, (state, round) -> state.next(round.stream().map(end -> end.state).toList())));
   }
 }

@@ -2,11 +2,7 @@ package io.github.rbacapply.simulator;
 
 import com.google.common.collect.Lists;
 import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.internal.plan.ObjectReconciliation;
-import io.github.rbacapply.internal.plan.Planner;
-import io.github.rbacapply.internal.plan.ReconcileRequest;
-import io.github.rbacapply.internal.plan.Reconciliation;
-import io.github.rbacapply.internal.plan.Snapshot;
+import io.github.rbacapply.apply.CachedCalls;
 import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Removal;
@@ -19,10 +15,15 @@ import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.plan.ObjectReconciliation;
+import io.github.rbacapply.plan.ReconcileRequest;
+import io.github.rbacapply.plan.Reconciliation;
+import io.github.rbacapply.plan.Snapshot;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * What one call is asked to do, as in {@code apply owner=a SHARED as=limited app>view:ann} or
@@ -31,20 +32,32 @@ import java.util.Map;
 final class CallSpec {
   private final ReconcileRequest request;
   private final Identity caller;
+  private final boolean isCached;
 
-  /** The machine's first state for each snapshot, so that equal histories share their states. */
-  private final Map<Snapshot, Memo<Reconciliation>> starts = new HashMap<>();
+  /** The status with which each request fails that would show one of these objects. */
+  private final Map<ObjectKey, Integer> unreadable;
 
-  private final Map<Memo<Reconciliation>, List<Memo<ObjectReconciliation>>> waves = new HashMap<>();
+  /** The machine's first state for what it has read, so that equal histories share their states. */
+  private final Map<Object, Memo<Reconciliation>> starts = new HashMap<>();
+
+  private final Map<List<Store>, Snapshot> snapshots = new HashMap<>();
+  private final Map<Memo<Reconciliation>, List<Memo<ObjectReconciliation>>> turns = new HashMap<>();
   private CallSpec respelled;
 
-  private CallSpec(ReconcileRequest request, Identity caller) {
+  private CallSpec(
+      ReconcileRequest request,
+      Identity caller,
+      boolean isCached,
+      Map<ObjectKey, Integer> unreadable) {
     this.request = request;
     this.caller = caller;
+    this.isCached = isCached;
+    this.unreadable = unreadable;
   }
 
   static CallSpec parse(List<String> words) {
-    Policy policy = Policy.defaults().allowing(Removal.OF_OWN_ACCESS);
+    Policy policy = Policy.defaults();
+    var unreadable = new TreeMap<ObjectKey, Integer>();
     String caller = "operator";
     var objects = new ArrayList<RbacObject>();
     for (String word : words.subList(1, words.size())) {
@@ -52,8 +65,11 @@ final class CallSpec {
         policy = policy.ownedBy(Owner.of(word.substring("owner=".length())));
       } else if (word.startsWith("as=")) {
         caller = word.substring("as=".length());
-      } else {
+      } else if (word.matches("(403|500)=.*")) {
+        unreadable.put(Notation.key(word.substring(4)), Integer.parseInt(word.substring(0, 3)));
+      } else if (!word.equals("CACHED")) {
         switch (word) {
+          case "OF_OWN_ACCESS" -> policy = policy.allowing(Removal.OF_OWN_ACCESS);
           case "SHARED", "ADDITIVE" -> policy = policy.with(SubjectMode.valueOf(word));
           case "RECREATE", "REFUSE" -> policy = policy.with(RoleRefChange.valueOf(word));
           case "FORCE" -> policy = policy.with(Adoption.FORCE);
@@ -68,17 +84,49 @@ final class CallSpec {
         words.get(0).equals("deleteAll")
             ? ReconcileRequest.deleteAll(policy)
             : ReconcileRequest.apply(Bundle.of(objects), policy),
-        Identity.ofUser(caller));
+        Identity.ofUser(caller),
+        words.contains("CACHED") && words.get(0).equals("apply") && policy.owner().isPresent(),
+        unreadable);
   }
 
-  Memo<Reconciliation> start(Snapshot snapshot) {
+  /** {@code seen} is the cache, or else the cluster at the first half of the snapshot. */
+  Memo<Reconciliation> start(Store seen, Store now) {
+    if (isCached) {
+      return starts.computeIfAbsent(
+          seen,
+          unused ->
+              new Memo<>(
+                  CachedCalls.start(request, Notation.SCOPE, seen.all(), Reads.reader(this, now))
+                      .orElseThrow()));
+    }
+    Snapshot snapshot =
+        snapshots.computeIfAbsent(List.of(seen, now), unused -> Reads.snapshot(this, seen, now));
     return starts.computeIfAbsent(
-        snapshot, read -> new Memo<>(Reconciliation.of(Planner.plan(request, read))));
+        snapshot, unused -> new Memo<>(Reconciliation.of(request, snapshot)));
   }
 
-  List<Memo<ObjectReconciliation>> wave(Memo<Reconciliation> machine) {
-    return waves.computeIfAbsent(
-        machine, known -> known.state.wave().stream().map(Memo::new).toList());
+  List<Memo<ObjectReconciliation>> turns(Memo<Reconciliation> machine) {
+    return turns.computeIfAbsent(
+        machine, known -> known.state.turns().stream().map(Memo::new).toList());
+  }
+
+  boolean isCached() {
+    return isCached;
+  }
+
+  Map<ObjectKey, Integer> unreadable() {
+    return unreadable;
+  }
+
+  /** Returns whether the call cannot list objects of this kind. */
+  boolean cannotList(ObjectKey key) {
+    return unreadable.keySet().stream().anyMatch(each -> each.kind() == key.kind());
+  }
+
+  /** Returns whether it is a cleanup that must leave the caller its access. */
+  boolean retainsOwnAccess() {
+    return request.operation() != ReconcileRequest.Operation.APPLY
+        && !policy().allows(Removal.OF_OWN_ACCESS);
   }
 
   /** Returns the same call with its objects in reverse and the rules of each role joined in one. */
@@ -89,7 +137,11 @@ final class CallSpec {
       respelled =
           objects.isEmpty()
               ? this
-              : new CallSpec(ReconcileRequest.apply(Bundle.of(objects), policy()), caller);
+              : new CallSpec(
+                  ReconcileRequest.apply(Bundle.of(objects), policy()),
+                  caller,
+                  isCached,
+                  unreadable);
     }
     return respelled;
   }

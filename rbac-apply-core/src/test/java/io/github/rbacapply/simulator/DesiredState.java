@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import java.util.ArrayList;
 import java.util.Set;
@@ -18,13 +19,24 @@ record DesiredState(CallSpec call, Store found) {
           Notation.isTemporary(stored.key())
               || (call.prunes() && Marks.hasSoundRecordOf(call, stored));
       if (call.desired(stored.key()) == null
-          ? !mayGo && !grantsRefusedRole(stored)
+          ? !mayGo
           : call.policy().subjectMode() == SubjectMode.ADDITIVE && keepsItsRole(stored)) {
         objects.add(stored.object());
       }
     }
-    objects.addAll(call.bundle().objects());
-    return Access.of(objects);
+    // Nothing tells a call who holds its roles through a stranger's binding, so what a role gains
+    // is owed only to the bundle's own subjects.
+    var withOwnBindings = new ArrayList<>(objects);
+    withOwnBindings.removeIf(
+        object -> object instanceof Binding && call.desired(object.key()) == null);
+    withOwnBindings.addAll(call.bundle().objects());
+    objects.addAll(call.bundle().objects(Binding.class));
+    for (Role role : call.bundle().objects(Role.class)) {
+      Set<String> kept =
+          Sets.intersection(Access.resources(role), Access.resources(found.object(role.key())));
+      objects.add(role.withRules(kept.stream().map(Notation::rule).toList()));
+    }
+    return Sets.union(Access.of(withOwnBindings), Access.of(objects));
   }
 
   /**
@@ -34,14 +46,6 @@ record DesiredState(CallSpec call, Store found) {
     var objects = new ArrayList<RbacObject>(call.bundle().objects());
     found.all().stream().filter(this::mayStay).forEach(stored -> objects.add(stored.object()));
     return Sets.union(Access.of(objects), leastAccess());
-  }
-
-  /** A refusal can last for ever, so it holds back only what the bundle's own bindings rely on. */
-  private boolean grantsRefusedRole(Stored stored) {
-    return stored.object() instanceof Binding binding
-        && found.get(binding.roleKey()) != null
-        && call.desired(binding.roleKey()) != null
-        && Marks.isNotOursAlone(call, found.object(binding.roleKey()));
   }
 
   private boolean mayStay(Stored stored) {

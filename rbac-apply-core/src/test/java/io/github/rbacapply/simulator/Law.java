@@ -16,6 +16,7 @@ enum Law {
   NO_DEPUTY,
   ISOLATED,
   REVOKING,
+  OWN_ACCESS,
   REWRITTEN_ONCE;
 
   /** A law does not hold. */

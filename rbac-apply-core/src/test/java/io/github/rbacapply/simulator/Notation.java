@@ -3,7 +3,6 @@ package io.github.rbacapply.simulator;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
-import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Kind;
@@ -12,7 +11,9 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.record.TemporaryBinding;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import java.util.Map;
  */
 final class Notation {
   static final String NAMESPACE = "t";
+  static final Scope SCOPE = Scope.of(NAMESPACE).withClusterScoped();
   static final String DESIRED_LABEL = "team";
   static final List<String> TEMPORARY_NAMES = List.of("bridge", "bridge2", "keeper");
   private static final List<String> BINDING_NAMES = List.of("app", "extra", "wide", "ghost");

@@ -18,12 +18,14 @@ record Obstacles(CallSpec call, Store found) {
       return true;
     }
     RbacObject desired = call.desired(stored.key());
-    return desired != null
-        && (Marks.isNotOursAlone(call, stored.object())
-            || (stored.object() instanceof Binding old
-                && desired instanceof Binding next
-                && !old.roleRef().equals(next.roleRef())
-                && cannotReplace(old, next)));
+    if (desired == null) {
+      return Marks.isFoundAsOwn(call, stored) && Marks.isProtected(stored.object());
+    }
+    return (Marks.isNotOursAlone(call, stored.object())
+        || (stored.object() instanceof Binding old
+            && desired instanceof Binding next
+            && !old.roleRef().equals(next.roleRef())
+            && cannotReplace(old, next)));
   }
 
   private boolean cannotReplace(Binding old, Binding next) {

@@ -1,10 +1,11 @@
 package io.github.rbacapply.simulator;
 
-import io.github.rbacapply.internal.plan.ObjectOutcome;
+import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.plan.ObjectOutcome;
 import java.util.List;
 import java.util.Map;
 
@@ -54,7 +55,11 @@ record OutcomeLaws(
   private void prunedOrExplained(Stored stored) {
     ObjectKey target = Notation.target(stored.key());
     boolean desired = call.desired(target) != null;
-    if (failed(target) || !(desired || call.prunes()) || !Marks.isFoundAsOwn(call, stored)) {
+    if (failed(target)
+        || call.cannotList(target)
+        || isRetained(target)
+        || !(desired || call.prunes())
+        || !Marks.isFoundAsOwn(call, stored)) {
       return;
     }
     Law.CRASH_SAFE.require(
@@ -65,10 +70,19 @@ record OutcomeLaws(
         stored.key());
   }
 
+  private boolean isRetained(ObjectKey key) {
+    return call.retainsOwnAccess()
+        && outcomes.containsKey(key)
+        && outcomes.get(key).change().action() == Action.RETAIN;
+  }
+
   /** Saying why not is no way out where nothing stands in the way. */
   private void failsOnlyForAReason() {
     List<ObjectKey> failed = outcomes.keySet().stream().filter(this::failed).toList();
-    if (!failed.isEmpty() && witness.denied().isEmpty() && !webhook.rewrites()) {
+    if (!failed.isEmpty()
+        && witness.denied().isEmpty()
+        && call.unreadable().isEmpty()
+        && !webhook.rewrites()) {
       Law.CONVERGENT.require(
           witness.found().all().stream().anyMatch(this::standsInTheWay),
           "nothing was in the way of",

@@ -34,15 +34,24 @@ final class RandomWorlds {
           "admission "
               + one(Stream.of(Webhook.values()).map(Webhook::name).toArray(String[]::new)));
     }
-    String first = "apply " + policy + one("", "", "", "", " as=limited", " as=insider") + bundle();
+    String first =
+        "apply "
+            + policy
+            + one("", "", "", "", " as=limited", " as=insider")
+            + reading()
+            + bundle();
     lines.add("call A " + first);
     lines.add(
         "call B "
             + one(
                 first,
-                "apply " + policy + bundle(),
+                "apply " + policy + reading() + bundle(),
                 "apply " + policy() + bundle(),
-                "deleteAll owner=" + one("a", "a", "b")));
+                "deleteAll owner="
+                    + one("a", "a", "b")
+                    + one("", " as=insider")
+                    + one("", "", " OF_OWN_ACCESS")
+                    + reading()));
     return lines;
   }
 
@@ -51,6 +60,13 @@ final class RandomWorlds {
     return owner
         + one("", "", "", " ADDITIVE", owner.isEmpty() ? "" : " SHARED")
         + one("", "", "", "", "", " RECREATE", " REFUSE", " FORCE");
+  }
+
+  private String reading() {
+    return one("", "", " CACHED")
+        + (random.nextInt(5) > 0
+            ? ""
+            : one(" 403=", " 500=") + one("+sa", "r1", "app", "extra", "wide"));
   }
 
   private String bundle() {

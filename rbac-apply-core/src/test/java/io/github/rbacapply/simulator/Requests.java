@@ -2,10 +2,10 @@ package io.github.rbacapply.simulator;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import io.github.rbacapply.internal.plan.ObjectOutcome;
-import io.github.rbacapply.internal.plan.Step;
-import io.github.rbacapply.internal.plan.StepResult;
 import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.plan.ObjectOutcome;
+import io.github.rbacapply.plan.Step;
+import io.github.rbacapply.plan.StepResult;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -46,7 +46,7 @@ final class Requests {
 
   /** Runs a new call with nobody in its way, until it ends or has sent {@code mostWrites}. */
   Result runAlone(World start, String name, CallSpec spec, int mostWrites) {
-    World world = start.with(Call.of(name, spec), null);
+    World world = start.with(Call.of(name, spec, start.store()), null);
     int writes = 0;
     for (int i = 0; i < MOST_REQUESTS; i++) {
       Call call = world.call(name).orElseThrow();
@@ -60,16 +60,19 @@ final class Requests {
     throw new Law.Violation(Law.CONVERGENT, "the call does not end");
   }
 
-  /** Sends the next request of {@code lane}, which is null until the snapshot is read. */
+  /** Sends the next request of {@code lane}, which is null for one of the call as a whole. */
   Result send(World world, Call call, Call.Lane lane, Fault fault) {
     Store store = world.store();
     Witness witness = world.witnesses().getOrDefault(call.name(), Witness.at(store));
     Step step = lane == null ? null : lane.step().orElseThrow();
     if (lane == null || step instanceof Step.Read) {
       log(call, () -> "reads " + (lane == null ? "the cluster" : Notation.name(lane.key())));
+      if (call.spec().isCached() && call.seen() != null && !call.seen().equals(store)) {
+        witness = witness.reading(call.spec(), call.seen()).withStaleCache();
+      }
       return ended(
           world,
-          lane == null ? call.readSnapshot(store) : call.read(lane, store),
+          lane == null ? call.read(store) : call.read(lane, store),
           witness.reading(call.spec(), store),
           0);
     }
@@ -92,20 +95,21 @@ final class Requests {
       new WriteLaws(call, witness, write, world, reply.store()).check();
       next = world.written(reply.store(), write.key(), call);
     }
-    boolean mayRetry = fault == Fault.NONE || (fault == Fault.LOST && lane.mayRetry());
-    if (!mayRetry
+    int writes = step instanceof Step.Write ? 1 : 0;
+    if (fault == Fault.LOST) {
+      return ended(next, call.resending(lane), witness, writes);
+    } else if (fault != Fault.NONE
         || (reply.result() instanceof StepResult.Failed failed
             && failed.failure().reason() != Reason.CONTENDED)) {
       witness =
           witness.refused(
               lane.key(),
-              !mayRetry || step instanceof Step.Patch || step instanceof Step.DryRunPatch);
+              fault != Fault.NONE
+                  || step instanceof Step.Patch
+                  || step instanceof Step.DryRunPatch);
     }
     return ended(
-        next,
-        call.answered(lane, fault == Fault.NONE ? reply.result() : noReply, mayRetry),
-        witness,
-        step instanceof Step.Write ? 1 : 0);
+        next, call.answered(lane, fault == Fault.NONE ? reply.result() : noReply), witness, writes);
   }
 
   private Result ended(World world, Call call, Witness witness, int writes) {

@@ -1,9 +1,9 @@
 package io.github.rbacapply.simulator;
 
-import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.record.TemporaryBinding;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -23,11 +23,12 @@ record RestartLaws(World stopped, CallSpec call) {
       return;
     }
     if (stopped.webhook().rewrites()) {
-      // Revoking may remove an obstacle, so the work that it stood in the way of can take a call
-      // more.
+      // Revoking may remove an obstacle, or the need for a read that fails, so the work that it
+      // stood in the way of can take a call more.
       boolean obstructed =
-          stopped.store().all().stream()
-              .anyMatch(new Obstacles(call, stopped.store())::standsInTheWay);
+          !call.unreadable().isEmpty()
+              || stopped.store().all().stream()
+                  .anyMatch(new Obstacles(call, stopped.store())::standsInTheWay);
       (obstructed
               ? new RestartLaws(
                   run(requests, settled.stopped, "unobstructed", call).world().stopped(), call)

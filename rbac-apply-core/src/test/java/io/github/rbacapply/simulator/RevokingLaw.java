@@ -1,17 +1,16 @@
 package io.github.rbacapply.simulator;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.plan.ObjectOutcome;
-import io.github.rbacapply.internal.record.Claim;
-import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
-import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.plan.ObjectOutcome;
+import io.github.rbacapply.record.Claim;
+import io.github.rbacapply.record.TemporaryBinding;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -22,7 +21,7 @@ import java.util.Set;
 record RevokingLaw(OutcomeLaws end) {
   void check() {
     for (Stored stored : end.store().all()) {
-      if (stored.object() instanceof Binding binding) {
+      if (stored.object() instanceof Binding binding && !call().cannotList(binding.key())) {
         boolean temporary = Notation.isTemporary(binding.key());
         for (Subject subject :
             temporary
@@ -98,6 +97,7 @@ record RevokingLaw(OutcomeLaws end) {
 
   private boolean mayKeep(Binding binding, Subject subject) {
     return end.webhook().decidesFor(subject.name())
+        || (call().retainsOwnAccess() && call().caller().matches(subject))
         || end.witness().unwritable().contains(Notation.target(binding.key()))
         || (!Notation.isTemporary(binding.key()) && Marks.isNotOursAlone(call(), binding))
         || (call().policy().roleRefChange() == RoleRefChange.REFUSE
@@ -132,40 +132,34 @@ record RevokingLaw(OutcomeLaws end) {
                         .anyMatch(subject -> missingGrantMayMakeUpFor(found, subject, others)));
   }
 
-  /**
-   * "No gap", as far as an applier can tell: it knows neither who is in a group, nor who holds a
-   * role through others' bindings, nor the rules of a role outside its bundle. Within one binding
-   * it does not compare rules.
-   */
+  /** "No gap": a grant to that same subject is missing, and would give some of this back. */
   private boolean missingGrantMayMakeUpFor(
       Binding binding, Subject subject, Collection<RbacObject> grants) {
-    for (RbacObject desired : grants) {
-      // After a write with no reply, the call cannot know more than what it found.
-      Store known =
-          end.witness().unwritable().contains(desired.key()) ? end.witness().found() : end.store();
-      boolean missing =
-          end.failed(desired.key()) && !DesiredState.hasAllOf(desired, known.object(desired.key()));
-      if (missing && desired instanceof Role && mayOverlap(binding.roleKey(), desired.key())) {
-        return true;
-      }
-      if (missing
-          && desired instanceof Binding other
-          && other.subjects().stream()
-              .anyMatch(
-                  each ->
-                      each.equals(subject)
-                          || each.type() == Subject.Type.GROUP
-                          || subject.type() == Subject.Type.GROUP)
-          && (other.key().equals(Notation.target(binding.key()))
-              || mayOverlap(binding.roleKey(), other.roleKey()))) {
-        return true;
-      }
-    }
-    return false;
+    return grants.stream()
+        .anyMatch(
+            desired ->
+                desired instanceof Binding other
+                    && other.subjects().contains(subject)
+                    && (isMissing(other.withSubjects(Set.of(subject)))
+                        || isMissing(call().desired(other.roleKey())))
+                    && mayOverlap(binding.roleKey(), other.roleKey()));
   }
 
+  private boolean isMissing(RbacObject desired) {
+    if (desired == null || !end.failed(desired.key())) {
+      return false;
+    }
+    // After a write with no reply, the call cannot know more than what it found.
+    Store known =
+        end.witness().unwritable().contains(desired.key()) ? end.witness().found() : end.store();
+    return call().unreadable().containsKey(desired.key())
+        || !DesiredState.hasAllOf(desired, known.object(desired.key()));
+  }
+
+  /** The caller need have no right to read a role outside its bundle. */
   private boolean mayOverlap(ObjectKey held, ObjectKey desired) {
     return call().desired(held) == null
+        || call().unreadable().containsKey(held)
         || call().desired(desired) == null
         || end.witness().found().object(held) == null
         || !Collections.disjoint(

@@ -2,11 +2,9 @@ package io.github.rbacapply.simulator;
 
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.internal.json.ObjectReader;
-import io.github.rbacapply.internal.json.ObjectWriter;
-import io.github.rbacapply.internal.merge.Failures;
-import io.github.rbacapply.internal.plan.Step;
-import io.github.rbacapply.internal.plan.StepResult;
+import io.github.rbacapply.json.ObjectReader;
+import io.github.rbacapply.json.ObjectWriter;
+import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
@@ -17,6 +15,8 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.plan.Step;
+import io.github.rbacapply.plan.StepResult;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -72,7 +72,7 @@ record ServerModel(Store store, Webhook webhook, Identity user) {
               } else if (quota != StepResult.Quota.NO_OBSTACLE) {
                 return new Reply(
                     store,
-                    new StepResult.Failed(Failures.of(Reason.FORBIDDEN, "Quota."), 403, 0, quota));
+                    new StepResult.Failed(Failure.of(Reason.FORBIDDEN, "Quota."), 403, 0, quota));
               }
               return store.get(key) != null
                   ? fail(Reason.CONTENDED, 409)
@@ -130,7 +130,7 @@ record ServerModel(Store store, Webhook webhook, Identity user) {
 
   static StepResult.Failed failure(Reason reason, int status) {
     return new StepResult.Failed(
-        Failures.of(reason, "The server says no."), status, 0, StepResult.Quota.NO_OBSTACLE);
+        Failure.of(reason, "The server says no."), status, 0, StepResult.Quota.NO_OBSTACLE);
   }
 
   private Optional<Reply> escalation(RbacObject object) {

@@ -3,8 +3,8 @@ package io.github.rbacapply.simulator;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.fixtures.Laws;
-import io.github.rbacapply.internal.plan.Step;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.plan.Step;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -66,7 +66,7 @@ final class Simulator {
   static List<String> requests(World world) {
     var lines = new ArrayList<String>();
     for (Call call : world.calls()) {
-      if (call.machine() == null && !call.isOver()) {
+      if (call.isReading()) {
         lines.add(call.name());
       }
       call.busyLanes().forEach(lane -> lines.add(call.name() + " " + Notation.name(lane.key())));
@@ -110,7 +110,9 @@ final class Simulator {
       case "given" -> given(world, words.subList(1, words.size()));
       case "foreign" -> withForeignParts(world);
       case "call" ->
-          world.with(Call.of(words.get(1), CallSpec.parse(words.subList(2, words.size()))), null);
+          world.with(
+              Call.of(words.get(1), CallSpec.parse(words.subList(2, words.size())), world.store()),
+              null);
       case "tenant" -> tenant(world, words);
       default ->
           world
@@ -158,7 +160,7 @@ final class Simulator {
             .filter(each -> words.size() == 1 || Notation.name(each.key()).equals(words.get(1)))
             .findFirst()
             .orElse(null);
-    if (lane == null && call.machine() != null) {
+    if (lane == null && !call.isReading()) {
       return world;
     }
     return requests

@@ -39,6 +39,24 @@ final class SmallWorlds {
                     "given apply owner=a +sa app>vault:+sa,bo",
                     "call A apply owner=a +sa app>view:+sa"),
                 new SmallWorld("moved subject, faults", 0, 2, MOVE),
+                new SmallWorld(
+                    "stale cache",
+                    1,
+                    0,
+                    "given apply owner=a r1=pods app>r1:ann extra>r1:ann",
+                    "call A apply owner=a CACHED r1=pods,secrets app>r1:ann"),
+                new SmallWorld(
+                    "unreadable binding",
+                    0,
+                    1,
+                    "given apply owner=a r1=pods app>r1:ann,bo",
+                    "call A apply owner=a 500=app r1=pods,secrets app>r1:ann"),
+                new SmallWorld(
+                    "cleanup by an insider",
+                    0,
+                    1,
+                    "given apply owner=a +sa app>admin:insider,bo",
+                    "call A deleteAll owner=a as=insider"),
                 new SmallWorld("replace, faults", 0, 2, HIGH, "foreign", "call A " + DOWNGRADE),
                 new SmallWorld(
                     "replace and deleteAll",

@@ -1,11 +1,6 @@
 package io.github.rbacapply.simulator;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.record.Claim;
-import io.github.rbacapply.internal.record.OwnerLabels;
-import io.github.rbacapply.internal.record.OwnershipRecord;
-import io.github.rbacapply.internal.record.ReservedKeys;
-import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
@@ -16,6 +11,11 @@ import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.record.Claim;
+import io.github.rbacapply.record.OwnerLabels;
+import io.github.rbacapply.record.OwnershipRecord;
+import io.github.rbacapply.record.ReservedKeys;
+import io.github.rbacapply.record.TemporaryBinding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,6 @@ package io.github.rbacapply.simulator;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.plan.StepResult;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Metadata;
@@ -10,6 +9,7 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.plan.StepResult;
 import java.util.Set;
 
 /** The admission control of a world. It treats the tenant and the appliers alike. */

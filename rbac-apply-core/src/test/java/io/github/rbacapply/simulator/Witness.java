@@ -50,6 +50,11 @@ record Witness(
         bySameDesiredState ? found : null, false, granted, recorded, Set.of(), Set.of());
   }
 
+  /** A call whose cache is behind may take a change for done. The news brings another call. */
+  Witness withStaleCache() {
+    return new Witness(found, false, granted, recorded, denied, unwritable);
+  }
+
   Witness refused(ObjectKey key, boolean cannotUpdate) {
     Set<ObjectKey> one = Set.of(key);
     return alone

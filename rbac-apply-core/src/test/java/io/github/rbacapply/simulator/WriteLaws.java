@@ -1,30 +1,30 @@
 package io.github.rbacapply.simulator;
 
 import com.google.common.collect.Sets;
-import io.github.rbacapply.internal.plan.Step;
-import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.plan.Step;
+import io.github.rbacapply.record.TemporaryBinding;
 import java.util.HashSet;
 import java.util.Set;
 
 /** The laws that one write of a call can break. */
 record WriteLaws(Call call, Witness witness, Step.Write write, World before, Store after) {
-  private static final Scope SCOPE = Scope.of(Notation.NAMESPACE).withClusterScoped();
 
   void check() {
-    Law.CONFINED.require(SCOPE.contains(write.key()), "wrote", write.key());
+    Law.CONFINED.require(Notation.SCOPE.contains(write.key()), "wrote", write.key());
     noDeputy();
     isolated();
     nothingForeignIsLost();
     if (witness.found() != null) {
+      ownAccess();
       noGap();
       noExcess();
     }
@@ -91,29 +91,39 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
     }
   }
 
+  private void ownAccess() {
+    if (spec().retainsOwnAccess()) {
+      Law.OWN_ACCESS.requireNone(
+          Sets.difference(managingRights(before.store()), managingRights(after)),
+          "the caller lost");
+    }
+  }
+
+  private Set<Rule> managingRights(Store store) {
+    return Sets.filter(
+        store.authorizer().rulesOf(spec().caller(), Notation.NAMESPACE),
+        BuiltIns.MANAGING::contains);
+  }
+
   private void noGap() {
-    var lost = new HashSet<>(Sets.difference(before.store().access(), after.access()));
-    lost.retainAll(witness.found().access());
+    var lost =
+        new HashSet<>(Sets.difference(visible(before.store()).access(), visible(after).access()));
+    lost.retainAll(visible(witness.found()).access());
     lost.removeIf(before.webhook()::decides);
-    boolean statedGap =
-        spec().policy().roleRefChange() == RoleRefChange.RECREATE
-            && write instanceof Step.Delete
-            && (spec().desired(write.key()) != null || recreatesSeveral());
-    if (!lost.isEmpty() && !statedGap && !dropsOlderOfTwoBridges() && !undoesRefusedReplace()) {
-      lost.retainAll(new DesiredState(spec(), witness.found()).leastAccess());
+    if (!lost.isEmpty()
+        && !isRecreate()
+        && !dropsOlderOfTwoBridges()
+        && !undoesRewrittenReplace()) {
+      lost.retainAll(new DesiredState(spec(), visible(witness.found())).leastAccess());
       Law.NO_GAP.requireNone(lost, "interrupted");
     }
   }
 
-  /** Two bindings that are recreated can trade access, and one has to be finished first. */
-  private boolean recreatesSeveral() {
-    return spec().bundle().objects(Binding.class).stream()
-            .filter(
-                next ->
-                    witness.found().object(next.key()) instanceof Binding old
-                        && !old.roleRef().equals(next.roleRef()))
-            .count()
-        > 1;
+  /** The caller has asked for this gap. */
+  private boolean isRecreate() {
+    return spec().policy().roleRefChange() == RoleRefChange.RECREATE
+        && write instanceof Step.Delete
+        && spec().desired(write.key()) != null;
   }
 
   /** A binding has room for two unfinished replaces. */
@@ -128,14 +138,12 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
             .allMatch(key -> before.store().get(key) != null);
   }
 
-  /** A replace that has come to be refused is undone, and what only its bridge gave goes. */
-  private boolean undoesRefusedReplace() {
+  /** A replace that admission never lets succeed is undone, and what only its bridge gave goes. */
+  private boolean undoesRewrittenReplace() {
     ObjectKey target = Notation.target(write.key());
-    Stored binding = before.store().get(target);
     return Notation.isTemporary(write.key())
-        && binding != null
-        && (new Obstacles(spec(), witness.found()).standsInTheWay(binding)
-            || admissionDefeats(spec().desired(target)));
+        && before.store().get(target) != null
+        && admissionDefeats(spec().desired(target));
   }
 
   private boolean admissionDefeats(RbacObject desired) {
@@ -146,19 +154,21 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
   }
 
   private void noExcess() {
-    var gained = new HashSet<>(Sets.difference(after.access(), before.store().access()));
-    gained.removeAll(witness.found().access());
+    var gained =
+        new HashSet<>(Sets.difference(visible(after).access(), visible(before.store()).access()));
+    gained.removeAll(visible(witness.found()).access());
     gained.removeIf(before.webhook()::decides);
     if (gained.isEmpty()) {
       return;
     }
-    gained.removeAll(new DesiredState(spec(), witness.found()).mostAccess());
-    // A holder can have a mixture of a role's old and new rules, if the plan says so.
+    gained.removeAll(new DesiredState(spec(), visible(witness.found())).mostAccess());
+    // Where no order keeps both laws, a holder has a mixture of a role's old and new rules.
     for (Role role : spec().bundle().objects(Role.class)) {
-      String warning = "Both the rules and the holders of " + role.key();
       if (!gained.isEmpty()
-          && call.machine().state.plan().notes().stream()
-              .anyMatch(note -> note.startsWith(warning))) {
+          && call.machine().state.notes().stream()
+              .anyMatch(
+                  note ->
+                      note.startsWith("To leave no gap") && note.contains(role.key().toString()))) {
         Set<String> mixture =
             Sets.union(
                 Access.resources(role), Access.resources(witness.found().object(role.key())));
@@ -166,6 +176,18 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
       }
     }
     Law.NO_EXCESS.requireNone(gained, "granted");
+  }
+
+  /** No call can take account of a binding that the server does not show it. */
+  private Store visible(Store store) {
+    return spec().unreadable().isEmpty()
+        ? store
+        : store.without(
+            stored ->
+                stored.key().kind().isBinding()
+                    && spec().cannotList(stored.key())
+                    && (spec().desired(Notation.target(stored.key())) == null
+                        || spec().unreadable().containsKey(Notation.target(stored.key()))));
   }
 
   /** Returns what the server received, before admission; null for a delete. */

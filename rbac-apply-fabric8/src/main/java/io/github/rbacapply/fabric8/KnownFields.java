@@ -4,11 +4,11 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
-import io.github.rbacapply.internal.json.Json;
-import io.github.rbacapply.internal.json.Schema;
-import io.github.rbacapply.internal.json.Struct;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.json.Json;
+import io.github.rbacapply.json.Schema;
+import io.github.rbacapply.json.Struct;
 import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.text.Text;
 
 /**
  * Refuses a model's additional properties. A misspelt {@code resourceNames} lands there, and

@@ -2,9 +2,9 @@ package io.github.rbacapply.josdk;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
-import io.github.rbacapply.internal.text.Syntax;
 import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.text.Syntax;
 import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;

@@ -13,7 +13,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.github.rbacapply.apply.Event;
 import io.github.rbacapply.fabric8.Fabric8Models;
-import io.github.rbacapply.internal.text.Text;
+import io.github.rbacapply.text.Text;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;

@@ -3,7 +3,7 @@ package io.github.rbacapply.josdk;
 import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.github.rbacapply.internal.http.ListScope;
+import io.github.rbacapply.cluster.ListScope;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Scope;

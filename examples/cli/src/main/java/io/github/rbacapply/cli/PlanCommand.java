@@ -2,11 +2,11 @@ package io.github.rbacapply.cli;
 
 import io.github.rbacapply.access.AccessDiff;
 import io.github.rbacapply.manifest.Manifests;
-import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.plan.Planner;
 import io.kubernetes.client.openapi.ApiClient;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,7 +56,7 @@ final class PlanCommand implements Callable<Integer> {
     } else {
       List<Stored> stored = readActual(actual);
       desired = input.load(terminal);
-      plan = Merge.bundle(desired.bundle(), stored, policy);
+      plan = Planner.plan(desired.bundle(), stored, policy);
     }
     input.refuseEmptyInputs(choices, desired);
     desired.findings().forEach(terminal::note);

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.internal.testkit.http.Clients;
+import io.github.rbacapply.json.Json;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.ObjectKey;

@@ -7,15 +7,15 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import io.github.rbacapply.access.BootstrapPolicy;
 import io.github.rbacapply.access.Checks;
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.access.RuleScopes;
 import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.apply.Discovery;
 import io.github.rbacapply.client.OfficialClient;
-import io.github.rbacapply.internal.catalog.BootstrapPolicy;
-import io.github.rbacapply.internal.catalog.ResourceTable;
 import io.github.rbacapply.it.PlainRequests;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Metadata;
@@ -83,7 +83,7 @@ class CatalogTest {
           if (scope == ResourceScope.CLUSTER) {
             assertThat(
                     Coverage.missing(
-                        ((ResourceTable) ResourceCatalog.builtIn()).expandClusterScoped(EVERYTHING),
+                        new RuleScopes(ResourceCatalog.builtIn()).expandClusterScoped(EVERYTHING),
                         List.of(Rule.onResource(group, name, "get"))))
                 .isEmpty();
           }
@@ -139,7 +139,7 @@ class CatalogTest {
         assertThat(live.scopeOf("", "pods")).isEqualTo(ResourceScope.NAMESPACED);
         assertThat(
                 Coverage.missing(
-                    ((ResourceTable) live).expandClusterScoped(EVERYTHING),
+                    new RuleScopes(live).expandClusterScoped(EVERYTHING),
                     List.of(
                         Rule.onResource("", "nodes/proxy", "get"),
                         Rule.onResource("storage.k8s.io", "storageclasses", "get"))))

@@ -9,10 +9,8 @@ import io.github.rbacapply.access.LeastRights;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.fixtures.Rbac;
-import io.github.rbacapply.internal.json.ObjectWriter;
-import io.github.rbacapply.internal.record.TemporaryBinding;
 import io.github.rbacapply.it.PlainRequests;
-import io.github.rbacapply.merge.Merge;
+import io.github.rbacapply.json.ObjectWriter;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
@@ -26,6 +24,8 @@ import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.plan.Planner;
+import io.github.rbacapply.record.TemporaryBinding;
 import io.kubernetes.client.openapi.ApiClient;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -144,7 +144,7 @@ abstract class InhabitedTest extends ServerTest {
 
   /** Returns {@code object} with the labels and the record that {@code holder} would give it. */
   static RbacObject recorded(RbacObject object, Owner holder) {
-    return Merge.bundle(Bundle.of(object), List.of(), Policy.defaults().ownedBy(holder))
+    return Planner.plan(Bundle.of(object), List.of(), Policy.defaults().ownedBy(holder))
         .after()
         .get(0);
   }

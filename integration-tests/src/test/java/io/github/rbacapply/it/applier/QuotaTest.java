@@ -5,7 +5,7 @@ import static io.github.rbacapply.it.applier.PoliciesTest.recreating;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rbacapply.apply.RbacApplier;
-import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.json.Json;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.RoleRefChange;

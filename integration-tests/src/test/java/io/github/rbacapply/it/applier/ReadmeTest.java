@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.internal.json.Json;
 import io.github.rbacapply.it.PlainRequests;
+import io.github.rbacapply.json.Json;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Metadata;

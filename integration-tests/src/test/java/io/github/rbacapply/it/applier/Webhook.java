@@ -9,7 +9,7 @@ import com.google.gson.JsonObject;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import io.github.rbacapply.internal.json.Json;
+import io.github.rbacapply.json.Json;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.net.InetSocketAddress;

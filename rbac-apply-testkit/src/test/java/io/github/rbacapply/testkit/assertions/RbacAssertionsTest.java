@@ -11,7 +11,6 @@ import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.client.OfficialClient;
 import io.github.rbacapply.merge.Action;
-import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Account;
@@ -24,6 +23,7 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.plan.Planner;
 import io.github.rbacapply.testkit.InMemoryCluster;
 import io.github.rbacapply.testkit.RequestRecorder;
 import io.github.rbacapply.testkit.TestCluster;
@@ -148,7 +148,7 @@ class RbacAssertionsTest {
   @Test
   void plan_isPrintedOnFailure() {
     Plan plan =
-        Merge.bundle(
+        Planner.plan(
             BUNDLE,
             List.of(
                 Stored.of(ROLE), Stored.of(BINDING.withSubjects(List.of(Subject.user("100%"))))),

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
-import io.github.rbacapply.internal.json.ObjectReader;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
+import io.github.rbacapply.json.ObjectReader;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.RbacObject;
 import java.io.IOException;

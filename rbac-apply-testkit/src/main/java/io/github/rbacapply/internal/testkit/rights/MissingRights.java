@@ -7,10 +7,10 @@ import io.github.rbacapply.access.Authorizer;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
-import io.github.rbacapply.internal.text.Text;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.text.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package io.github.rbacapply.internal.testkit.server;
 
 import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.internal.http.ListScope;
-import io.github.rbacapply.internal.json.ObjectWriter;
+import io.github.rbacapply.cluster.ListScope;
 import io.github.rbacapply.internal.testkit.http.Clients;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.internal.testkit.http.Kubeconfigs;
+import io.github.rbacapply.json.ObjectWriter;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.RbacObject;
 import io.kubernetes.client.openapi.ApiClient;

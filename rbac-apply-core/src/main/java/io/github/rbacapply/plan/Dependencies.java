@@ -1,0 +1,214 @@
+package io.github.rbacapply.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import io.github.rbacapply.access.Coverage;
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Subject;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+
+/**
+ * The three rules of a call (2.11). {@link #of} says what a step waits for, and that one answer
+ * gives the order of the writes, what a failure holds back, and what a cached call has to read.
+ */
+final class Dependencies {
+  /** Why a step waits. */
+  enum Law {
+    NO_EXCESS,
+    NO_GAP,
+    /** It goes after the other, but is not held back by its failure. */
+    ORDER_ONLY
+  }
+
+  record Wait(AccessStep step, Law law) {}
+
+  private final Map<ObjectKey, Progress> objects;
+  private final Caller caller;
+  private final Holders holders;
+  private final Supplier<Offers> offers;
+
+  Dependencies(Map<ObjectKey, Progress> objects, Caller caller) {
+    this.objects = objects;
+    this.caller = caller;
+    this.holders = new Holders(objects);
+    this.offers = Suppliers.memoize(() -> new Offers(objects, holders, caller));
+  }
+
+  /** Returns the steps that must be done before {@code step}. */
+  List<Wait> of(AccessStep step) {
+    var waits = new ArrayList<Wait>();
+    if (step instanceof AccessStep.GivenBack givenBack) {
+      offers.get().stepsOf(givenBack).forEach(gain -> waits.add(new Wait(gain, lawOf(givenBack))));
+    } else if (step instanceof AccessStep.Loss loss) {
+      afterWhatGivesItBack(loss, object(loss.key()), waits);
+    } else if (step instanceof AccessStep.Gain gain) {
+      Progress object = object(gain.key());
+      if (object.plan().intended() instanceof Binding binding) {
+        afterItsRoleAndAccounts(binding, object, waits);
+      } else if (gain.key().kind().isRole()) {
+        afterItsLeavers(object, waits);
+      }
+      if (object.isIndivisible()) {
+        object.delta().lossesOfObject().forEach(loss -> afterWhatGivesItBack(loss, object, waits));
+        waits.removeIf(wait -> wait.step().equals(step));
+      }
+    }
+    return waits;
+  }
+
+  /** A binding gains a subject once its role and that account are in order. */
+  private void afterItsRoleAndAccounts(Binding binding, Progress object, List<Wait> waits) {
+    for (Progress role : holders.rolesBehind(binding.roleKey())) {
+      if (role.key().equals(binding.roleKey())
+          && (!role.isKnownAndNoConflict() || role.plan().found() == null)
+          && role.plan().desired() != null) {
+        waits.add(new Wait(new AccessStep.Gain(role.key()), Law.NO_EXCESS));
+      } else if (!role.delta().losses().isEmpty()
+          && !role.isAsAdmissionWantsIt()
+          && !object.subjectsLacking().isEmpty()) {
+        waits.add(new Wait(new AccessStep.Removal(role.key()), Law.NO_EXCESS));
+      } else {
+        readIfCached(role, Law.NO_EXCESS, waits);
+      }
+    }
+    for (ObjectKey key : newAccounts(object)) {
+      Progress account = objects.get(key);
+      if (account == null || account.plan().desired() == null) {
+        continue;
+      } else if (!account.isKnownAndNoConflict()) {
+        waits.add(new Wait(new AccessStep.Gain(key), Law.NO_EXCESS));
+      } else if (account.delta().gain() != null) {
+        waits.add(new Wait(new AccessStep.Gain(key), Law.ORDER_ONLY));
+      } else {
+        readIfCached(account, Law.NO_EXCESS, waits);
+      }
+    }
+  }
+
+  /** A role gains a rule once its bindings have lost those who are to lose it. */
+  private void afterItsLeavers(Progress role, List<Wait> waits) {
+    Set<Rule> gained = requireNonNull(role.delta().gain()).rules();
+    if (gained != null && gained.isEmpty()) {
+      return;
+    }
+    Set<ObjectKey> reached = holders.rolesThatInclude(role);
+    for (Progress binding : holders.bindingsTo(reached)) {
+      if (!binding.isKnown()) {
+        waits.add(new Wait(new AccessStep.Gain(binding.key()), Law.NO_EXCESS));
+      }
+      for (AccessStep.Loss loss : binding.delta().losses()) {
+        var leave = (AccessStep.Leave) loss;
+        if (reached.contains(binding.plan().holder(leave).roleKey())) {
+          // Anyone may have made a temporary binding that is not in our name (7.2).
+          waits.add(
+              new Wait(leave, binding.plan().isInOwnName(leave) ? Law.NO_EXCESS : Law.ORDER_ONLY));
+        }
+      }
+      readIfCached(binding, Law.NO_EXCESS, waits);
+    }
+  }
+
+  /** A subject loses something once the additions are made that give some of it back. */
+  private void afterWhatGivesItBack(AccessStep.Loss loss, Progress object, List<Wait> waits) {
+    if (loss instanceof AccessStep.Leave leave
+        && Replace.isNeededToFinish(leave, object.plan(), caller)) {
+      // It goes only with the old binding, and so with everyone else.
+      waits.add(new Wait(new AccessStep.Gain(leave.key()), Law.NO_GAP));
+      Sets.union(Set.of(loss), ImmutableSet.copyOf(object.delta().lossesOfObject()))
+          .forEach(each -> beforeLeaving((AccessStep.Leave) each, object, waits));
+    } else if (loss instanceof AccessStep.Leave leave) {
+      beforeLeaving(leave, object, waits);
+    } else if (loss.key().kind().isRole()) {
+      beforeLosingRules(object, waits);
+    }
+  }
+
+  private void beforeLeaving(AccessStep.Leave leave, Progress binding, List<Wait> waits) {
+    Progress role = objects.get(binding.plan().holder(leave).roleKey());
+    Set<Rule> rules = role == null ? null : role.rulesNow();
+    if (role != null) {
+      readIfCached(role, Law.NO_GAP, waits);
+    }
+    // What its bridge or its new binding gives, the subject does not lose.
+    Progress successor =
+        binding
+            .desiredRoleOf(leave.subject())
+            .map(objects::get)
+            .filter(next -> next.delta().losses().isEmpty())
+            .orElse(null);
+    Set<Rule> kept = successor == null ? null : successor.rulesNow();
+    if (rules != null && successor != null && kept != null) {
+      rules = ImmutableSet.copyOf(Coverage.missing(kept, rules));
+      readIfCached(successor, Law.NO_GAP, waits);
+    }
+    for (Subject subject : List.of(leave.subject(), Offers.guessFor(leave.subject()))) {
+      givenBack(new AccessStep.GivenBack(subject, leave.key().namespace(), rules, null), waits);
+    }
+  }
+
+  private void beforeLosingRules(Progress role, List<Wait> waits) {
+    BiConsumer<Subject, String> holder =
+        (subject, namespace) ->
+            givenBack(
+                new AccessStep.GivenBack(subject, namespace, role.delta().lostRules(), role.key()),
+                waits);
+    holders.forEachHolderNow(role, holder);
+    holder.accept(Offers.guessForAnyone(), role.key().namespace());
+    holders
+        .bindingsTo(holders.rolesThatInclude(role))
+        .forEach(binding -> readIfCached(binding, Law.NO_GAP, waits));
+    if (role.delta().gain() != null && !NextWrite.canLoseFirst(role.plan())) {
+      waits.add(new Wait(new AccessStep.Gain(role.key()), Law.NO_GAP));
+    }
+  }
+
+  private void givenBack(AccessStep.GivenBack step, List<Wait> waits) {
+    offers.get().ifAnyIsOpen(step).ifPresent(open -> waits.add(new Wait(open, lawOf(open))));
+  }
+
+  /** A grant that may reach the same people goes first, but its failure delays no revocation. */
+  private static Law lawOf(AccessStep.GivenBack step) {
+    return Offers.isGuess(step) ? Law.ORDER_ONLY : Law.NO_GAP;
+  }
+
+  /** What a cache shows to be in order may not be. */
+  private static void readIfCached(Progress object, Law law, List<Wait> waits) {
+    if (object.isCached()) {
+      waits.add(new Wait(new AccessStep.Read(object.key()), law));
+    }
+  }
+
+  /** An account that the binding already has, in either spelling, gains nothing new (7.3). */
+  private static Set<ObjectKey> newAccounts(Progress binding) {
+    Set<Subject> gained = requireNonNull(binding.delta().gain()).subjects();
+    Set<Subject> had = binding.plan().found() instanceof Binding old ? old.subjects() : Set.of();
+    return Sets.difference(accountsAmong(gained), accountsAmong(had));
+  }
+
+  private static Set<ObjectKey> accountsAmong(Set<Subject> subjects) {
+    var accounts = new LinkedHashSet<ObjectKey>();
+    for (Subject subject : subjects) {
+      Subject canonical = Identity.canonical(subject);
+      if (canonical.type() == Subject.Type.SERVICE_ACCOUNT) {
+        accounts.add(ObjectKey.account(canonical.namespace(), canonical.name()));
+      }
+    }
+    return accounts;
+  }
+
+  private Progress object(ObjectKey key) {
+    return requireNonNull(objects.get(key));
+  }
+}
