@@ -384,6 +384,8 @@
               <!-- No classes of their own: each brings an API and the engine that runs it. -->
               <ignore>org.junit.jupiter:junit-jupiter</ignore>
               <ignore>net.jqwik:jqwik</ignore>
+              <!-- The artifact that users know and pin, which brings client-java-api. -->
+              <ignore>io.kubernetes:client-java</ignore>
               <!-- Implementations, which their APIs find at run time. -->
               <ignore>io.fabric8:kubernetes-client</ignore>
               <ignore>org.slf4j:slf4j-simple</ignore>

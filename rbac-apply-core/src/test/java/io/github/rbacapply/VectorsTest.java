@@ -19,7 +19,8 @@ class VectorsTest {
   private static final Pattern RULE = Pattern.compile("(?m)^\\*\\*(\\d+\\.\\d+) ");
 
   static Stream<Vector> pureVectors() throws IOException {
-    return Vector.all().stream().filter(vector -> !vector.json().has("needsServer"));
+    return Vector.all().stream()
+        .filter(vector -> !vector.json().has("needsServer") && !vector.isCall());
   }
 
   @ParameterizedTest(name = "{0}")

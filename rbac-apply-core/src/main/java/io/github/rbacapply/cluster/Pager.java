@@ -24,7 +24,7 @@ record Pager(RequestSender sender, ApiServer server, boolean retries) {
   }
 
   @Nullable Stored get(ObjectKey key) {
-    return sender.retrying(() -> server.get(key));
+    return sender.retryingRead(() -> server.get(key));
   }
 
   /** Returns the objects with {@code label}, or all if it is empty. */
@@ -51,7 +51,7 @@ record Pager(RequestSender sender, ApiServer server, boolean retries) {
       Supplier<ListPage> request =
           () -> server.list(where, label, token, token.isEmpty() ? firstLimit : PAGE_SIZE);
       try {
-        ListPage page = retries ? sender.retrying(request) : request.get();
+        ListPage page = retries ? sender.retryingRead(request) : request.get();
         if (!goOn.test(page) || page.next().isEmpty()) {
           return page.next().isEmpty();
         }

@@ -8,6 +8,7 @@ import io.github.rbacapply.merge.Reason;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,15 @@ public final class RequestSender {
    * time. That is safe for a write too, since each is conditional.
    */
   public <T> T retrying(Supplier<T> request) {
+    return retrying(request, Set.of(Reason.UNAVAILABLE));
+  }
+
+  /** A read has nothing to decide afresh after a conflict, so that is retried too. */
+  <T> T retryingRead(Supplier<T> request) {
+    return retrying(request, Set.of(Reason.UNAVAILABLE, Reason.CONTENDED));
+  }
+
+  private <T> T retrying(Supplier<T> request, Set<Reason> passing) {
     Retries retries = retries();
     boolean mayHaveTakenEffect = false;
     while (true) {
@@ -44,7 +54,7 @@ public final class RequestSender {
         return result;
       } catch (RequestFailed failed) {
         mayHaveTakenEffect |= failed.result().mayHaveTakenEffect();
-        if (!failed.is(Reason.UNAVAILABLE) || !retries.awaitNextAttempt(failed)) {
+        if (!passing.contains(failed.failure().reason()) || !retries.awaitNextAttempt(failed)) {
           throw mayHaveTakenEffect ? new RequestFailed(failed.result().afterLostReply()) : failed;
         }
       }

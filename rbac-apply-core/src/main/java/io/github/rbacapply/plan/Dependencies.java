@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Rule;
@@ -20,8 +21,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /**
- * The three rules of a call (2.11). {@link #of} says what a step waits for, and that one answer
- * gives the order of the writes, what a failure holds back, and what a cached call has to read.
+ * The three rules of a call (section 9). {@link #of} says what a step waits for, and that one
+ * answer gives the order of the writes, what a failure holds back, and what a cached call has to
+ * read.
  */
 final class Dependencies {
   /** Why a step waits. */
@@ -87,7 +89,8 @@ final class Dependencies {
       Progress account = objects.get(key);
       if (account == null || account.plan().desired() == null) {
         continue;
-      } else if (!account.isKnownAndNoConflict()) {
+      }
+      if (!account.isKnownAndNoConflict()) {
         waits.add(new Wait(new AccessStep.Gain(key), Law.NO_EXCESS));
       } else if (account.delta().gain() != null) {
         waits.add(new Wait(new AccessStep.Gain(key), Law.ORDER_ONLY));
@@ -116,7 +119,10 @@ final class Dependencies {
               new Wait(leave, binding.plan().isInOwnName(leave) ? Law.NO_EXCESS : Law.ORDER_ONLY));
         }
       }
-      readIfCached(binding, Law.NO_EXCESS, waits);
+      // A binding that the cache lacks is not ours, and a stranger could as well use another name.
+      if (role.plan().found() != null || binding.plan().found() != null) {
+        readIfCached(binding, Law.NO_EXCESS, waits);
+      }
     }
   }
 
@@ -169,6 +175,17 @@ final class Dependencies {
     holders
         .bindingsTo(holders.rolesThatInclude(role))
         .forEach(binding -> readIfCached(binding, Law.NO_GAP, waits));
+    if (role.plan().change().action() == Action.DELETE) {
+      // Few callers may write a binding whose role is missing, so its leavers go first.
+      for (Progress binding : holders.bindingsTo(Set.of(role.key()))) {
+        binding.delta().losses().stream()
+            .filter(
+                loss ->
+                    binding.plan().holder((AccessStep.Leave) loss).roleKey().equals(role.key())
+                        && binding.plan().desired() != null)
+            .forEach(leave -> waits.add(new Wait(leave, Law.ORDER_ONLY)));
+      }
+    }
     if (role.delta().gain() != null && !NextWrite.canLoseFirst(role.plan())) {
       waits.add(new Wait(new AccessStep.Gain(role.key()), Law.NO_GAP));
     }

@@ -92,8 +92,12 @@ record ObjectPlan(
         .allMatch(temporary -> Recovery.isInOwnName(temporary, request));
   }
 
+  /** The caller stays in a temporary binding only if the binding itself does not name it. */
   boolean isRetainedFor(Subject subject) {
-    return retainedFor != null && retainedFor.matches(subject);
+    return retainedFor != null
+        && retainedFor.matches(subject)
+        && !(found() instanceof Binding binding
+            && Iterables.any(binding.subjects(), retainedFor::matches));
   }
 
   /** Returns whether access may be taken from the object, even if its change is refused (7.3). */

@@ -72,7 +72,8 @@ final class Offers {
     for (Progress object : objects.values()) {
       if (object.plan().desired() == null || missing.contains(object.key().namespace())) {
         continue;
-      } else if (object.plan().intended() instanceof Binding binding) {
+      }
+      if (object.plan().intended() instanceof Binding binding) {
         Progress role = objects.get(binding.roleKey());
         Set<Rule> rules =
             role == null || role.plan().desired() == null ? null : role.rulesIntended();
@@ -101,6 +102,10 @@ final class Offers {
         Delta.Gained gain = object.delta().gain();
         if (gain != null) {
           fileAsGuess(0, new Offer(new AccessStep.Gain(object.key()), object.key(), gain.rules()));
+        }
+        if (object.isCached()) {
+          fileAsGuess(
+              2, new Offer(new AccessStep.Read(object.key()), object.key(), object.rulesNow()));
         }
       }
     }
@@ -161,7 +166,7 @@ final class Offers {
   }
 
   private void fileAsGuess(int from, Offer offer) {
-    String namespace = ((AccessStep.Gain) offer.step()).key().namespace();
+    String namespace = ((AccessStep.OnObject) offer.step()).key().namespace();
     GUESSES
         .subList(from, GUESSES.size())
         .forEach(guess -> file(guess, /* toMember= */ false, namespace, offer));

@@ -16,6 +16,7 @@ import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -90,7 +91,11 @@ final class Order {
         return turns;
       }
     }
-    // The caller's own access goes last, and what lets it remove the rest last of all.
+    return turnsOnOwnAccess();
+  }
+
+  /** The caller's own access goes last, and what lets it remove the rest last of all. */
+  private List<ObjectReconciliation> turnsOnOwnAccess() {
     List<ObjectReconciliation> own =
         unfinished.stream()
             .flatMap(
@@ -99,14 +104,14 @@ final class Order {
                         object, everythingReady(object, mayGain(object)), caller)
                         .stream())
             .toList();
-    Comparator<ObjectReconciliation> leastNeeded =
+    if (own.isEmpty() || ownAccess.get().isEmpty()) {
+      return own;
+    }
+    Comparator<ObjectReconciliation> byNeed =
         Comparator.comparing(
-            turn -> turn.progress().plan(),
-            ownAccess.get().map(OwnAccess::leastNeededFirst).orElse((one, other) -> 0));
-    Optional<ObjectReconciliation> first = own.stream().min(leastNeeded);
-    return own.stream()
-        .filter(object -> leastNeeded.compare(object, first.orElseThrow()) == 0)
-        .toList();
+            turn -> turn.progress().plan(), ownAccess.get().get().leastNeededFirst());
+    ObjectReconciliation first = Collections.min(own, byNeed);
+    return own.stream().filter(object -> byNeed.compare(object, first) == 0).toList();
   }
 
   /** Returns why an object that has not failed itself still has something to do. */
@@ -155,7 +160,7 @@ final class Order {
         mayGain && object.isReplacing() && ready.allowsLossesOfObject(object.delta());
     Set<AccessStep.Loss> losses =
         ready.losses().stream()
-            .filter(loss -> !isCallersOwn(loss, object, makesKeeper))
+            .filter(loss -> !isCallersOwn(loss, makesKeeper))
             .filter(
                 loss ->
                     phase != Phase.ADDITIONS
@@ -219,7 +224,7 @@ final class Order {
   }
 
   /** A replace leaves the caller its old role through the keeper. */
-  private boolean isCallersOwn(AccessStep.Loss loss, Progress object, boolean makesKeeper) {
+  private boolean isCallersOwn(AccessStep.Loss loss, boolean makesKeeper) {
     return !(makesKeeper && !isOfTemporary(loss))
         && ownAccess.get().filter(own -> own.isAffectedBy(loss)).isPresent();
   }

@@ -4,6 +4,7 @@ import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Stored;
 import java.util.Collection;

@@ -40,6 +40,9 @@ public final class Informer<K> {
   private static final Duration LIST_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(10);
 
+  /** More than the five idle connections that OkHttp keeps. */
+  private static final int MOST_CHECKS = 7;
+
   // These two are stretched at random, up to double, so that informers do not keep in step.
   private static final Duration WATCH_TIME = Duration.ofSeconds(40);
   private static final Duration LIST_INTERVAL = Duration.ofMinutes(4);
@@ -148,7 +151,7 @@ public final class Informer<K> {
       forgetTheFuture();
     }
     if (mustCheck || (!isListDue() && context.restores.isCheckDue(sink.kind(), now()))) {
-      check(/* mayAskAgain= */ true);
+      check(1);
     } else {
       listOrWatch();
     }
@@ -235,14 +238,16 @@ public final class Informer<K> {
    * Asks for the server's present version. A watch from a version that is yet to come gets no
    * error, only silence. With a selector, the server would search for an object that matches.
    */
-  private void check(boolean mayAskAgain) {
+  private void check(int attempt) {
     readPage(
         "limit=1",
         CHECK_TIMEOUT,
         thrown -> {
           // What ended the watch has often ended the client's idle connections too.
+          boolean mayAskAgain =
+              attempt == 1 || (attempt < MOST_CHECKS && !hasPassed(CHECK_TIMEOUT, roundStarted));
           if (mayAskAgain && !(Throwables.getRootCause(thrown) instanceof ConnectException)) {
-            check(/* mayAskAgain= */ false);
+            check(attempt + 1);
           } else {
             threw("list", thrown);
           }

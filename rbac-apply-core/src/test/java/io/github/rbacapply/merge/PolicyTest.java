@@ -6,6 +6,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
+import io.github.rbacapply.model.Selector;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -79,5 +80,21 @@ class PolicyTest {
                 .withLiveInstances(instance -> true))
         .hasToString(
             "Policy{owner=op/a, subjects=SHARED, rules=EXACT, adoption=UNOWNED, roleRefChange=REPLACE, sharedChange=REFUSE, removals=[OF_OWN_ACCESS], liveInstances=given}");
+  }
+
+  @Test
+  void anotherOwner_forgetsWhatSpokeOfTheFirst() {
+    Owner first = Owner.of("op", "one");
+    Owner second = Owner.of("op", "two");
+    Policy policy =
+        Policy.defaults()
+            .ownedBy(first)
+            .formerlyOwnedBy(Owner.of("old"))
+            .takingOver(Selector.of("app", "one"))
+            .withOwnerReference(
+                new OwnerReference("v1", "ConfigMap", "one", "uid", true, false), "ns");
+
+    assertThat(policy.ownedBy(first)).isEqualTo(policy);
+    assertThat(policy.ownedBy(second)).isEqualTo(Policy.defaults().ownedBy(second));
   }
 }

@@ -23,6 +23,7 @@ import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.record.ReservedKeys;
+import io.github.rbacapply.record.TemporaryBinding;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -354,5 +355,30 @@ class HoldBackTest {
     assertThat(apply(binding("ns", "b", "r", "bo"), binding("ns", "taken", "r", "ann")))
         .containsExactly("Patch b");
     assertThat(((Binding) cluster.state().get(0)).subjects()).hasSameElementsAs(users("ann bo"));
+  }
+
+  @Test
+  void ownerlessBridgeThatCannotBeDeleted_holdsNoReplaceBack() {
+    var world = new Simulation();
+    Policy owned = Policy.defaults().ownedBy(Owner.of("op"));
+    world.apply(Bundle.of(reader("ns", "r", "pods"), binding("ns", "b", "view", "ann")), owned);
+    Binding target = binding("ns", "b", "r", "eve");
+    Binding forged =
+        TemporaryBinding.bridge(
+            TemporaryBinding.bridgeKeys(target.key()).get(0), target, "", null, 1);
+    world.objects.put(forged.key(), Stored.of(forged));
+    world.interference =
+        step ->
+            step instanceof Step.Write write && write.key().equals(forged.key())
+                ? Simulation.failed(Reason.FORBIDDEN, 403)
+                : null;
+
+    world.apply(
+        Bundle.of(reader("ns", "r", "pods", "secrets"), binding("ns", "b", "r", "ann")), owned);
+
+    assertThat(world.outcomes.values()).allMatch(outcome -> outcome.failure().isEmpty());
+    assertThat(world.objects.get(target.key()).object())
+        .extracting(each -> ((Binding) each).roleRef())
+        .isEqualTo(target.roleRef());
   }
 }

@@ -45,8 +45,8 @@ class RequiredReadsTest {
   }
 
   @Test
-  void firstApply_readsOnlyTheBindingsOfItsRoles() {
-    assertThat(readFor(AGENT, PODS, ANN)).containsExactly("ann");
+  void firstApply_readsNothing() {
+    assertThat(readFor(AGENT, PODS, ANN)).isEmpty();
   }
 
   @Test
@@ -109,11 +109,11 @@ class RequiredReadsTest {
   }
 
   @Test
-  void roleThatShrinks_readsNoRoleThatItsHoldersDoNotHave() {
+  void roleThatShrinks_readsOnlyTheRolesThatHaveTheLostRule() {
     Role nodes = reader("ns", "nodes", "nodes");
     Role secrets = reader("ns", "secrets", "secrets");
     cache(reader("ns", "pods", "pods", "nodes"), nodes, secrets);
-    assertThat(readFor(PODS, nodes, secrets)).isEmpty();
+    assertThat(readFor(PODS, nodes, secrets)).containsExactly("nodes");
   }
 
   @Test

@@ -258,4 +258,12 @@ class ScheduleTest {
         .extracting(object -> object.key().name())
         .containsExactly("me", "both", "mine");
   }
+
+  @Test
+  void roleThatIsPrunedWhileStillBound_goesAfterTheLeaverAndBeforeTheNewcomer() {
+    apply(PODS, binding("ns", "b", "pods", "ann"));
+
+    assertThat(apply(binding("ns", "b", "pods", "bo")))
+        .containsExactly("Patch b", "Delete pods", "Patch b");
+  }
 }

@@ -99,7 +99,14 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
     }
   }
 
-  private Set<Rule> managingRights(Store store) {
+  /** A temporary binding is not the caller's to keep while the binding itself names the caller. */
+  private Set<Rule> managingRights(Store all) {
+    Store store =
+        all.without(
+            each ->
+                Notation.isTemporary(each.key())
+                    && before.store().object(Notation.target(each.key())) instanceof Binding target
+                    && target.subjects().stream().anyMatch(spec().caller()::matches));
     return Sets.filter(
         store.authorizer().rulesOf(spec().caller(), Notation.NAMESPACE),
         BuiltIns.MANAGING::contains);

@@ -164,7 +164,7 @@ class ClusterCommandsTest {
 
     actAs(cluster.asUser("nobody"));
     Run denied = run("", "delete --owner NS").exited(1);
-    assertThat(denied.out() + denied.err()).contains("fewer kinds", "--kinds");
+    assertThat(denied.out() + denied.err()).contains("leave a kind out", "--kinds");
   }
 
   /** Runs a command in which {@code NS} stands for this test's namespace. */

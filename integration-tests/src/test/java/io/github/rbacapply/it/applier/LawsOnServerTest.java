@@ -80,7 +80,10 @@ class LawsOnServerTest extends ServerTest {
 
       List<RbacObject> reached = everything();
       Laws.assertReached(desired, reached);
-      Laws.assertNoGap(moments);
+      // With no owner, anyone may hold a role through a binding that the call does not see.
+      if (owned || !Laws.warnsOfAGap(report.notes())) {
+        Laws.assertNoGap(moments, report.notes());
+      }
       Laws.assertNoExcess(moments, report.notes());
       Laws.assertForeignPartsKept(
           Sets.intersection(Laws.keys(desired), Laws.keys(Bundle.of(previous))), reached);

@@ -202,11 +202,16 @@ class ManagerInformersTest extends InformedTest {
   }
 
   @Test
-  void firstApply_createsNoRoleForAStrangersBinding() {
+  void firstApply_onAStrangersBinding_leavesItAndSaysWhoHasTheRole() {
     succeeds(admin().ownedBy(Owner.of("other")).apply(Bundle.of(binding(ns, "app", "app", "eve"))));
     startSynced(Scope.of(ns));
-    assertThat(status(mine.apply(app(ns, "ann")), reader(ns, "app", "pods")))
-        .isEqualTo(Outcome.Status.HELD_BACK);
+    Binding theirs = binding(ns, "app", "app", "eve");
+
+    Report report = mine.apply(app(ns, "ann"));
+
+    assertThat(failure(report, theirs).reason()).isEqualTo(Reason.CONFLICT);
+    assertThat(report.toString()).contains("still gives Role/app to User eve");
+    assertThat(stored(theirs).subjects()).isEqualTo(theirs.subjects());
   }
 
   @Test

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
@@ -25,6 +25,9 @@ import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.testkit.ApiRequest;
+import io.github.rbacapply.testkit.Fault;
+import io.github.rbacapply.testkit.FaultInjector;
 import io.github.rbacapply.testkit.RealCluster;
 import io.github.rbacapply.testkit.RecordedRequest;
 import io.github.rbacapply.testkit.RequestRecorder;
@@ -68,11 +71,18 @@ class VectorsOnServerTest {
     Set<String> paths = new TreeSet<>(States.byPath(vector.actual()).keySet());
     paths.addAll(vector.expectedState().keySet());
     var recorder = new RequestRecorder();
+    var faults = new FaultInjector();
+    faults
+        .on(request -> "unavailable".equals(vector.failures().get(spelling(request))))
+        .always()
+        .inject(Fault.serverError(500));
     try {
       States.byPath(vector.actual()).forEach(this::create);
       RbacApplier applier =
-          RbacApplier.on(OfficialClient.cluster(recorder.wrap(caller(vector))))
+          RbacApplier.on(OfficialClient.cluster(recorder.wrap(faults.wrap(caller(vector)))))
               .within(scope(paths))
+              .attempts(vector.isCall() ? 1 : 8)
+              .concurrency(vector.isCall() ? 1 : 8)
               .build()
               .withPolicy(defaults -> vector.isMerge() ? Runner.policy(vector) : defaults);
       Bundle desired = vector.isMerge() ? Runner.desired(vector) : Runner.rewrite(vector).bundle();
@@ -88,7 +98,9 @@ class VectorsOnServerTest {
       States.assertEqual(read(paths), vector.expectedState());
       recorder.clear();
       var unused = call.apply(desired);
-      assertThat(recorder.writes()).as("the second apply").isEmpty();
+      assertThat(vector.failures().isEmpty() ? recorder.writes() : accepted(recorder).toList())
+          .as("the second apply")
+          .isEmpty();
     } finally {
       paths.addAll(written(recorder));
       read(paths).forEach(this::remove);
@@ -96,7 +108,7 @@ class VectorsOnServerTest {
   }
 
   private static Scope scope(Set<String> paths) {
-    Scope scope = Scope.of(NAMESPACES);
+    Scope scope = Scope.of(ObjectArrays.concat(NAMESPACES, "vec-missing"));
     return paths.stream().anyMatch(path -> path.contains("//")) ? scope.withClusterScoped() : scope;
   }
 
@@ -114,10 +126,7 @@ class VectorsOnServerTest {
   private static void assertWrites(Vector vector, RequestRecorder recorder) {
     if (vector.expected().has("writes")) {
       assertThat(accepted(recorder).map(VectorsOnServerTest::spelling))
-          .containsExactlyElementsOf(
-              vector.expected().getAsJsonArray("writes").asList().stream()
-                  .map(JsonElement::getAsString)
-                  .toList());
+          .containsExactlyElementsOf(vector.expectedWrites());
     }
     for (String tried : Json.strings(vector.expected(), "triedFirst")) {
       assertThat(recorder.writes().stream().filter(write -> spelling(write).equals(tried)))
@@ -128,8 +137,12 @@ class VectorsOnServerTest {
     assertThat(Sets.intersection(written(recorder), untouched(vector))).isEmpty();
   }
 
-  private static String spelling(RecordedRequest write) {
-    return write.verb().replace("patch", "update") + " " + path(write);
+  private static String spelling(ApiRequest request) {
+    boolean isOnOneObject =
+        !request.verb().equals("list") && !request.resource().endsWith("reviews");
+    return isOnOneObject
+        ? request.verb().replace("patch", "update").replace("get", "read") + " " + path(request)
+        : "";
   }
 
   private static Set<String> untouched(Vector vector) {
@@ -146,7 +159,7 @@ class VectorsOnServerTest {
     return accepted(recorder).map(VectorsOnServerTest::path).collect(toCollection(TreeSet::new));
   }
 
-  private static String path(RecordedRequest write) {
+  private static String path(ApiRequest write) {
     if (write.method().equals("POST")) {
       return Iterables.getOnlyElement(
           States.byPath(List.of(Json.parseObject(write.body()))).keySet());
