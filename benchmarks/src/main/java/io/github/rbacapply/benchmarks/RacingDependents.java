@@ -11,57 +11,56 @@ import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import io.github.rbacapply.josdk.RbacDependent;
-import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
+import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.CRUDKubernetesDependentResource;
-import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependentResourceConfigBuilder;
+import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependent;
 import java.util.List;
-import java.util.function.Function;
 
 /** An account, a Role and a binding for each primary, built anew as models in every reconcile. */
-final class RacingDependents {
-  private static final String LABEL = "race.example/managed";
+public final class RacingDependents {
+  static final String LABEL = "race.example/managed";
 
   private RacingDependents() {}
 
-  static List<DependentResource<?, ConfigMap>> ours() {
-    return List.of(
-        new RbacDependent<ConfigMap>() {
-          @Override
-          protected List<HasMetadata> desired(ConfigMap primary, Context<ConfigMap> context) {
-            return build(primary);
-          }
-        });
+  /** All three, on this library. */
+  public static class Rbac extends RbacDependent<ConfigMap> {
+    @Override
+    protected List<HasMetadata> desired(ConfigMap primary, Context<ConfigMap> context) {
+      return build(primary);
+    }
   }
 
-  /** Builds the models and does nothing with them: the least that any entrant can cost. */
+  /** The account, on the SDK. */
+  @KubernetesDependent(informer = @Informer(labelSelector = LABEL))
+  public static class PlainAccount
+      extends CRUDKubernetesDependentResource<ServiceAccount, ConfigMap> {
+    @Override
+    protected ServiceAccount desired(ConfigMap primary, Context<ConfigMap> context) {
+      return account(primary);
+    }
+  }
+
+  /** The role, on the SDK. */
+  @KubernetesDependent(informer = @Informer(labelSelector = LABEL))
+  public static class PlainRole extends CRUDKubernetesDependentResource<Role, ConfigMap> {
+    @Override
+    protected Role desired(ConfigMap primary, Context<ConfigMap> context) {
+      return role(primary);
+    }
+  }
+
+  /** The binding, on the SDK. */
+  @KubernetesDependent(informer = @Informer(labelSelector = LABEL))
+  public static class PlainBinding extends CRUDKubernetesDependentResource<RoleBinding, ConfigMap> {
+    @Override
+    protected RoleBinding desired(ConfigMap primary, Context<ConfigMap> context) {
+      return binding(primary);
+    }
+  }
+
   static List<HasMetadata> build(ConfigMap primary) {
     return List.of(account(primary), role(primary), binding(primary));
-  }
-
-  static List<DependentResource<?, ConfigMap>> theirs() {
-    return List.of(
-        plain(ServiceAccount.class, RacingDependents::account),
-        plain(Role.class, RacingDependents::role),
-        plain(RoleBinding.class, RacingDependents::binding));
-  }
-
-  private static <R extends HasMetadata> DependentResource<R, ConfigMap> plain(
-      Class<R> type, Function<ConfigMap, R> build) {
-    var dependent =
-        new CRUDKubernetesDependentResource<R, ConfigMap>(type, type.getSimpleName()) {
-          @Override
-          protected R desired(ConfigMap primary, Context<ConfigMap> context) {
-            return build.apply(primary);
-          }
-        };
-    dependent.configureWith(
-        new KubernetesDependentResourceConfigBuilder<R>()
-            .withKubernetesDependentInformerConfig(
-                InformerConfiguration.builder(type).withLabelSelector(LABEL).build())
-            .build());
-    return dependent;
   }
 
   private static ServiceAccount account(ConfigMap primary) {
