@@ -217,6 +217,8 @@ public final class ClusterReader {
     } catch (RequestFailed failed) {
       if (failed.is(Reason.FORBIDDEN) || failed.is(Reason.OUT_OF_SCOPE)) {
         return live.with(LiveObject.RoleCheck.UNREADABLE);
+      } else if (failed.is(Reason.UNAVAILABLE)) {
+        return live.with(LiveObject.RoleCheck.UNANSWERED);
       }
       throw failed;
     }

@@ -40,7 +40,10 @@ public record LiveObject(
   public enum RoleCheck {
     NOT_IN_DOUBT,
     ABSENT,
-    UNREADABLE
+    /** The caller may not read it. */
+    UNREADABLE,
+    /** The server did not say. */
+    UNANSWERED
   }
 
   /** Returns an object with no temporary binding. */

@@ -92,12 +92,17 @@ record ObjectPlan(
         .allMatch(temporary -> Recovery.isInOwnName(temporary, request));
   }
 
-  /** The caller stays in a temporary binding only if the binding itself does not name it. */
   boolean isRetainedFor(Subject subject) {
-    return retainedFor != null
-        && retainedFor.matches(subject)
-        && !(found() instanceof Binding binding
-            && Iterables.any(binding.subjects(), retainedFor::matches));
+    return retainedFor != null && retainedFor.matches(subject) && !namesCaller(retainedFor);
+  }
+
+  /** Returns the bindings that a cleanup may keep for the caller: temporary ones only in need. */
+  Stream<Binding> bindingsToKeepFor(Identity caller) {
+    return bindings().filter(each -> each.key().equals(key()) || !namesCaller(caller));
+  }
+
+  private boolean namesCaller(Identity caller) {
+    return found() instanceof Binding binding && Iterables.any(binding.subjects(), caller::matches);
   }
 
   /** Returns whether access may be taken from the object, even if its change is refused (7.3). */
@@ -124,9 +129,10 @@ record ObjectPlan(
   /** A replace that is refused leaves alone whom the policy does not remove (3.4). */
   Set<Subject> subjectsThatMustStay() {
     return change.failure() != null
-            && request.policy().subjectMode() != SubjectMode.EXACT
             && found() instanceof Binding found
-            && desired() != null
+            && desired() instanceof Binding desired
+            && (request.policy().subjectMode() != SubjectMode.EXACT
+                || !request.merge().isOursAlone(desired, found))
         ? Sets.difference(found.subjects(), undesiredSubjects()).immutableCopy()
         : Set.of();
   }

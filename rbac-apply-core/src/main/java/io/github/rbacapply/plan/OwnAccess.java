@@ -14,6 +14,7 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.record.TemporaryBinding;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -46,15 +47,16 @@ final class OwnAccess {
         roles.put(role.key(), role);
       }
     }
-    Stream.concat(objects.stream().flatMap(ObjectPlan::bindings), surveyed.bindings().stream())
+    objects.stream()
+        .flatMap(ObjectPlan::bindings)
         .filter(this::appliesToCaller)
-        .forEach(
-            binding -> {
-              addWithParts(binding.roleKey(), heldRoles);
-              if (isNeeded(binding)) {
-                addWithParts(binding.roleKey(), neededRoles);
-              }
-            });
+        .forEach(binding -> addWithParts(binding.roleKey(), heldRoles));
+    Stream.concat(
+            objects.stream().flatMap(object -> object.bindingsToKeepFor(caller)),
+            surveyed.bindings().stream()
+                .filter(each -> !TemporaryBinding.isReservedName(each.key())))
+        .filter(this::isNeeded)
+        .forEach(binding -> addWithParts(binding.roleKey(), neededRoles));
   }
 
   /** Returns what a cleanup has to find out before it can tell which objects the caller needs. */

@@ -53,6 +53,11 @@ final class Replace {
           Reason.ROLE_MISSING,
           "keeps its role: %s, which it should grant, does not exist. Correct the roleRef, or create the role."
               .formatted(next.roleKey()));
+    } else if (live.newRole() == LiveObject.RoleCheck.UNANSWERED) {
+      return change.refused(
+          Reason.UNAVAILABLE,
+          "keeps its role: the server did not say whether %s exists. Try again."
+              .formatted(next.roleKey()));
     }
     Change checked =
         live.newRole() == LiveObject.RoleCheck.UNREADABLE

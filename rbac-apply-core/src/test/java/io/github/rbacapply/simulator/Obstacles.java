@@ -38,6 +38,9 @@ record Obstacles(CallSpec call, Store found) {
 
   private boolean isAbsentOrPruned(ObjectKey role) {
     return found.object(role) == null
-        || (found.get(role) != null && Marks.isFoundAsOwn(call, found.get(role)));
+        || (found.get(role) != null
+            && (call.isCached()
+                ? Marks.hasSoundRecordOf(call, found.get(role))
+                : Marks.isFoundAsOwn(call, found.get(role))));
   }
 }

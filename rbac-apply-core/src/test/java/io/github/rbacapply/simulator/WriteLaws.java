@@ -117,6 +117,13 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
         new HashSet<>(Sets.difference(visible(before.store()).access(), visible(after).access()));
     lost.retainAll(visible(witness.found()).access());
     lost.removeIf(before.webhook()::decides);
+    if (write.key().kind().isRole() && !lost.isEmpty() && mayBeObstructed()) {
+      // Nothing tells a call who holds its roles through a stranger's binding.
+      lost.retainAll(
+          Sets.difference(
+              withoutStrangersBindings(before.store()).access(),
+              withoutStrangersBindings(after).access()));
+    }
     if (!lost.isEmpty()
         && !isRecreate()
         && !dropsOlderOfTwoBridges()
@@ -124,6 +131,21 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
       lost.retainAll(new DesiredState(spec(), visible(witness.found())).leastAccess());
       Law.NO_GAP.requireNone(lost, "interrupted");
     }
+  }
+
+  private boolean mayBeObstructed() {
+    return !witness.denied().isEmpty()
+        || !spec().unreadable().isEmpty()
+        || witness.found().all().stream()
+            .anyMatch(new Obstacles(spec(), witness.found())::standsInTheWay);
+  }
+
+  private Store withoutStrangersBindings(Store store) {
+    return store.without(
+        each ->
+            each.key().kind().isBinding()
+                && spec().desired(Notation.target(each.key())) == null
+                && !Marks.isFoundAsOwn(spec(), each));
   }
 
   /** The caller has asked for this gap. */
