@@ -101,6 +101,11 @@
         <version>${josdk.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.quarkiverse.operatorsdk</groupId>
+        <artifactId>quarkus-operator-sdk-annotations</artifactId>
+        <version>7.8.0</version>
+      </dependency>
+      <dependency>
         <groupId>io.fabric8</groupId>
         <artifactId>kubernetes-client-api</artifactId>
         <version>${fabric8.version}</version>

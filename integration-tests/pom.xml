@@ -77,7 +77,6 @@
     <dependency>
       <groupId>io.quarkiverse.operatorsdk</groupId>
       <artifactId>quarkus-operator-sdk-annotations</artifactId>
-      <version>7.8.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -178,7 +177,7 @@
         <configuration>
           <!-- The manual's snippets are compiled against these. -->
           <ignoredUnusedDeclaredDependencies combine.children="append">
-            <ignore>io.github.rbacapply:rbac-apply-josdk</ignore>
+            <ignore>io.quarkiverse.operatorsdk:quarkus-operator-sdk-annotations</ignore>
             <ignore>io.javaoperatorsdk:operator-framework-core</ignore>
           </ignoredUnusedDeclaredDependencies>
         </configuration>

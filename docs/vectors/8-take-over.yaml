@@ -1301,3 +1301,118 @@
             manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
           annotations:
             rbacapply.github.io/ownership: '{"version":1,"object":"ServiceAccount/vec-a/agent","origin":"created","owners":[{"manager":"vec-operator","instance":"one","labels":["tier"]}]}'
+
+- name: the SDK's annotations make an object the resource's, in any version
+  rule: '8.8'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: Agent.example.com/vec-a/main}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      rules: [{apiGroups: [''], resources: [nodes], verbs: [get]}]
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        name: vec-role
+        annotations:
+          io.javaoperatorsdk/primary-name: main
+          io.javaoperatorsdk/primary-namespace: vec-a
+          io.javaoperatorsdk/primary-type: example.com/v1beta1/Agent
+      rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]
+  expected:
+    actions:
+      ClusterRole//vec-role: update
+    objects:
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata:
+          name: vec-role
+          labels:
+            owner.rbacapply.github.io/ay5edbus7ldfgluj4w5lxjcl: ''
+            manager.rbacapply.github.io/jn5puxzkbgsbqsdaouqdyrjv: ''
+          annotations:
+            io.javaoperatorsdk/primary-name: main
+            io.javaoperatorsdk/primary-namespace: vec-a
+            io.javaoperatorsdk/primary-type: example.com/v1beta1/Agent
+            rbacapply.github.io/ownership: '{"version":1,"object":"ClusterRole//vec-role","origin":"created","owners":[{"manager":"vec-operator","instance":"Agent.example.com/vec-a/main"}]}'
+        rules: [{apiGroups: [''], resources: [nodes], verbs: [get]}]
+
+- name: not if they name a namesake in another namespace
+  rule: '8.8'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: Agent.example.com/vec-a/main}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      rules: [{apiGroups: [''], resources: [nodes], verbs: [get]}]
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        name: vec-role
+        annotations:
+          io.javaoperatorsdk/primary-name: main
+          io.javaoperatorsdk/primary-namespace: vec-b
+          io.javaoperatorsdk/primary-type: example.com/v1/Agent
+      rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]
+  expected:
+    actions:
+      ClusterRole//vec-role: refuse
+    reasons:
+      ClusterRole//vec-role: conflict
+
+- name: nor a resource of another group
+  rule: '8.8'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: Agent.example.com/vec-a/main}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      rules: [{apiGroups: [''], resources: [nodes], verbs: [get]}]
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        name: vec-role
+        annotations:
+          io.javaoperatorsdk/primary-name: main
+          io.javaoperatorsdk/primary-namespace: vec-a
+          io.javaoperatorsdk/primary-type: example.org/v1/Agent
+      rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]
+  expected:
+    actions:
+      ClusterRole//vec-role: refuse
+    reasons:
+      ClusterRole//vec-role: conflict
+
+- name: nor if they name no type
+  rule: '8.8'
+  operation: merge
+  options:
+    owner: {manager: vec-operator, instance: Agent.example.com/vec-a/main}
+  desired:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: vec-role}
+      rules: [{apiGroups: [''], resources: [nodes], verbs: [get]}]
+  actual:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        name: vec-role
+        annotations:
+          io.javaoperatorsdk/primary-name: main
+          io.javaoperatorsdk/primary-namespace: vec-a
+      rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]
+  expected:
+    actions:
+      ClusterRole//vec-role: refuse
+    reasons:
+      ClusterRole//vec-role: conflict

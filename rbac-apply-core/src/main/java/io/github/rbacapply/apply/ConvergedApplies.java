@@ -2,6 +2,7 @@ package io.github.rbacapply.apply;
 
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.SdkPart;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
@@ -23,26 +24,31 @@ final class ConvergedApplies {
   record ConvergedApply(
       Scope scope, List<Stored> seen, ReconcileRequest request, Plan plan, Report report) {}
 
-  private final Map<Owner, ConvergedApply> byOwner = new ConcurrentHashMap<>();
+  private final Map<String, Map<Owner, ConvergedApply>> byPart = new ConcurrentHashMap<>();
 
   void remember(Scope scope, List<Stored> seen, Reconciliation call) {
     Policy policy = call.request().policy();
     // Which instances are live can change with no event, and only an event clears an entry.
     if (policy.liveInstances().isEmpty() && !call.request().desired().isEmpty()) {
       Report report = Report.from(call, List.of(), List.of(), Duration.ZERO);
-      byOwner.put(
-          policy.owner().orElseThrow(),
-          new ConvergedApply(scope, seen, call.request(), call.plan(), report));
+      byOwner(policy)
+          .put(
+              policy.owner().orElseThrow(),
+              new ConvergedApply(scope, seen, call.request(), call.plan(), report));
     }
   }
 
   void forget(Owner owner) {
-    byOwner.remove(owner);
+    byPart.values().forEach(byOwner -> byOwner.remove(owner));
+  }
+
+  private Map<Owner, ConvergedApply> byOwner(Policy policy) {
+    return byPart.computeIfAbsent(SdkPart.of(policy).name(), part -> new ConcurrentHashMap<>());
   }
 
   /** Returns the last apply if it was this very one, and nothing that it rests on has changed. */
   @Nullable ConvergedApply find(Bundle desired, Policy policy, Scope scope, RbacCache cache) {
-    ConvergedApply last = policy.owner().map(byOwner::get).orElse(null);
+    ConvergedApply last = policy.owner().map(byOwner(policy)::get).orElse(null);
     if (last == null) {
       return null;
     }

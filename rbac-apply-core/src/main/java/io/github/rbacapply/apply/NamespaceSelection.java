@@ -6,6 +6,7 @@ import io.github.rbacapply.cluster.RequestFailed;
 import io.github.rbacapply.merge.ObjectMerge;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.SdkPart;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Selector;
@@ -31,7 +32,10 @@ record NamespaceSelection(
   /** The cache may say that there is nothing to do. Any write rests on the server's own list. */
   Report run(ApplierCall call, @Nullable RbacCache cache) {
     return Optional.ofNullable(cache)
-        .flatMap(known -> known.namespaces.follow(policy.owner().orElseThrow(), selector))
+        .flatMap(
+            known ->
+                known.namespaces.follow(
+                    policy.owner().orElseThrow(), SdkPart.of(policy).name(), selector))
         .flatMap(namespaces -> call.fromCacheAlone(requestFor(namespaces)))
         .orElseGet(() -> listAndRun(call));
   }

@@ -9,6 +9,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.rbacapply.Internal;
 import io.github.rbacapply.cluster.DaemonThreads;
 import io.github.rbacapply.cluster.ListScope;
 import io.github.rbacapply.merge.Failure;
@@ -21,6 +22,7 @@ import io.github.rbacapply.watch.InformerHealth;
 import io.github.rbacapply.watch.Source;
 import io.github.rbacapply.watch.StreamingClient;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -129,6 +131,12 @@ public final class RbacInformers implements AutoCloseable {
     var keys = new HashSet<>(cache.ownWrites.keysOf(owner));
     keys.addAll(cache.objects.keysOf(owner));
     return keys;
+  }
+
+  /** Returns the objects that the watches show of an owner, each with the part that it names. */
+  @Internal
+  public Map<ObjectKey, String> objectsByPart(Owner owner) {
+    return cache.objects.objectsByPart(owner);
   }
 
   /** Returns why an informer is failing, such as a missing right, for a health check. */

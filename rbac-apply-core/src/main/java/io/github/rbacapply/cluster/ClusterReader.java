@@ -13,7 +13,6 @@ import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
@@ -60,9 +59,7 @@ public final class ClusterReader {
         readers -> {
           new OwnedObjectSearch(request, scope, pager, wholeLists, found).run(readers);
           new DesiredObjectSearch(scope, pager, wholeLists, found)
-              .run(
-                  Lists.transform(request.objectsToReadByName().objects(), RbacObject::key),
-                  readers);
+              .run(request.keysToReadByName(), readers);
           findUnlabelled(unlabelled, found, readers);
         };
 

@@ -4,7 +4,6 @@ import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
-import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Selector;
@@ -121,9 +120,7 @@ final class OwnedObjectSearch {
   }
 
   private Stream<ObjectKey> keysIn(ListScope where) {
-    return request.objectsToReadByName().objects().stream()
-        .map(RbacObject::key)
-        .filter(where::contains);
+    return request.keysToReadByName().stream().filter(where::contains);
   }
 
   /** When in doubt, it may. A server that is starting denies this question too. */

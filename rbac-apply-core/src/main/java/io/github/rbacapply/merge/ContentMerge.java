@@ -174,12 +174,23 @@ record ContentMerge(Policy policy, Ownership ownership) {
     MergeResult<Metadata> merged =
         metadata(
             new Metadata(
-                desired.metadata().labels(),
-                desired.metadata().annotations(),
-                references.granted()),
+                desired.metadata().labels(), annotationsFor(desired), references.granted()),
             new Metadata(actual.labels(), actual.annotations(), references.kept()));
     return MergeResult.of(
         merged.value(), MergeResult.noting(references, references.notes()), merged);
+  }
+
+  /** The SDK deletes what has its annotations, so they go only on what is ours alone (8.8). */
+  private Map<String, String> annotationsFor(RbacObject desired) {
+    Map<String, String> given = desired.metadata().annotations();
+    return policy.sdkPart().isPresent()
+            && policy.ownerReference().isPresent()
+            && policy.subjectMode() != SubjectMode.SHARED
+            && ownership.created()
+            && !ownership.isShared()
+        ? SdkAnnotations.addedTo(
+            given, policy.ownerReference().get(), policy.ownerReferenceNamespace())
+        : given;
   }
 
   /**

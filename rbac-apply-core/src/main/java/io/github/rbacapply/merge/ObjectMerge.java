@@ -279,11 +279,17 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels, Gone gone
     }
     Ownership ownership = content.ownership();
     var claims = new ArrayList<>(ownership.theirs());
+    var entries =
+        new HashMap<>(OptOut.withMark(merged.claimed(), merged.value(), desired, ownership.ours()));
+    String part = SdkPart.of(policy).name();
+    if (!part.isEmpty()) {
+      entries.put(Claim.Field.PART, Set.of(part));
+    }
     claims.add(
         new Claim(
             labels.owner(),
             policy.subjectMode() == SubjectMode.SHARED,
-            OptOut.withMark(merged.claimed(), merged.value(), desired, ownership.ours()),
+            entries,
             merged.preexisting(),
             desired instanceof Binding binding && content.claimsAllSubjects(binding.subjects())));
     return new OwnershipRecord(ownership.created(), claims)

@@ -7,6 +7,7 @@ import com.google.common.base.MoreObjects;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
+import io.github.rbacapply.Internal;
 import io.github.rbacapply.access.OwnerKinds;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Metadata;
@@ -47,7 +48,8 @@ public final class Policy {
     OWNER_REFERENCE_NAMESPACE,
     FORMER_OWNER,
     TAKE_OVER_SELECTOR,
-    CREATE_ONLY
+    CREATE_ONLY,
+    SDK_PART
   }
 
   private static final Policy DEFAULTS =
@@ -119,7 +121,8 @@ public final class Policy {
               .set(Choice.FORMER_OWNER, null)
               .set(Choice.OWNER_REFERENCE, null)
               .set(Choice.OWNER_REFERENCE_NAMESPACE, null)
-              .set(Choice.TAKE_OVER_SELECTOR, null);
+              .set(Choice.TAKE_OVER_SELECTOR, null)
+              .set(Choice.SDK_PART, null);
     }
     return otherManager ? owned.set(Choice.LIVE_INSTANCES, null) : owned;
   }
@@ -195,6 +198,16 @@ public final class Policy {
               + " is namespaced, so the garbage collector would delete the objects in other namespaces. Use withOwnerReference.");
     }
     return referringTo(reference, "");
+  }
+
+  /** Says that a dependent of the Java Operator SDK makes the call. */
+  @Internal
+  public Policy forSdkPart(SdkPart part) {
+    return set(Choice.SDK_PART, part);
+  }
+
+  Optional<SdkPart> sdkPart() {
+    return get(Choice.SDK_PART);
   }
 
   private Policy referringTo(OwnerReference reference, String namespace) {

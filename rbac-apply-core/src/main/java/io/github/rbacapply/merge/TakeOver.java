@@ -1,7 +1,5 @@
 package io.github.rbacapply.merge;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.rbacapply.access.OwnerKinds;
@@ -16,8 +14,10 @@ import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.record.Claim;
 import io.github.rbacapply.record.OwnershipRecord;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,22 +41,28 @@ final class TakeOver {
   }
 
   /**
-   * Returns whether an owner reference shows that an object is ours, although no record says that
-   * we created it (4.2). One that refers to a sibling of our resource too is not ours alone.
+   * Returns whether an owner reference or the SDK's annotations show that an object is ours,
+   * although no record says that we created it (4.2, 8.8). One that refers to a sibling of our
+   * resource too is not ours alone.
    */
   static boolean belongsToOurResource(
       Stored actual, Metadata desired, Optional<OwnershipRecord> record, Policy policy) {
     if (policy.owner().isEmpty() || record.filter(OwnershipRecord::created).isPresent()) {
       return false;
     }
-    Map<Boolean, List<OwnerReference>> byOurs =
-        actual.object().metadata().ownerReferences().stream()
-            .collect(partitioningBy(each -> isOurResource(each, actual.key(), desired, policy)));
-    Set<String> ourKinds =
-        requireNonNull(byOurs.get(true)).stream().map(OwnerReference::kind).collect(toSet());
+    var ourKinds = new HashSet<String>();
+    var otherKinds = new HashSet<String>();
+    Metadata found = actual.object().metadata();
+    for (OwnerReference each : found.ownerReferences()) {
+      (isOurResource(each, actual.key(), desired, policy) ? ourKinds : otherKinds).add(each.kind());
+    }
+    Optional<ResourceKey> annotated = SdkAnnotations.resourceIn(found.annotations());
+    if (annotated.isPresent()) {
+      boolean isOurs = annotated.equals(policy.owner().flatMap(Owner::resource));
+      (isOurs ? ourKinds : otherKinds).add(annotated.get().kind());
+    }
     return !ourKinds.isEmpty()
-        && requireNonNull(byOurs.get(false)).stream()
-            .noneMatch(other -> ourKinds.contains(other.kind()))
+        && Collections.disjoint(ourKinds, otherKinds)
         && ForeignOwnership.holder(actual, desired, record, policy).isEmpty();
   }
 

@@ -57,7 +57,7 @@ public final class Withdrawal {
     boolean takenOver =
         (grounds.named() != null
                 || grounds.selected()
-                || (!unrecorded
+                || ((!unrecorded || SdkPart.of(policy).unrecorded().contains(key))
                     && TakeOver.belongsToOurResource(stored, declared, parsed.value(), policy)))
             && staying.isEmpty()
             && (unrecorded || !leaving.isEmpty());

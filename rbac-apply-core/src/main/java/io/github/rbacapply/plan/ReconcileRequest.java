@@ -2,11 +2,13 @@ package io.github.rbacapply.plan;
 
 import com.google.common.collect.Sets;
 import io.github.rbacapply.Internal;
+import io.github.rbacapply.merge.Action;
 import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Gone;
 import io.github.rbacapply.merge.ObjectMerge;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Removal;
+import io.github.rbacapply.merge.SdkPart;
 import io.github.rbacapply.merge.Withdrawal;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
@@ -20,6 +22,7 @@ import io.github.rbacapply.record.OwnerLabels;
 import io.github.rbacapply.record.OwnershipRecord;
 import io.github.rbacapply.record.ReservedKeys;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -139,9 +142,14 @@ public record ReconcileRequest(
     return policy().owner().isPresent();
   }
 
-  /** Returns the objects to read by name: the desired ones, or those that a deleteAll names. */
-  public Bundle objectsToReadByName() {
-    return operation == Operation.APPLY ? desired : named;
+  /** Returns the desired objects, and those to remove that no label finds. */
+  public List<ObjectKey> keysToReadByName() {
+    var keys = new LinkedHashSet<ObjectKey>();
+    (operation == Operation.APPLY ? desired : named)
+        .objects()
+        .forEach(each -> keys.add(each.key()));
+    keys.addAll(SdkPart.of(policy()).unrecorded());
+    return List.copyOf(keys);
   }
 
   /** Returns the keys of the labels that find the recorded objects that might be pruned. */
@@ -167,8 +175,16 @@ public record ReconcileRequest(
     return Stream.concat(byLabel, takeOverSelector().stream()).toList();
   }
 
+  /** Returns false for what another part of the owner looks after (8.8). */
+  boolean mayPrune(ObjectKey key) {
+    return SdkPart.of(policy()).mayPrune(key);
+  }
+
   /** Returns what must happen to an object that is not desired. */
   Change withdrawFrom(Stored stored) {
+    if (!mayPrune(stored.key())) {
+      return Change.leave(Action.NONE, stored.key(), stored);
+    }
     Map<String, String> labels = stored.object().metadata().labels();
     var grounds =
         new Withdrawal.Grounds(
@@ -187,7 +203,7 @@ public record ReconcileRequest(
     Stored stored = live.stored();
     return !policy().allows(Removal.OF_OWN_ACCESS)
         && (operation != Operation.APPLY
-            || (takeOverSelector().isPresent()
+            || ((takeOverSelector().isPresent() || !SdkPart.of(policy()).unrecorded().isEmpty())
                 && stored != null
                 && !desires(live.key())
                 && OwnershipRecord.read(stored.object()).value().isEmpty()));

@@ -78,7 +78,7 @@ public final class Recovery {
   static boolean isOurs(TemporaryBinding temporary, ReconcileRequest request) {
     Owner owner = temporary.owner();
     if (!request.desires(temporary.target())) {
-      return owner != null && request.withdraws(owner);
+      return owner != null && request.withdraws(owner) && request.mayPrune(temporary.target());
     }
     if (isInOwnName(temporary, request)) {
       return true;

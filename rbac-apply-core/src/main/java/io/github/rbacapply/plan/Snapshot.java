@@ -4,7 +4,6 @@ import com.google.common.collect.Iterables;
 import io.github.rbacapply.Internal;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
@@ -55,8 +54,8 @@ public record Snapshot(
         objects.put(stored.key(), LiveObject.of(stored.key(), stored));
       }
     }
-    for (RbacObject desired : request.objectsToReadByName().objects()) {
-      objects.put(desired.key(), LiveObject.of(desired.key(), byKey.get(desired.key())));
+    for (ObjectKey key : request.keysToReadByName()) {
+      objects.put(key, LiveObject.of(key, byKey.get(key)));
     }
     Recovery.targetsOf(temporaries, objects.keySet(), request)
         .forEach(key -> objects.put(key, LiveObject.read(key, byKey::get)));

@@ -44,7 +44,11 @@ public record Claim(
     PULL_SECRETS("imagePullSecrets"),
     SUBJECTS("subjects"),
     /** The top-level fields that may be left unset. */
-    FIELDS("fields");
+    FIELDS("fields"),
+    /**
+     * No field of the object: the part of the owner that desires it, unless that is the main one.
+     */
+    PART("part");
 
     final String spelling;
 

@@ -66,6 +66,25 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
     return read(object).value().map(OwnershipRecord::claims).orElse(List.of());
   }
 
+  /** Returns the part that each owner names in the object's record, if it names one. */
+  public static Map<Owner, String> partsOn(RbacObject object) {
+    if (!object
+        .metadata()
+        .annotations()
+        .getOrDefault(ReservedKeys.OWNERSHIP, "")
+        .contains("\"part\"")) {
+      return Map.of(); // Most records name none, and need not be parsed.
+    }
+    var parts = new HashMap<Owner, String>();
+    for (Claim claim : claimsOn(object)) {
+      claim
+          .entries()
+          .getOrDefault(Claim.Field.PART, Set.of())
+          .forEach(part -> parts.put(claim.owner(), part));
+    }
+    return Map.copyOf(parts);
+  }
+
   /** Returns the owners that the sound records on an object name, as its holders or its maker. */
   public static Stream<Owner> ownersNamedBy(Stored stored) {
     return Stream.concat(

@@ -1,5 +1,6 @@
 package io.github.rbacapply.watch;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.gson.JsonObject;
 import io.github.rbacapply.Internal;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class CachedNamespaces implements Informer.Sink<String> {
   private final Consumer<Owner> onChange;
   private final Map<String, Map<String, String>> labels = new ConcurrentHashMap<>();
-  private final Map<Owner, Selector> followers = new ConcurrentHashMap<>();
+  private final Map<Owner, Map<String, Selector>> followers = new ConcurrentHashMap<>();
   private volatile BooleanSupplier synced = () -> false;
 
   public CachedNamespaces(Consumer<Owner> onChange) {
@@ -34,8 +35,8 @@ public final class CachedNamespaces implements Informer.Sink<String> {
    * Returns the namespaces that match, if the informer is synced. From now on {@code owner} is told
    * when they change.
    */
-  public Optional<Set<String>> follow(Owner owner, Selector selector) {
-    followers.put(owner, selector);
+  public Optional<Set<String>> follow(Owner owner, String part, Selector selector) {
+    followers.computeIfAbsent(owner, unused -> new ConcurrentHashMap<>()).put(part, selector);
     return synced.getAsBoolean()
         ? Optional.of(Set.copyOf(Maps.filterValues(labels, selector::matches).keySet()))
         : Optional.empty();
@@ -95,9 +96,12 @@ public final class CachedNamespaces implements Informer.Sink<String> {
   private void update(String name, @Nullable Map<String, String> now) {
     Map<String, String> before = now == null ? labels.remove(name) : labels.put(name, now);
     followers.forEach(
-        (owner, selector) -> {
-          if ((before != null && selector.matches(before))
-              != (now != null && selector.matches(now))) {
+        (owner, byPart) -> {
+          if (Iterables.any(
+              byPart.values(),
+              selector ->
+                  (before != null && selector.matches(before))
+                      != (now != null && selector.matches(now)))) {
             onChange.accept(owner);
           }
         });

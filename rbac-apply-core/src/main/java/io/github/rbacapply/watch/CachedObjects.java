@@ -13,6 +13,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.Internal;
 import io.github.rbacapply.cluster.ListScope;
 import io.github.rbacapply.merge.Policy;
+import io.github.rbacapply.merge.SdkPart;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
@@ -50,7 +51,7 @@ public final class CachedObjects {
    */
   public record View(List<Stored> objects, Set<ObjectKey> unlabelled) {}
 
-  private record Entry(Stored stored, List<Owner> owners) {
+  private record Entry(Stored stored, List<Owner> owners, Map<Owner, String> parts) {
     long version() {
       return OwnWrites.numberOf(stored.resourceVersion(), 0);
     }
@@ -138,7 +139,9 @@ public final class CachedObjects {
   public boolean covers(ReconcileRequest request, Scope scope) {
     Policy policy = request.policy();
     // Without an owner no event could correct a stale answer, and nothing follows a cleanup.
-    if (request.operation() != ReconcileRequest.Operation.APPLY || policy.owner().isEmpty()) {
+    if (request.operation() != ReconcileRequest.Operation.APPLY
+        || policy.owner().isEmpty()
+        || !SdkPart.of(policy).unrecorded().isEmpty()) {
       return false;
     }
     if (manager != null
@@ -158,6 +161,22 @@ public final class CachedObjects {
 
   public synchronized Set<ObjectKey> keysOf(Owner owner) {
     return Set.copyOf(keysByOwner.get(owner));
+  }
+
+  /** Returns an owner's objects, each with its part. A temporary binding stands for its target. */
+  public synchronized Map<ObjectKey, String> objectsByPart(Owner owner) {
+    var parts = new HashMap<ObjectKey, String>();
+    for (ObjectKey key : keysByOwner.get(owner)) {
+      Entry entry = requireNonNull(entries.get(key));
+      if (TemporaryBinding.isReservedName(key)) {
+        TemporaryBinding.read(entry.stored())
+            .value()
+            .ifPresent(each -> parts.putIfAbsent(each.target(), ""));
+      } else {
+        parts.put(key, entry.parts().getOrDefault(owner, ""));
+      }
+    }
+    return parts;
   }
 
   public synchronized View view(ReconcileRequest request, Scope scope) {
@@ -267,7 +286,8 @@ public final class CachedObjects {
     Stored compact = compactor.compact(stored);
     List<Owner> owners =
         OwnershipRecord.ownersNamedBy(compact).distinct().map(compactor::shared).toList();
-    update(source, compact.key(), new Entry(compact, owners), skipsNothing).forEach(onChange);
+    var entry = new Entry(compact, owners, OwnershipRecord.partsOn(compact.object()));
+    update(source, compact.key(), entry, skipsNothing).forEach(onChange);
     return compact.key();
   }
 

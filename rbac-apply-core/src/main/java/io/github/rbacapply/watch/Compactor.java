@@ -11,6 +11,7 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.record.ReservedKeys;
 import java.util.Map;
 import java.util.Set;
 
@@ -27,8 +28,8 @@ final class Compactor {
             .withKey(new ObjectKey(key.kind(), shared(key.namespace()), shared(key.name())))
             .withMetadata(
                 new Metadata(
-                    shared(withSharedKeys(metadata.labels())),
-                    withSharedKeys(metadata.annotations()),
+                    shared(sharedEntries(metadata.labels())),
+                    sharedEntries(metadata.annotations()),
                     shared(metadata.ownerReferences())));
     if (object instanceof Role role) {
       object = new Role(role.key(), role.metadata(), sharedRules(role), role.aggregation());
@@ -55,9 +56,12 @@ final class Compactor {
     return ImmutableSet.copyOf(Iterables.transform(role.rules(), this::shared));
   }
 
-  private Map<String, String> withSharedKeys(Map<String, String> map) {
+  private Map<String, String> sharedEntries(Map<String, String> map) {
     var copy = ImmutableSortedMap.<String, String>naturalOrder();
-    map.forEach((key, value) -> copy.put(shared(key), value));
+    // A record names its own object, so no other has the same.
+    map.forEach(
+        (key, value) ->
+            copy.put(shared(key), ReservedKeys.isReserved(key) ? value : shared(value)));
     return copy.buildOrThrow();
   }
 }

@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The finalizer that holds a resource while it has objects that the garbage collector would leave.
@@ -30,23 +31,51 @@ final class Finalizer<P extends HasMetadata> {
 
   private final Primaries<P> primaries;
   private final KubernetesClient client;
+  private final ControllerConfiguration<P> controller;
   private final String controllers;
-  private final String name;
+  private final String managers;
 
-  /** The names that this dependent may have set, and that nobody else would remove. */
-  private final Set<String> ours;
+  /** The names that these dependents may have set, and that nobody else would remove. */
+  private final Set<String> ours = ConcurrentHashMap.newKeySet();
 
-  Finalizer(
-      EventSourceContext<P> context, Primaries<P> primaries, String manager, Class<?> dependent) {
-    ControllerConfiguration<P> controller = context.getControllerConfiguration();
-    String managers = ReservedKeys.finalizer(manager);
+  private volatile String name;
+  private volatile boolean yieldsToController;
+
+  Finalizer(EventSourceContext<P> context, Primaries<P> primaries, String manager) {
     this.primaries = primaries;
     this.client = context.getClient();
+    this.controller = context.getControllerConfiguration();
     this.controllers = controller.getFinalizerName();
+    this.managers = ReservedKeys.finalizer(manager);
+    this.name = managers;
+    ours.add(managers);
+  }
+
+  /** Chooses the name, for all the dependents that share this finalizer. */
+  void serve(List<RbacDependent<P>> dependents) {
     // Where it is free, the controller's name is the one that other releases know how to remove.
-    boolean isFree = !Workflows.usesFinalizer(controller, dependent);
-    this.ours = isFree ? Set.of(managers, controllers) : Set.of(managers);
-    this.name = isFree && Workflows.rbacDependentsIn(controller) == 1 ? controllers : managers;
+    boolean isFree =
+        !Iterables.any(dependents, each -> Workflows.usesFinalizer(controller, each.getClass()));
+    if (isFree) {
+      ours.add(controllers);
+    } else {
+      ours.remove(controllers);
+    }
+    name =
+        isFree && Workflows.rbacDependentsIn(controller) == dependents.size()
+            ? controllers
+            : managers;
+    // After a rollback nobody would remove a second one. A Deleter cleans up under the
+    // controller's, and otherwise the sweep follows it.
+    yieldsToController =
+        !isFree
+            && Iterables.any(
+                dependents, each -> each.takesOver() || Workflows.cleansUp(controller, each));
+  }
+
+  /** Also removes the finalizer of a former manager. */
+  void succeed(String former) {
+    ours.add(ReservedKeys.finalizer(former));
   }
 
   /** Returns whether an object has a record, and would outlive {@code primary}. */
@@ -61,8 +90,8 @@ final class Finalizer<P extends HasMetadata> {
     return !isCollected && Iterables.any(metadata.annotations().keySet(), ReservedKeys::isReserved);
   }
 
-  boolean holdsDeletionOf(P primary) {
-    return primary.isMarkedForDeletion() && !Collections.disjoint(primary.getFinalizers(), ours);
+  boolean isOn(P primary) {
+    return !Collections.disjoint(primary.getFinalizers(), ours);
   }
 
   /** The controller's own cleanup goes first, since it may need the access. */
@@ -74,32 +103,33 @@ final class Finalizer<P extends HasMetadata> {
   void protect(P primary, RbacObject written) {
     if (isNeededFor(written, primary)) {
       // The cleanup may be over already, and would not come again.
-      if (primaries.isGoing(primary) || !update(primary, /* needed= */ true)) {
+      if (primaries.isGoing(primary) || !update(primary, !isCovered(primary))) {
         throw new OperatorException(
             written.key() + " was not written: its resource is being deleted.");
       }
     }
   }
 
-  /** Makes the finalizer agree with what an apply has left. */
-  void follow(P primary, Report report) {
-    boolean needed =
-        Iterables.any(
-            report.outcomes(),
-            each ->
-                each.failure().isEmpty()
-                    && each.status() != Outcome.Status.RELEASED
-                    && each.change()
-                        .after()
-                        .filter(object -> isNeededFor(object, primary))
-                        .isPresent());
-    if (needed || report.isSuccess()) {
-      update(primary, needed);
-    }
+  /** Returns whether an apply has left an object that would outlive {@code primary}. */
+  static boolean isNeededAfter(Report report, HasMetadata primary) {
+    return Iterables.any(
+        report.outcomes(),
+        each ->
+            each.failure().isEmpty()
+                && each.status() != Outcome.Status.RELEASED
+                && each.change()
+                    .after()
+                    .filter(object -> isNeededFor(object, primary))
+                    .isPresent());
   }
 
-  void remove(P primary) {
-    update(primary, /* needed= */ false);
+  /** Sets or removes the finalizer, if that changes anything. */
+  void follow(P primary, boolean needed) {
+    update(primary, needed && !isCovered(primary));
+  }
+
+  private boolean isCovered(P primary) {
+    return yieldsToController && primary.hasFinalizer(controllers);
   }
 
   /** Returns false if the resource is gone, or is going and can take no new finalizer. */

@@ -2,6 +2,7 @@ package io.github.rbacapply.josdk;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
+import io.github.rbacapply.merge.SdkAnnotations;
 import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.text.Syntax;
@@ -35,9 +36,35 @@ final class Primaries<P extends HasMetadata> {
   /** Returns the primary that {@code instance} names, if this controller would reconcile it. */
   Optional<ResourceID> idOf(String instance) {
     return ResourceKey.parse(instance)
-        .filter(key -> key.kind().equals(kind) && key.apiGroup().equals(apiGroup))
+        .filter(this::isOfOurKind)
         .filter(key -> namespaced ? isWatched(key.namespace()) : key.namespace().isEmpty())
         .map(key -> new ResourceID(key.name(), namespaced ? key.namespace() : null));
+  }
+
+  /** Returns the primary that an object names, in the SDK's annotations or an owner reference. */
+  Optional<String> instanceNamedBy(HasMetadata object) {
+    String namespace = namespaced ? Placement.namespaceOf(object) : "";
+    return SdkAnnotations.resourceIn(object.getMetadata().getAnnotations())
+        .filter(this::isOfOurKind)
+        .or(
+            () ->
+                object.getMetadata().getOwnerReferences().stream()
+                    .filter(
+                        each ->
+                            kind.equals(each.getKind())
+                                && apiGroup.equals(groupOf(each.getApiVersion())))
+                    .filter(each -> !each.getName().contains("/"))
+                    .map(each -> new ResourceKey(apiGroup, kind, namespace, each.getName()))
+                    .findFirst())
+        .map(ResourceKey::toString);
+  }
+
+  private static String groupOf(String apiVersion) {
+    return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
+  }
+
+  private boolean isOfOurKind(ResourceKey key) {
+    return key.kind().equals(kind) && key.apiGroup().equals(apiGroup);
   }
 
   boolean isCached(ResourceID id) {

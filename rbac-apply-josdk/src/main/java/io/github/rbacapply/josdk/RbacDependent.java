@@ -3,18 +3,14 @@ package io.github.rbacapply.josdk;
 import com.google.common.collect.Iterables;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.ResourceNotFoundException;
 import io.github.rbacapply.apply.ApplyFailedException;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.merge.Adoption;
-import io.github.rbacapply.merge.Gone;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
-import io.github.rbacapply.model.RbacObject;
 import io.javaoperatorsdk.operator.OperatorException;
 import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -23,7 +19,6 @@ import io.javaoperatorsdk.operator.api.reconciler.dependent.Deleter;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.NameSetter;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.ReconcileResult;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.time.Duration;
 import java.util.Collection;
@@ -32,13 +27,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
- * All the accounts, roles and bindings of a primary resource, as one dependent.
+ * The accounts, roles and bindings of a primary resource, as one dependent.
  *
  * <pre>{@code
  * public class AgentRbac extends RbacDependent<Agent> {
@@ -56,6 +48,9 @@ import org.slf4j.LoggerFactory;
  * <p>To give it a {@code reconcilePrecondition}, have your class implement {@link Deleter}, for
  * which {@link #delete} is at hand. The SDK then puts its finalizer on every resource.
  *
+ * <p>Several in one workflow are parts of a resource's RBAC. Each succeeds, fails and is switched
+ * off on its own, and an object that moves from one to another stays in place.
+ *
  * @param <P> the primary resource, namespaced or cluster-scoped
  */
 public abstract class RbacDependent<P extends HasMetadata>
@@ -63,7 +58,7 @@ public abstract class RbacDependent<P extends HasMetadata>
   private @Nullable String name;
 
   /** One for each controller, since a framework may give several the same instance. */
-  private final Map<ControllerConfiguration<P>, RbacEventSource<P>> sources =
+  private final Map<ControllerConfiguration<P>, Part<P>> parts =
       Collections.synchronizedMap(new IdentityHashMap<>());
 
   /** Creates the dependent. */
@@ -87,9 +82,10 @@ public abstract class RbacDependent<P extends HasMetadata>
   }
 
   /**
-   * Returns the name under which the objects are recorded, which must not change between releases.
-   * The default is the controller's name. Controllers that return the same name must not reconcile
-   * the same resource.
+   * Returns the name under which the objects are recorded. The default is the controller's name. It
+   * must not change between releases, unless it comes from the reconciler's class or {@link
+   * #takesOver} is true. Controllers that return the same name must not reconcile the same
+   * resource.
    */
   protected String manager(String controllerName) {
     return controllerName;
@@ -98,8 +94,11 @@ public abstract class RbacDependent<P extends HasMetadata>
   /**
    * Returns whether objects that exist under the desired names are this operator's own earlier
    * work, such as that of the SDK's dependents. They are then {@linkplain Adoption#TAKE_OVER taken
-   * over} in place, and deleted with their resource. By default that holds only for those with an
-   * owner reference to the resource.
+   * over} in place, and deleted with their resource. By default that holds only for those that name
+   * the resource in an owner reference or in the SDK's annotations.
+   *
+   * <p>With true, an object that names the resource so is also <b>deleted</b> if no dependent of
+   * the workflow manages it.
    */
   protected boolean takesOver() {
     return false;
@@ -136,9 +135,9 @@ public abstract class RbacDependent<P extends HasMetadata>
   public ReconcileResult<RbacResult> reconcile(P primary, Context<P> context) {
     Report report;
     try {
-      report = source(context).underFinalizer(primary, hook -> apply(primary, context, hook));
+      report = part(context).apply(primary, context, /* isOn= */ true);
     } catch (InvalidInputException e) {
-      publish(RbacResult.ofInvalidInput(e, primary, source(context).status()), context);
+      publish(RbacResult.ofInvalidInput(e, primary, part(context).source().status()), context);
       throw e;
     }
     RbacResult result = finish(report, primary, context);
@@ -151,14 +150,16 @@ public abstract class RbacDependent<P extends HasMetadata>
    * Removes the objects of {@code primary}. The SDK calls this if the class is a {@link Deleter}.
    */
   public void delete(P primary, Context<P> context) {
-    var unused = finish(cleanUp(primary, context), primary, context);
-  }
-
-  /** Returns whether the cleanup succeeded. */
-  boolean cleanUpOutsideWorkflow(P primary, Context<P> context) {
-    Report report = cleanUp(primary, context);
-    report(RbacResult.of(report, primary, source(context).status()));
-    return report.isSuccess();
+    Part<P> part = part(context);
+    if (!primary.isMarkedForDeletion()) {
+      // A precondition is unmet.
+      var unused = finish(part.apply(primary, context, /* isOn= */ false), primary, context);
+    } else if (part.isLastToCleanUp(primary, context)) {
+      Report report =
+          part.source().parts().get(0).cleanUp(primary, context, /* isInWorkflow= */ true);
+      part.source().reschedule(primary, report.requeueAfter());
+      var unused = finish(report, primary, context);
+    }
   }
 
   /** How long objects may exist before their resource does. */
@@ -168,18 +169,20 @@ public abstract class RbacDependent<P extends HasMetadata>
 
   @Override
   public Optional<? extends EventSource<RbacResult, P>> eventSource(EventSourceContext<P> context) {
-    return Optional.of(
-        sources.computeIfAbsent(
+    Part<P> part =
+        parts.computeIfAbsent(
             context.getControllerConfiguration(),
             controller -> {
               Workflows.check(controller, this);
-              return new RbacEventSource<>(context, manager(controller.getName()), this);
-            }));
+              return RbacEventSource.join(context, manager(controller.getName()), this);
+            });
+    // The parts share one, which the SDK must be given once.
+    return Optional.of(part.source()).filter(source -> source.isMadeFor(this));
   }
 
   @Override
   public Optional<RbacResult> getSecondaryResource(P primary, Context<P> context) {
-    return RbacResult.in(context);
+    return context.managedWorkflowAndDependentResourceContext().get(this, RbacResult.class);
   }
 
   @Override
@@ -197,108 +200,8 @@ public abstract class RbacDependent<P extends HasMetadata>
     this.name = name;
   }
 
-  private Report apply(P primary, Context<P> context, Consumer<RbacObject> beforeEachWrite) {
-    source(context).requireNoRival(primary);
-    Bundle desired = Models.bundleOf(desired(primary, context));
-    source(context).watchKindsOf(desired);
-    Optional<LabelSelector> selector = namespaceSelector(primary);
-    if (selector.isEmpty()) {
-      Bundle placed = Placement.beside(primary, desired);
-      return applierFor(primary, context, placed, /* mayNarrow= */ true)
-          .beforeEachWrite(beforeEachWrite)
-          .apply(placed);
-    }
-    source(context).watchNamespaces();
-    return applierFor(primary, context, desired, /* mayNarrow= */ false)
-        .beforeEachWrite(beforeEachWrite)
-        .applyInNamespaces(
-            Models.selectorOf(selector.get()),
-            namespaces -> Placement.inEach(namespaces, primary, desired));
-  }
-
-  private Report cleanUp(P primary, Context<P> context) {
-    // The SDK also calls delete while a precondition is unmet. What has the names then is not ours.
-    boolean isDeleted = primary.isMarkedForDeletion();
-    Bundle unrecorded =
-        takesOver() && isDeleted ? madeByAnEarlierRelease(primary, context) : Bundle.of();
-    RbacApplier rbac =
-        applierFor(
-            primary,
-            context,
-            unrecorded,
-            source(context).knowsWhereObjectsAre() && !maySelect(primary));
-    return isDeleted && isOrphaning(primary, context, rbac)
-        ? Report.of()
-        : rbac.deleteAllIncluding(unrecorded);
-  }
-
-  /**
-   * The garbage collector may have taken the owner references, and its finalizer, before we look.
-   */
-  private boolean isOrphaning(P primary, Context<P> context, RbacApplier rbac) {
-    return primary.hasFinalizer("orphan")
-        || Gone.orphanedAmong(rbac.planDeleteAll().before())
-            .contains(source(context).ownerOf(primary));
-  }
-
-  /** A resource that is deleted during an upgrade was never applied, so has no record. */
-  private Bundle madeByAnEarlierRelease(P primary, Context<P> context) {
-    try {
-      Bundle desired = Models.bundleOf(desired(primary, context));
-      Bundle placed =
-          namespaceSelector(primary).isEmpty()
-              ? Placement.beside(primary, desired)
-              : Placement.inEach(Set.of(), primary, desired);
-      return source(context).partInScope(placed.requireNamespaces());
-    } catch (RuntimeException e) {
-      if (e instanceof KubernetesClientException && !(e instanceof ResourceNotFoundException)) {
-        throw e;
-      }
-      // No retry would help, so the finalizer would stay for ever.
-      LoggerFactory.getLogger(RbacDependent.class)
-          .warn(
-              "{}.desired failed for {}, so only the objects that have a record are removed.",
-              name(),
-              ResourceID.fromResource(primary),
-              e);
-      return Bundle.of();
-    }
-  }
-
-  /** A cleanup can do without the selector, so one that throws must not keep the finalizer. */
-  private boolean maySelect(P primary) {
-    try {
-      return namespaceSelector(primary).isPresent();
-    } catch (RuntimeException e) {
-      return true;
-    }
-  }
-
-  private RbacApplier applierFor(P primary, Context<P> context, Bundle desired, boolean mayNarrow) {
-    Policy owned = source(context).policyFor(primary);
-    Policy given = takesOver() ? owned.with(Adoption.TAKE_OVER) : owned;
-    Policy chosen = policy(primary, given);
-    if (!chosen.owner().equals(given.owner())) {
-      throw new IllegalStateException(
-          name()
-              + ".policy changed the owner, so drift would reach no resource. Adjust the policy that it is given.");
-    }
-    boolean reachesFurther =
-        !mayNarrow
-            || chosen.takeOverSelector().isPresent()
-            || chosen.formerOwner().isPresent()
-            || chosen.liveInstances().isPresent();
-    RbacApplier rbac =
-        reachesFurther
-            ? source(context).applier()
-            : source(context).applierAround(primary, chosen.owner().orElseThrow(), desired);
-    return rbac.withPolicy(unused -> chosen);
-  }
-
   private RbacResult finish(Report report, P primary, Context<P> context) {
-    // The SDK's own retries give up after a few.
-    source(context).reschedule(primary, report.requeueAfter());
-    var result = RbacResult.of(report, primary, source(context).status());
+    var result = RbacResult.of(report, primary, part(context).source().status());
     publish(result, context);
     try {
       report.orThrow();
@@ -310,11 +213,12 @@ public abstract class RbacDependent<P extends HasMetadata>
 
   private void publish(RbacResult result, Context<P> context) {
     result.keepIn(context);
+    var unused = context.managedWorkflowAndDependentResourceContext().put(this, result);
     report(result);
   }
 
-  private RbacEventSource<P> source(Context<P> context) {
-    RbacEventSource<P> known = sources.get(context.getControllerConfiguration());
+  private Part<P> part(Context<P> context) {
+    Part<P> known = parts.get(context.getControllerConfiguration());
     if (known == null) {
       throw new IllegalStateException(
           name()

@@ -1,10 +1,14 @@
 package io.github.rbacapply.josdk;
 
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.MapMaker;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.RbacInformers;
@@ -14,15 +18,19 @@ import io.github.rbacapply.fabric8.Fabric8Client;
 import io.github.rbacapply.fabric8.Fabric8Models;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
+import io.github.rbacapply.merge.SdkPart;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.record.ReservedKeys;
 import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.config.NamespaceChangeable;
 import io.javaoperatorsdk.operator.api.reconciler.Constants;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.health.Status;
 import io.javaoperatorsdk.operator.processing.event.Event;
@@ -32,36 +40,41 @@ import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
 import io.javaoperatorsdk.operator.processing.event.source.timer.TimerEventSource;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Ties one dependent's informers, applier and sweep to its controller's life and namespaces. */
+/** Ties one manager's parts, informers and sweep to their controller's life and namespaces. */
 final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<RbacResult, P>
     implements NamespaceChangeable, ResourceEventAware<P> {
-  /** Only for {@link #requireNoRival}. The SDK gives two controllers no object to meet at. */
-  private static final Set<RbacEventSource<?>> STARTED = ConcurrentHashMap.newKeySet();
+  /** The SDK gives two dependents, or two controllers, no object to meet at. */
+  private static final Set<RbacEventSource<?>> ALL =
+      Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
 
   private final EventSourceContext<P> context;
   private final String manager;
-  private final RbacDependent<P> dependent;
+  private final boolean isNamedAfterItsClass;
+  private final RbacDependent<P> first;
   private final WatchedKinds kinds;
-  private final RbacApplier.Builder builder;
+  private final ExecutorService threads = DaemonThreads.pool("rbac-apply-%d");
+  private final Map<Part<P>, RbacApplier.Builder> builders = new HashMap<>();
   private final StatusWriter status;
   private final Primaries<P> primaries;
   private final Leftovers leftovers;
+  private final Inheritance inheritance;
+  private final OtherDependents<P> otherDependents;
+  private final Finalizer<P> finalizer;
   private final Chores chores = new Chores(this::isLeading);
-
-  /** Null if the SDK cleans up under its own. */
-  private final @Nullable Finalizer<P> finalizer;
-
   private final TimerEventSource<P> timer = new TimerEventSource<>();
 
   /** By UID. A policy is shared with the cache's verdict, and goes when that does. */
@@ -70,33 +83,62 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   /** By UID. A cleanup runs beside the SDK's reconciles, and must not overlap its resource's. */
   private final Map<String, Object> locks = new MapMaker().weakValues().makeMap();
 
+  /** The main one is first. */
+  private volatile List<Part<P>> parts = List.of();
+
   private volatile Set<String> namespaces = Set.of();
   private volatile Scope scope = Scope.of();
 
   /** Null also while there is nothing to watch. */
   private volatile @Nullable Running running;
 
-  private record Running(RbacInformers informers, Scope scope, RbacApplier applier) {}
+  private record Running(
+      RbacInformers informers, Scope scope, Map<Part<?>, RbacApplier> appliers) {}
 
-  RbacEventSource(EventSourceContext<P> context, String manager, RbacDependent<P> dependent) {
-    // The SDK refuses a second source of one name, and a second dependent would prune the first's.
-    super(
-        RbacResult.class, "the one RbacDependent that a workflow may have for manager " + manager);
+  private RbacEventSource(EventSourceContext<P> context, String manager, RbacDependent<P> first) {
+    super(RbacResult.class, "the RbacDependents of manager " + manager);
+    ControllerConfiguration<P> controller = context.getControllerConfiguration();
     this.context = context;
     this.manager = manager;
-    this.dependent = dependent;
+    this.isNamedAfterItsClass = Workflows.isNameOfReconciler(manager, controller);
+    this.first = first;
     this.kinds = new WatchedKinds(context.getClient());
-    this.builder =
-        RbacApplier.on(Fabric8Client.cluster(context.getClient()))
-            .executor(DaemonThreads.pool("rbac-apply-%d"));
-    dependent.configure(builder);
     this.status = new StatusWriter(context.getClient(), manager);
     this.primaries = new Primaries<>(context, () -> scope);
-    this.leftovers = new Leftovers(primaries, dependent.timeForARestore());
-    this.finalizer =
-        Workflows.cleansUp(context.getControllerConfiguration(), dependent)
-            ? null
-            : new Finalizer<>(context, primaries, manager, dependent.getClass());
+    this.leftovers = new Leftovers(primaries, first.timeForARestore());
+    this.inheritance = new Inheritance(context.getClient(), manager, primaries, this::onInherited);
+    this.otherDependents =
+        new OtherDependents<>(
+            controller, name -> Iterables.any(parts, part -> part.name().equals(name)));
+    this.finalizer = new Finalizer<>(context, primaries, manager);
+  }
+
+  /** Makes a dependent a part of its controller's source for that manager. */
+  @SuppressWarnings("unchecked") // A source with that context has its type of primary.
+  static <P extends HasMetadata> Part<P> join(
+      EventSourceContext<P> context, String manager, RbacDependent<P> dependent) {
+    RbacEventSource<P> source =
+        ALL.stream()
+            .filter(each -> each.context == context && each.manager.equals(manager))
+            .map(each -> (RbacEventSource<P>) each)
+            .findAny()
+            .orElseGet(() -> new RbacEventSource<>(context, manager, dependent));
+    ALL.add(source);
+    return source.add(dependent);
+  }
+
+  private synchronized Part<P> add(RbacDependent<P> dependent) {
+    var part = new Part<>(this, dependent);
+    var builder = RbacApplier.on(Fabric8Client.cluster(context.getClient())).executor(threads);
+    dependent.configure(builder);
+    builders.put(part, builder);
+    parts =
+        Stream.concat(parts.stream(), Stream.of(part))
+            .sorted(
+                comparing(Part::name, Workflows.mainFirst(context.getControllerConfiguration())))
+            .toList();
+    finalizer.serve(parts.stream().map(Part::dependent).toList());
+    return part;
   }
 
   /** Waits for the informers, so that the first reconciles need not read the server. */
@@ -107,7 +149,6 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
       timer.start();
       chores.start();
       super.start();
-      STARTED.add(this);
       // After a restart the SDK too is back at the configured namespaces.
       ControllerConfiguration<P> controller = context.getControllerConfiguration();
       Set<String> configured =
@@ -127,7 +168,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   public synchronized void stop() {
     if (isRunning()) {
       super.stop();
-      STARTED.remove(this);
+      inheritance.forgetSearchesOutside(Scope.of());
       leave();
       chores.stop();
       timer.stop();
@@ -178,7 +219,18 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
       informers = running.informers();
       informers.changeScope(scope);
     }
-    running = new Running(informers, scope, builder.within(scope).informers(informers).build());
+    var appliers = new HashMap<Part<?>, RbacApplier>();
+    builders.forEach(
+        (part, builder) -> appliers.put(part, builder.within(scope).informers(informers).build()));
+    running = new Running(informers, scope, appliers);
+    if (takesOver()) {
+      // As a chore it waits for the leadership, so the earlier release has made its last object.
+      inheritance.forgetSearchesOutside(scope);
+      chores.schedule(
+          "The search for an earlier release's objects",
+          Duration.ZERO,
+          () -> inheritance.search(scope));
+    }
     sweepAfter(Chores.SOON);
   }
 
@@ -216,14 +268,16 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   public void onResourceDeleted(P primary) {
     timer.cancelOnceSchedule(ResourceID.fromResource(primary));
     status.forget(primary);
-    leftovers.sawDeleted(ownerOf(primary).instance());
+    Owner owner = ownerOf(primary);
+    parts.forEach(part -> part.forget(owner));
+    leftovers.sawDeleted(owner.instance());
     sweepAfter(Chores.SOON);
   }
 
   @Override
   public void onResourceCreated(P primary) {
-    if (finalizer != null && finalizer.holdsDeletionOf(primary)) {
-      cleanUpAfter(Duration.ZERO, primary, finalizer);
+    if (holdsDeletionOf(primary)) {
+      cleanUpAfter(Duration.ZERO, primary);
     }
   }
 
@@ -232,54 +286,142 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     onResourceCreated(primary);
   }
 
-  /**
-   * Runs {@code apply} with a hook for its applier, under the finalizer if it turns out to need
-   * one.
-   */
-  Report underFinalizer(P primary, Function<Consumer<RbacObject>, Report> apply) {
-    if (finalizer == null) {
-      return apply.apply(object -> {});
-    }
-    synchronized (lockOf(primary)) {
-      Report report = apply.apply(object -> finalizer.protect(primary, object));
-      finalizer.follow(primary, report);
-      return report;
-    }
+  /** Under a former name, our finalizer was another. */
+  private boolean holdsDeletionOf(P primary) {
+    return primary.isMarkedForDeletion()
+        && (finalizer.isOn(primary)
+            || ((isNamedAfterItsClass || takesOver())
+                && Iterables.any(primary.getFinalizers(), ReservedKeys::isReserved)));
   }
 
-  private void cleanUpAfter(Duration pause, P primary, Finalizer<P> finalizer) {
+  private void cleanUpAfter(Duration pause, P primary) {
     ResourceID id = ResourceID.fromResource(primary);
-    chores.schedule("The cleanup of " + ownerOf(primary), pause, () -> cleanUp(id, finalizer));
+    chores.schedule("The cleanup of " + ownerOf(primary), pause, () -> cleanUp(id));
   }
 
-  private boolean cleanUp(ResourceID id, Finalizer<P> finalizer) {
-    P primary = primaries.cached(id).filter(finalizer::holdsDeletionOf).orElse(null);
+  private boolean cleanUp(ResourceID id) {
+    P primary = primaries.cached(id).filter(this::holdsDeletionOf).orElse(null);
     if (primary == null) {
       return true;
     }
     if (finalizer.waitsForController(primary)) {
       // Newer SDKs tell no event source of their own writes, such as the removal of that finalizer.
-      cleanUpAfter(Chores.SOON, primary, finalizer);
+      cleanUpAfter(Chores.SOON, primary);
       return true;
     }
+    // The controller watches a new namespace before we do.
+    if (primaries.idOf(ownerOf(primary).instance()).isEmpty()) {
+      return false;
+    }
     synchronized (lockOf(primary)) {
-      // The controller watches a new namespace before we do.
-      boolean isClean =
-          primaries.idOf(ownerOf(primary).instance()).isPresent()
-              && dependent.cleanUpOutsideWorkflow(primary, CleanupContext.of(primary, context));
-      if (isClean) {
-        finalizer.remove(primary);
+      Part<P> main = parts.get(0);
+      Report report =
+          main.cleanUp(primary, CleanupContext.of(primary, context), /* isInWorkflow= */ false);
+      main.dependent().report(RbacResult.of(report, primary, status));
+      if (report.isSuccess()) {
+        finalizer.follow(primary, /* needed= */ false);
       }
-      return isClean;
+      return report.isSuccess();
     }
   }
 
-  private Object lockOf(P primary) {
+  Object lockOf(P primary) {
     return locks.computeIfAbsent(primary.getMetadata().getUid(), uid -> new Object());
   }
 
-  RbacApplier applier() {
-    return running().applier();
+  boolean isMadeFor(RbacDependent<P> dependent) {
+    return first == dependent;
+  }
+
+  boolean isNamedAfterItsClass() {
+    return isNamedAfterItsClass;
+  }
+
+  /** Returns the parts, of which the first is the main one. */
+  List<Part<P>> parts() {
+    return parts;
+  }
+
+  Finalizer<P> finalizer() {
+    return finalizer;
+  }
+
+  Inheritance inheritance() {
+    return inheritance;
+  }
+
+  Scope scope() {
+    return scope;
+  }
+
+  /** Returns the round of this reconcile. The caller holds the resource's lock. */
+  @SuppressWarnings("unchecked") // Only this source puts a value under its own key.
+  Round<P> roundOf(Context<P> reconcile) {
+    var shared = reconcile.managedWorkflowAndDependentResourceContext();
+    Round<P> round = shared.get(this, Round.class).orElse(null);
+    if (round == null) {
+      round = new Round<>(parts);
+      var unused = shared.put(this, round);
+    }
+    return round;
+  }
+
+  Map<ObjectKey, String> objectsByPart(Owner owner) {
+    return running().informers().objectsByPart(owner);
+  }
+
+  private boolean takesOver() {
+    return Iterables.any(parts, part -> part.dependent().takesOver());
+  }
+
+  /**
+   * Does the search now if the server answers lists. What a cleanup misses is left to the sweep.
+   */
+  void searchIfTakingOver() {
+    if (takesOver() && running().informers().isSynced()) {
+      var unused = inheritance.search(scope);
+    }
+  }
+
+  /**
+   * Returns the undesired objects with no record that name a resource, and that no other dependent
+   * manages.
+   */
+  Set<ObjectKey> leftByEarlierReleases(
+      Owner owner, Bundle desired, P primary, Context<P> reconcile) {
+    Set<ObjectKey> found = inheritance.unrecordedOf(owner, scope);
+    if (found.isEmpty()) {
+      return found;
+    }
+    Map<ObjectKey, Optional<Boolean>> managed =
+        Maps.toMap(
+            Sets.filter(found, key -> desired.find(key).isEmpty()),
+            key -> otherDependents.manage(key, primary, reconcile));
+    inheritance.forget(owner, key -> managed.getOrDefault(key, Optional.empty()).orElse(false));
+    return Set.copyOf(Maps.filterValues(managed, answer -> !answer.orElse(true)).keySet());
+  }
+
+  /** Returns whether desired objects show that the manager had another name, and acts on that. */
+  boolean inherits(Owner owner, Collection<RbacObject> desiredAsFound) {
+    Optional<String> former =
+        Inheritance.formerManagerOf(owner, desiredAsFound)
+            .filter(
+                name ->
+                    !Iterables.any(ALL, other -> other.isRunning() && other.manager.equals(name)));
+    if (former.isPresent() && !inheritance.hasFormerOwner(owner)) {
+      finalizer.succeed(former.get());
+      inheritance.succeed(former.get(), owner.instance(), applierOf(parts.get(0)));
+    }
+    return former.isPresent();
+  }
+
+  private void onInherited(Set<String> instances) {
+    leftovers.foundAtStart(instances);
+    instances.forEach(instance -> onChange(Owner.of(manager, instance)));
+  }
+
+  RbacApplier applierOf(Part<P> part) {
+    return requireNonNull(running().appliers().get(part));
   }
 
   /**
@@ -287,17 +429,21 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
    * to have something. A tenant who takes the operator's rights in another cannot then fail it.
    * Whatever the informers show later leads to a reconcile or a sweep.
    */
-  RbacApplier applierAround(P primary, Owner owner, Bundle desired) {
+  RbacApplier applierAround(Part<P> part, P primary, Policy policy, Bundle desired) {
     Running now = running();
+    RbacApplier applier = requireNonNull(now.appliers().get(part));
     Set<String> watched = now.scope().namespaces().orElse(Set.of());
     if (watched.size() <= 1 || !watched.contains(Placement.namespaceOf(primary))) {
-      return now.applier();
+      return applier;
     }
     var namespaces = new HashSet<>(Set.of(Placement.namespaceOf(primary)));
     desired.objects().forEach(object -> namespaces.add(object.key().namespace()));
-    now.informers().objectsOf(owner).forEach(key -> namespaces.add(key.namespace()));
+    Iterables.concat(
+            now.informers().objectsOf(policy.owner().orElseThrow()),
+            SdkPart.of(policy).unrecorded())
+        .forEach(key -> namespaces.add(key.namespace()));
     namespaces.retainAll(watched);
-    return now.applier().within(Scope.of(namespaces).withClusterScoped());
+    return applier.within(Scope.of(namespaces).withClusterScoped());
   }
 
   /**
@@ -317,9 +463,10 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   /** Two controllers would be one owner, and prune each other's objects without end. */
   void requireNoRival(P primary) {
     if (Iterables.any(
-        STARTED,
+        ALL,
         other ->
             other != this
+                && other.isRunning()
                 && other.context.getClient() == context.getClient()
                 && other.manager.equals(manager)
                 && other.reconciles(ownerOf(primary)))) {
@@ -342,7 +489,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     return policies.computeIfAbsent(
         reference.uid(),
         uid -> {
-          Policy owned = Policy.defaults().ownedBy(ownerOf(primary));
+          Policy owned = Policy.defaults().ownedBy(ownerOf(primary)).forSdkPart(SdkPart.WHOLE);
           String namespace = Placement.namespaceOf(primary);
           return namespace.isEmpty()
               ? owned.withClusterScopedOwnerReference(reference)
@@ -404,11 +551,14 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   }
 
   private boolean sweep() {
-    Running now = running();
+    RbacApplier rbac = applierOf(parts.get(0));
     boolean swept =
         leftovers.sweep(
             this::instancesWithObjects,
-            mayExist -> now.applier().sweepAllExcept(manager, mayExist).isSuccess());
+            mayExist -> {
+              boolean recorded = rbac.sweepAllExcept(manager, mayExist).isSuccess();
+              return inheritance.sweep(rbac, scope, mayExist) && recorded;
+            });
     if (swept) {
       leftovers.nextDue().ifPresent(left -> sweepAfter(Comparators.max(left, Chores.SOON)));
     }
@@ -416,7 +566,10 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   }
 
   private Set<String> instancesWithObjects() {
-    return running().informers().owners().stream().map(Owner::instance).collect(toSet());
+    return Stream.concat(
+            running().informers().owners().stream().map(Owner::instance),
+            inheritance.instances().stream())
+        .collect(toSet());
   }
 
   private static Scope scopeOf(Set<String> namespaces) {

@@ -6,7 +6,9 @@ import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.config.dependent.DependentResourceSpec;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.Deleter;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +64,30 @@ final class Workflows {
         .count();
   }
 
+  /**
+   * Orders dependents by name: first those that run in every reconcile, and otherwise as listed.
+   */
+  static Comparator<String> mainFirst(ControllerConfiguration<?> controller) {
+    List<String> order =
+        specs(controller)
+            .sorted(
+                Comparator.<DependentResourceSpec<?, ?, ?>, Boolean>comparing(
+                        spec -> isConditional(spec, controller))
+                    .thenComparing(spec -> !spec.getDependsOn().isEmpty()))
+            .map(DependentResourceSpec::getName)
+            .toList();
+    return Comparator.comparingInt(order::indexOf);
+  }
+
+  /** Returns whether {@code name} is what the SDK calls a controller that was given none. */
+  static boolean isNameOfReconciler(String name, ControllerConfiguration<?> controller) {
+    String reconciler = "." + controller.getAssociatedReconcilerClassName();
+    return reconciler
+        .toLowerCase(Locale.ROOT)
+        .replace('$', '.')
+        .endsWith("." + name.replace('$', '.'));
+  }
+
   /** The SDK gives only the reconciler's canonical name, in which a nested class follows a dot. */
   private static boolean mayBeCleaner(@Nullable String reconciler, ClassLoader loader) {
     if (reconciler == null) {
@@ -92,8 +118,7 @@ final class Workflows {
         .toList();
   }
 
-  private static Stream<DependentResourceSpec<?, ?, ?>> specs(
-      ControllerConfiguration<?> controller) {
+  static Stream<DependentResourceSpec<?, ?, ?>> specs(ControllerConfiguration<?> controller) {
     return controller.getWorkflowSpec().stream()
         .flatMap(workflow -> workflow.getDependentResourceSpecs().stream())
         .map(spec -> (DependentResourceSpec<?, ?, ?>) spec);

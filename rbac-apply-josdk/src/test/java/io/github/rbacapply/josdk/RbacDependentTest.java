@@ -163,12 +163,14 @@ class RbacDependentTest {
     await("the last cleanups", () -> isGone(dropped) && isGone(later));
     // An escalate that is held by name does not cover a create, so a new role is made empty first.
     // The refusal comes twice if the first try took it from the cache that the role was absent.
+    // The cache does not show the old release's role either.
     assertThat(
             recorder.requests().stream()
                 .filter(request -> request.status() == 403 || isCreateOfRole(request))
                 .map(each -> each + (each.body().contains("pods") ? " with rules" : " empty"))
                 .distinct())
         .containsExactly(
+            "create roles " + ns + "/kept -> 403 with rules",
             "create roles " + ns + "/other -> 403 with rules",
             "create roles " + ns + "/other -> 201 empty",
             "create roles " + added + "/later -> 403 with rules",
@@ -327,11 +329,13 @@ class RbacDependentTest {
   }
 
   @Test
-  void twoDependentsOfOneManager_areRefused() {
+  void twoPartsThatDesireOneObject_areRefused() {
+    Widget widget = admin.resource(Widget.of(ns, "w")).create();
     newOperator(cluster.fabric8().admin(), settings -> {});
-    assertThatThrownBy(() -> register(new Releases.Twice(), ns))
-        .rootCause()
-        .hasMessageContaining("the one RbacDependent that a workflow may have for manager " + ns);
+    register(new Releases.Twice(), ns);
+    operator.start();
+    await("the refusal", () -> reason(widget).equals("InvalidInput"));
+    assertThat(message(widget)).contains("is desired by both a and b");
   }
 
   @Test

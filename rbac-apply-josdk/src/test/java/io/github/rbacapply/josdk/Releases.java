@@ -53,8 +53,8 @@ public final class Releases {
 
   @Workflow(
       dependents = {
-        @Dependent(name = "a", type = WidgetRbac.class),
-        @Dependent(name = "b", type = WidgetRbac.class)
+        @Dependent(name = "a", type = Quiet.class),
+        @Dependent(name = "b", type = WidgetRbac.class, dependsOn = "a")
       })
   public static class Twice extends New {}
 
@@ -87,6 +87,11 @@ public final class Releases {
     protected void report(RbacResult result) {
       result.patchCondition("RbacReady").recordEvents();
     }
+  }
+
+  public static class Quiet extends WidgetRbac {
+    @Override
+    protected void report(RbacResult result) {}
   }
 
   public static class Workload extends CRUDKubernetesDependentResource<ConfigMap, Widget> {

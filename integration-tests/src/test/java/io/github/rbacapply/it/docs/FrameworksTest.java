@@ -1,36 +1,29 @@
 package io.github.rbacapply.it.docs;
 
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.rbacapply.access.Coverage;
-import io.github.rbacapply.access.LeastRights;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.github.rbacapply.apply.Listener;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.client.OfficialClient;
+import io.github.rbacapply.fabric8.Fabric8Models;
+import io.github.rbacapply.josdk.QuarkusRules;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
-import io.github.rbacapply.model.Rule;
-import io.github.rbacapply.model.Scope;
-import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.TestCluster;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.quarkiverse.operatorsdk.annotations.RBACRule;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -54,6 +47,9 @@ class FrameworksTest {
         new ArrayList<>(List.of("-proc:none", "-cp", System.getProperty("java.class.path")));
     String[] parts = Files.readString(Path.of("../docs/frameworks.md")).split("```java\n", -1);
     for (int i = 1; i < parts.length; i++) {
+      if (!parts[i].startsWith("import ")) {
+        continue; // SnippetsTest gives it its surroundings.
+      }
       Path source = folder.resolve("Snippet" + i + ".java");
       arguments.add(
           Files.writeString(source, parts[i].substring(0, parts[i].indexOf("```"))).toString());
@@ -89,17 +85,14 @@ class FrameworksTest {
   }
 
   @Test
-  void quarkusRules_areTheLeastRights() throws Exception {
-    assertLeast(Bundle.of(ACCOUNT, VIEW), "AgentReconciler");
-  }
+  void quarkusRules_areThoseThatTheLibraryPrints() throws Exception {
+    List<HasMetadata> sample = List.of(Fabric8Models.toModel(ACCOUNT), Fabric8Models.toModel(VIEW));
+    String page = Files.readString(Path.of("../docs/frameworks.md")).replace(",\n    ", ", ");
 
-  @Test
-  void quarkusRules_withThoseForRoles_areTheLeastRights() throws Exception {
-    Role role = Role.of(ObjectKey.role("any", "any"), Rule.onResource("", "pods", "get"));
-    Binding own =
-        Binding.of(ObjectKey.roleBinding("any", "own"), RoleRef.role("any"), ACCOUNT.asSubject());
-
-    assertLeast(Bundle.of(ACCOUNT, VIEW, role, own), "AgentReconciler", "RoleWritingReconciler");
+    assertThat(QuarkusRules.missingFrom(snippets.loadClass("AgentReconciler"), sample)).isEmpty();
+    assertThat(QuarkusRules.missingFrom(Object.class, sample).lines())
+        .hasSize(3)
+        .allMatch(page::contains);
   }
 
   @Test
@@ -126,40 +119,5 @@ class FrameworksTest {
                 .count())
         .isOne();
     assertThat(registry.get("rbac.calls").tags("success", "true").timer().count()).isOne();
-  }
-
-  private static void assertLeast(Bundle desired, String... annotated) throws Exception {
-    var documented = new ArrayList<Rule>();
-    for (String name : annotated) {
-      for (RBACRule rule : snippets.loadClass(name).getAnnotationsByType(RBACRule.class)) {
-        documented.add(
-            new Rule(
-                Set.of(rule.verbs()),
-                Set.of(rule.apiGroups()),
-                Set.of(rule.resources()),
-                Set.of(rule.resourceNames()),
-                Set.of(rule.nonResourceURLs())));
-      }
-    }
-    Stream<Rule> least =
-        LeastRights.toApply(desired, Scope.all())
-            .withInformers()
-            .grantedTo(Subject.user("operator"), "least")
-            .objects(Role.class)
-            .stream()
-            .flatMap(role -> role.rules().stream())
-            .map(FrameworksTest::forAnyResource);
-    Set<Rule> needed =
-        Stream.concat(least, Stream.of(Rule.onResource("", "events", "create"))).collect(toSet());
-
-    assertThat(Coverage.missing(documented, needed)).as("missing").isEmpty();
-    assertThat(Coverage.missing(needed, documented)).as("not needed").isEmpty();
-  }
-
-  /** Objects are named after their resource, so only the ClusterRole's name is known beforehand. */
-  private static Rule forAnyResource(Rule rule) {
-    return rule.resources().contains("clusterroles")
-        ? rule
-        : new Rule(rule.verbs(), rule.apiGroups(), rule.resources(), Set.of(), Set.of());
   }
 }
