@@ -18,7 +18,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -101,11 +100,7 @@ final class OkHttpCluster implements Cluster, StreamingClient {
             result.completeExceptionally(e);
           }
         };
-    try {
-      executor.execute(read);
-    } catch (RejectedExecutionException e) {
-      result.completeExceptionally(e);
-    }
+    executor.execute(read);
     return result;
   }
 

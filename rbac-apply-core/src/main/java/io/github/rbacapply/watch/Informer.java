@@ -43,6 +43,9 @@ public final class Informer<K> {
   /** More than the five idle connections that OkHttp keeps. */
   private static final int MOST_CHECKS = 7;
 
+  /** Time for a client to drop the idle connections that were closed, however many it keeps. */
+  private static final Duration CHECK_PAUSE = Duration.ofMillis(250);
+
   // These two are stretched at random, up to double, so that informers do not keep in step.
   private static final Duration WATCH_TIME = Duration.ofSeconds(40);
   private static final Duration LIST_INTERVAL = Duration.ofMinutes(4);
@@ -247,7 +250,7 @@ public final class Informer<K> {
           boolean mayAskAgain =
               attempt == 1 || (attempt < MOST_CHECKS && !hasPassed(CHECK_TIMEOUT, roundStarted));
           if (mayAskAgain && !(Throwables.getRootCause(thrown) instanceof ConnectException)) {
-            check(attempt + 1);
+            runAfter(attempt == 1 ? Duration.ZERO : CHECK_PAUSE, () -> check(attempt + 1));
           } else {
             threw("list", thrown);
           }
@@ -338,7 +341,7 @@ public final class Informer<K> {
     if (trial == Trial.NONE && hasPassed(TRIAL_TIME, asked)) {
       pauses.reset();
     }
-    startAfter(trial == Trial.TO_CHECK ? Duration.ZERO : rest(pauses.afterWatch()));
+    runAfter(trial == Trial.TO_CHECK ? Duration.ZERO : rest(pauses.afterWatch()), this::start);
   }
 
   private static boolean isDroppedConnection(Throwable thrown) {
@@ -399,7 +402,12 @@ public final class Informer<K> {
     if (isStopped()) {
       return CompletableFuture.completedFuture(null);
     }
-    CompletableFuture<StreamingClient.Status> request = start.get();
+    CompletableFuture<StreamingClient.Status> request;
+    try {
+      request = start.get();
+    } catch (RuntimeException | Error e) { // Such as an executor that is full or out of threads.
+      request = CompletableFuture.failedFuture(e);
+    }
     synchronized (this) {
       inFlight = request;
       if (stopped) {
@@ -448,7 +456,7 @@ public final class Informer<K> {
       }
     }
     Duration asked = Comparators.min(Transport.retryAfter(retryAfter), LIST_INTERVAL);
-    startAfter(Comparators.max(rest(pauses.afterFailure(code)), asked));
+    runAfter(Comparators.max(rest(pauses.afterFailure(code)), asked), this::start);
   }
 
   /** Time spent watching counts as a pause, so a watch that has lasted is taken up at once. */
@@ -457,11 +465,11 @@ public final class Informer<K> {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A failure leads to the next attempt.
-  private void startAfter(Duration delay) {
+  private void runAfter(Duration delay, Runnable request) {
     Executor later =
         CompletableFuture.delayedExecutor(
             delay.toNanos(), TimeUnit.NANOSECONDS, MoreExecutors.directExecutor());
-    CompletableFuture.runAsync(this::start, later).exceptionally(thrown -> threw("watch", thrown));
+    CompletableFuture.runAsync(request, later).exceptionally(thrown -> threw("watch", thrown));
   }
 
   private long now() {

@@ -85,6 +85,16 @@ class InformerRoundsTest {
   }
 
   @Test
+  void idleConnectionsThatEndedWithTheWatch_areNoFailure() {
+    watch.end().completeExceptionally(new IOException("reset"));
+    for (int i = 0; i < 6; i++) {
+      server.open("?limit=1").end().completeExceptionally(new IOException("reset"));
+    }
+    assertThat(server.check(150).path()).contains("watch=true");
+    assertThat(health.failure()).isEmpty();
+  }
+
+  @Test
   void eventThatCannotBeRead_isNotResumedFrom() {
     try {
       watch.onLine().accept("<html>");
@@ -153,6 +163,21 @@ class InformerRoundsTest {
   void watchThatNeverEnds_isNotBelievedPastTenMinutes() {
     clock.advance(Duration.ofMinutes(10));
     assertThat(informer.isSynced()).isFalse();
+  }
+
+  @Test
+  void queuedListThatCannotBeSent_isTriedAgain() {
+    for (int i = 0; i < 16; i++) {
+      start("n" + i);
+    }
+    Informer<?> queued = start("z");
+    server.isOutOfThreads = true;
+    server.open("/n0/").endWith(500);
+    server.isOutOfThreads = false;
+    started.stream().filter(each -> each != queued).forEach(Informer::stop);
+
+    assertThat(health.failure().orElseThrow().message()).contains("/z/", "OutOfMemoryError");
+    assertThat(server.check(100).path()).contains("/z/", LIST);
   }
 
   @Test

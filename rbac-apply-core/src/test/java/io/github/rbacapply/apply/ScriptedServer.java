@@ -39,6 +39,7 @@ final class ScriptedServer implements Cluster, StreamingClient {
 
   final Queue<Answer> asked = new ConcurrentLinkedQueue<>();
   volatile int statusOfCreates = 201;
+  volatile boolean isOutOfThreads;
 
   /** The one object that an applier finds, by name or in a list. */
   volatile JsonObject existing;
@@ -91,6 +92,9 @@ final class ScriptedServer implements Cluster, StreamingClient {
   @Override
   public CompletableFuture<Status> stream(
       String path, Duration timeout, Executor executor, Runnable onOpen, Consumer<String> onLine) {
+    if (isOutOfThreads) {
+      throw new OutOfMemoryError("unable to create native thread");
+    }
     var answer = new Answer(path, onOpen, onLine, new CompletableFuture<>());
     asked.add(answer);
     return answer.end();

@@ -15,4 +15,17 @@ class LineStreamTest {
         http -> null);
     assertThat(stream.result).isCompletedExceptionally();
   }
+
+  @Test
+  void executorThatIsOutOfThreads_endsTheStream() {
+    var stream =
+        new LineStream(
+            task -> {
+              throw new InternalError("unable to create native thread");
+            },
+            () -> {},
+            line -> {});
+    stream.fail(new IllegalStateException("planted"));
+    assertThat(stream.result).isCompletedExceptionally();
+  }
 }
