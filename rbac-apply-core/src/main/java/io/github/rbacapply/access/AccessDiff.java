@@ -10,7 +10,6 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
-import com.google.common.collect.Streams;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
@@ -93,16 +92,21 @@ public final class AccessDiff {
     var lostByHolders = new TreeMap<ObjectKey, List<Rule>>();
     Set<ObjectKey> shown = Sets.intersection(grantedBy(before), grantedBy(after));
     for (ObjectKey role : roles.onBothSides()) {
+      Set<Rule> kept = roles.surelyAfter(role);
       if (!shown.contains(role) || BootstrapPolicy.contains(role)) {
         gainedByHolders.put(role, Coverage.missing(roles.before(role), roles.after(role)));
-        lostByHolders.put(role, Coverage.missing(roles.after(role), roles.before(role)));
+        lostByHolders.put(role, Coverage.missing(kept, roles.before(role)));
+      } else if (!kept.equals(roles.after(role))) {
+        lostByHolders.put(role, Coverage.missing(kept, roles.after(role)));
       }
     }
     return new AccessDiff(now.beyond(old), old.beyond(now), gainedByHolders, lostByHolders);
   }
 
   private static Set<ObjectKey> grantedBy(Collection<? extends RbacObject> objects) {
-    return Streams.stream(Iterables.filter(objects, Binding.class))
+    return objects.stream()
+        .filter(Binding.class::isInstance)
+        .map(Binding.class::cast)
         .filter(binding -> !binding.subjects().isEmpty())
         .map(Binding::roleKey)
         .collect(toSet());
@@ -127,7 +131,10 @@ public final class AccessDiff {
     return gainedByHolders;
   }
 
-  /** Returns what such a role ceases to permit. */
+  /**
+   * Returns what such a role ceases to permit. For any role that loses some of its selectors, it
+   * also has the rules of parts that are not at hand, which the other selectors may still match.
+   */
   public Map<ObjectKey, List<Rule>> lostByHolders() {
     return lostByHolders;
   }
@@ -145,11 +152,12 @@ public final class AccessDiff {
   public String toString() {
     return isEmpty()
         ? "No access changes."
-        : Streams.concat(
+        : Stream.of(
                 describe(gained, "+", "gain"),
                 describeHolders(gainedByHolders, "+", "gain"),
                 describe(lost, "-", "lose"),
                 describeHolders(lostByHolders, "-", "lose"))
+            .flatMap(lines -> lines)
             .collect(joining("\n"));
   }
 

@@ -102,9 +102,17 @@ final class DeadRules {
         "Put it in a Role in that namespace, or in a ClusterRole.");
   }
 
-  /** Only a name that Kubernetes has is judged: any program may ask about one of its own. */
+  /** Only Kubernetes' names and verbs are judged: any program may ask about one of its own. */
   private Optional<Finding> noSuchResource(Role role, Rule rule, String resource) {
+    Set<String> verbs = Sets.intersection(rule.verbs(), SpellingChecks.VERBS);
     String parent = new GroupResource("", resource).parent().resource();
+    String child = resource.substring(parent.length());
+    String meantChild =
+        SpellingChecks.SUBRESOURCES.stream()
+            .map(each -> "/" + each)
+            .filter(each -> child.equals(each + "s"))
+            .findFirst()
+            .orElse(child);
     String plural =
         GroupResource.pluralsOf(parent)
             .filter(each -> !BuiltInResources.groupsOf(each).isEmpty())
@@ -113,23 +121,24 @@ final class DeadRules {
     boolean hasCapitals =
         Stream.concat(Stream.of(parent), rule.apiGroups().stream())
             .anyMatch(word -> !word.equals(word.toLowerCase(Locale.ROOT)));
-    if (plural == null || hasCapitals || scopes.hasResource(rule.apiGroups(), parent)) {
+    boolean exists = scopes.hasResource(rule.apiGroups(), parent) && child.equals(meantChild);
+    if (plural == null || hasCapitals || exists || verbs.isEmpty()) {
       return Optional.empty();
     }
-    Set<String> meant = Set.of(plural + resource.substring(parent.length()));
-    Set<String> groups = BuiltInResources.groupsOf(plural);
+    Set<String> meant = Set.of(plural + meantChild);
+    // Its pods and nodes only share their names with the core group's.
+    Set<String> groups =
+        Sets.difference(BuiltInResources.groupsOf(plural), Set.of("metrics.k8s.io"));
     Set<String> names = rule.resourceNames();
     if (groups.stream()
         .anyMatch(
-            group ->
-                isHeldAnyway(
-                    role, new Rule(rule.verbs(), Set.of(group), meant, names, Set.of())))) {
+            group -> isHeldAnyway(role, new Rule(verbs, Set.of(group), meant, names, Set.of())))) {
       return Optional.empty();
     }
     return finding(
         Code.NO_SUCH_RESOURCE,
         role,
-        List.of(new Rule(rule.verbs(), rule.apiGroups(), Set.of(resource), names, Set.of())),
+        List.of(new Rule(verbs, rule.apiGroups(), Set.of(resource), names, Set.of())),
         "matches nothing that Kubernetes serves.",
         "Write %s in the group %s."
             .formatted(Text.quotedList(meant), Text.quoted(groups.iterator().next())));

@@ -7,8 +7,10 @@ import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Selector;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** What each role permits before a change, and once the control plane has followed it. */
 final class RoleDiff {
@@ -30,15 +32,27 @@ final class RoleDiff {
     return rules;
   }
 
+  /** A part that is not at hand is taken to stay while any selector does. */
   Set<Rule> after(ObjectKey key) {
+    return after(key, role -> !Collections.disjoint(role.aggregation(), oldSelectors(role)));
+  }
+
+  /** Leaves out the parts not at hand that only a dropped selector may have matched. */
+  Set<Rule> surelyAfter(ObjectKey key) {
+    return after(
+        key,
+        role ->
+            !oldSelectors(role).isEmpty() && role.aggregation().containsAll(oldSelectors(role)));
+  }
+
+  private Set<Rule> after(ObjectKey key, Predicate<Role> keepsOtherParts) {
     var rules = new LinkedHashSet<Rule>();
     for (Role role : is.withParts(key)) {
       if (!role.isAggregated()) {
         rules.addAll(role.rules());
       } else if (is.isInCycle(role)) {
         rules.addAll(before(role.key()));
-      } else if (!oldSelectors(role).isEmpty()
-          && role.aggregation().containsAll(oldSelectors(role))) {
+      } else if (keepsOtherParts.test(role)) {
         rules.addAll(fromOtherParts(role.key()));
       }
     }

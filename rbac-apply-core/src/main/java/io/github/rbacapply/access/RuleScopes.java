@@ -64,11 +64,23 @@ public record RuleScopes(ResourceCatalog catalog) {
    * out, since another group may have a namespaced resource of the same name.
    */
   public List<Rule> clusterScopedByName(Rule rule) {
-    if (!rule.apiGroups().contains("*")) {
-      return partOf(rule, ResourceScope.CLUSTER);
-    }
-    return expandClusterScoped(
-        withResources(rule, Sets.filter(rule.resources(), each -> !isWildcard(each))));
+    List<Rule> listed =
+        rule.apiGroups().contains("*")
+            ? expandClusterScoped(
+                withResources(rule, Sets.filter(rule.resources(), each -> !isWildcard(each))))
+            : partOf(rule, ResourceScope.CLUSTER);
+    return Stream.concat(listed.stream(), constrainedImpersonation(rule)).toList();
+  }
+
+  /** No catalogue has these resources, since they exist in this group for these verbs alone. */
+  private static Stream<Rule> constrainedImpersonation(Rule rule) {
+    Set<String> group = Set.of("authentication.k8s.io");
+    Set<String> verbs = Sets.filter(rule.verbs(), verb -> verb.startsWith("impersonate:"));
+    Set<String> resources = Sets.intersection(rule.resources(), Set.of("groups", "nodes", "users"));
+    boolean inGroup = rule.apiGroups().containsAll(group) || rule.apiGroups().contains("*");
+    return inGroup && !verbs.isEmpty() && !resources.isEmpty()
+        ? Stream.of(new Rule(verbs, group, resources, rule.resourceNames(), Set.of()))
+        : Stream.empty();
   }
 
   /** Returns the part of {@code rule} whose resources are wildcards. It may have none. */

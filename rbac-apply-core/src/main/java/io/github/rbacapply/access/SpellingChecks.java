@@ -28,7 +28,7 @@ final class SpellingChecks {
           approve attest bind escalate impersonate proxy sign use
           """);
 
-  private static final Set<String> SUBRESOURCES =
+  static final Set<String> SUBRESOURCES =
       Text.words(
           """
           approval attach binding ephemeralcontainers eviction exec finalize finalizers log

@@ -48,6 +48,22 @@ class AggregateDiffTest {
   }
 
   @Test
+  void oneSelectorFewer_mayLoseWhatUnknownPartsGave_sinceTheOtherMaySelectThem() {
+    Set<Selector> both = Set.of(Selector.of("a", "true"), Selector.of("b", "true"));
+    Role old = new Role(ANN.roleKey(), Metadata.NONE, Set.of(NODES, PODS), both);
+    Role part =
+        Role.of(ObjectKey.clusterRole("part"), PODS)
+            .withMetadata(Metadata.NONE.withLabel("b", "true"));
+    assertThat(AccessDiff.between(List.of(old, part, ANN), List.of(whole("a"), part, ANN)))
+        .hasToString(
+            """
+            User ann loses cluster-wide:
+              - get pods
+            Whoever holds ClusterRole/whole may lose:
+              - get nodes""");
+  }
+
+  @Test
   void nestedRoleWithOtherSelectors_changesTheRoleAboveIt() {
     Metadata label = Metadata.NONE.withLabel("a", "true");
     Role old = whole("b", NODES).withKey(ObjectKey.clusterRole("mid")).withMetadata(label);

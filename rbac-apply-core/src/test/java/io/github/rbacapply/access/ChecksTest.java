@@ -154,6 +154,8 @@ class ChecksTest {
     "v1,pods,get,NO_SUCH_RESOURCE",
     "apps/v1,deployments,get,NO_SUCH_RESOURCE",
     "'',secret,get,NO_SUCH_RESOURCE",
+    "'',pods/logs,get,NO_SUCH_RESOURCE",
+    "authentication.k8s.io,users,impersonate,NO_SUCH_RESOURCE",
     "'',namespaces,list,NAMESPACES_BEHIND_ROLE_BINDING",
     "'',namespaces,watch,NAMESPACES_BEHIND_ROLE_BINDING",
     "*,namespaces,create,NAMESPACES_BEHIND_ROLE_BINDING",
@@ -191,6 +193,7 @@ class ChecksTest {
     "example.com,runTemplates,get",
     "example.com,deployments,get",
     "'',runs,get",
+    "authentication.k8s.io,serviceaccounts,impersonate:serviceaccount",
     "Example.com,runs,get",
     "custom.metrics.k8s.io,pods/HTTP_requests,get"
   })
@@ -313,6 +316,13 @@ class ChecksTest {
     assertThat(codes(AGENT, dead, live, inside("a", "r"), inside("a", "live"))).isEmpty();
     assertThat(codes(AGENT, dead, live, inside("a", "r"), inside("b", "live")))
         .containsExactly(Code.LIMITED_BY_NAME, Code.NO_SUCH_RESOURCE);
+  }
+
+  @Test
+  void deadRuleOnPods_isNotMadeUpForByTheirMetrics() {
+    Rule metrics = Rule.onResource("metrics.k8s.io", "pods", "list");
+    assertThat(codes(role("r", Rule.onResource("v1", "pods", "list"), metrics)))
+        .containsExactly(Code.NO_SUCH_RESOURCE);
   }
 
   @ParameterizedTest

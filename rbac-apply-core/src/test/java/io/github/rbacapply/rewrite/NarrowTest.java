@@ -187,6 +187,7 @@ class NarrowTest {
       use works in a namespace  | y.io            | gadgets             | use  | []
       any group                 | *               | widgets pods        | get  | [get widgets in x.io]
       not a namespaced namesake | *               | nodes               | get  | [get nodes, get nodes in metrics.k8s.io]
+      constrained impersonation | authentication.k8s.io | users serviceaccounts | impersonate:user-info | [impersonate:user-info users in authentication.k8s.io]
       all of a namespaced group | apps batch      | *                   | get  | []
       all of a custom group     | x.io            | */status            | get  | [get widgets/status in x.io]
       """)
