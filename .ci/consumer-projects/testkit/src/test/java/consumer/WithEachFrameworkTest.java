@@ -64,10 +64,11 @@ class WithEachFrameworkTest {
           .isEqualTo(List.of("view"));
 
       agents.deleteNamespacedCustomObject("example.com", "v1", namespace, "agents", "first").execute();
-      await(program, "the finalizer", () -> listed.call().contains("items=[]"));
-      assertThat(bindings.execute().getItems()).isEmpty();
-      assertThat(core.listNamespacedServiceAccount(namespace).execute().getItems())
-          .noneMatch(account -> account.getMetadata().getName().equals("first"));
+      // There is no finalizer to wait for, and with no garbage collector here the sweep cleans up.
+      var accounts = core.listNamespacedServiceAccount(namespace).fieldSelector("metadata.name=first");
+      await(program, "the deletion", () -> listed.call().contains("items=[]"));
+      await(program, "the binding to go", () -> bindings.execute().getItems().isEmpty());
+      await(program, "the account to go", () -> accounts.execute().getItems().isEmpty());
     }
   }
 
