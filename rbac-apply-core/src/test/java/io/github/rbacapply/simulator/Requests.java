@@ -68,7 +68,7 @@ final class Requests {
     if (lane == null || step instanceof Step.Read) {
       log(call, () -> "reads " + (lane == null ? "the cluster" : Notation.name(lane.key())));
       if (call.spec().isCached() && call.seen() != null && !call.seen().equals(store)) {
-        witness = witness.reading(call.spec(), call.seen()).withStaleCache();
+        witness = witness.reading(call.spec(), call.seen()).withStaleCache(call.seen());
       }
       return ended(
           world,

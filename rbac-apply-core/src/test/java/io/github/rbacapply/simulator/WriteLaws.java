@@ -144,8 +144,7 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
     return store.without(
         each ->
             each.key().kind().isBinding()
-                && spec().desired(Notation.target(each.key())) == null
-                && !Marks.isFoundAsOwn(spec(), each));
+                && spec().desired(each.key()) == null && !Marks.isFoundAsOwn(spec(), each));
   }
 
   /** The caller has asked for this gap. */
