@@ -2,35 +2,26 @@ package io.github.rbacapply.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.common.collect.Maps;
 import io.github.rbacapply.access.Coverage;
-import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
-import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
-import io.github.rbacapply.plan.Caller;
-import io.github.rbacapply.plan.LiveObject;
 import io.github.rbacapply.plan.ObjectOutcome;
-import io.github.rbacapply.plan.ObjectReconciliation;
 import io.github.rbacapply.plan.Planner;
 import io.github.rbacapply.plan.ReconcileRequest;
 import io.github.rbacapply.plan.Reconciliation;
+import io.github.rbacapply.plan.Rehearsal;
 import io.github.rbacapply.plan.Snapshot;
-import io.github.rbacapply.plan.Step;
-import io.github.rbacapply.plan.StepResult;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -241,39 +232,9 @@ public class PureBenchmarks {
   /** Runs a call's state machine to its end, against a server that accepts everything. */
   private static List<ObjectOutcome> carryOut(Bundle desired, List<Stored> actual, Policy policy) {
     ReconcileRequest request = ReconcileRequest.apply(desired, policy);
-    var cluster = new HashMap<>(Maps.uniqueIndex(actual, Stored::key));
-    Reconciliation call = Reconciliation.of(request, Snapshot.of(request, actual));
-    while (call.question().isPresent()) {
-      call = call.next(Caller.of(Identity.ofUser("benchmark")));
-    }
-    for (var turns = call.turns(); !turns.isEmpty(); turns = call.turns()) {
-      call = call.next(turns.stream().map(object -> take(object, cluster)).toList());
-    }
-    List<ObjectOutcome> outcomes = call.outcomes();
+    List<ObjectOutcome> outcomes =
+        Rehearsal.of(Reconciliation.of(request, Snapshot.of(request, actual))).outcomes();
     checkState(outcomes.stream().allMatch(outcome -> outcome.failure().isEmpty()));
     return outcomes;
-  }
-
-  private static ObjectReconciliation take(
-      ObjectReconciliation start, Map<ObjectKey, Stored> cluster) {
-    ObjectReconciliation object = start;
-    while (object.step().isPresent()) {
-      object = object.next(answer(object.step().get(), cluster));
-    }
-    return object;
-  }
-
-  private static StepResult answer(Step step, Map<ObjectKey, Stored> cluster) {
-    if (step instanceof Step.Write write) {
-      RbacObject result =
-          write instanceof Step.Create create
-              ? create.object()
-              : write instanceof Step.Patch patch ? patch.result() : null;
-      return new StepResult.Written(
-          cluster.compute(write.key(), (key, old) -> result == null ? null : Stored.of(result)));
-    } else if (step instanceof Step.Read read) {
-      return new StepResult.Observed(LiveObject.read(read.key(), cluster::get));
-    }
-    return new StepResult.Verdict(true);
   }
 }

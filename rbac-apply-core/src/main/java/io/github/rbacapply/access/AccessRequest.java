@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
+import io.github.rbacapply.Internal;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.text.Text;
 import java.util.List;
@@ -111,6 +112,7 @@ public final class AccessRequest {
    * Kubernetes does not define, keep theirs, since whoever asks for them chooses it. So does a
    * resource that the catalogue lacks. A {@code deletecollection} has no name.
    */
+  @Internal
   public AccessRequest asSent(ResourceCatalog catalog) {
     if (!url.isEmpty()) {
       return this;

@@ -6,6 +6,7 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Table;
 import com.google.common.collect.TreeBasedTable;
+import io.github.rbacapply.Internal;
 import io.github.rbacapply.access.Finding.Code;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
@@ -106,6 +107,7 @@ public final class Checks {
   /**
    * Returns a finding for each set of these roles, and Kubernetes' own, that aggregate each other.
    */
+  @Internal
   public static List<Finding> aggregationCycles(Collection<? extends RbacObject> objects) {
     if (objects.stream().noneMatch(object -> object instanceof Role role && role.isAggregated())) {
       return List.of();

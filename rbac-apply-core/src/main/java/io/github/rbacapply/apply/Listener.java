@@ -9,7 +9,7 @@ import java.time.Duration;
  */
 public interface Listener {
   /**
-   * Called before the first write, and again if the call has to start over from what it then reads.
+   * Called before the first write, and again if a namespace goes under {@code applyInNamespaces}.
    */
   default void planned(Plan plan) {}
 

@@ -119,6 +119,7 @@ public final class RbacInformers implements AutoCloseable {
   /**
    * Returns the owners that the records on the watched objects name. Anyone may have written those.
    */
+  @Internal
   public Set<Owner> owners() {
     return cache.objects.owners();
   }
@@ -126,6 +127,7 @@ public final class RbacInformers implements AutoCloseable {
   /**
    * Returns where an owner is known to have objects, from the watches and its applier's own writes.
    */
+  @Internal
   public Set<ObjectKey> objectsOf(Owner owner) {
     // The writes first: one that is seen in between is then in both, not in neither.
     var keys = new HashSet<>(cache.ownWrites.keysOf(owner));

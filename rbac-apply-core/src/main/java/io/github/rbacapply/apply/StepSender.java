@@ -65,9 +65,7 @@ final class StepSender {
    * lose the race for it.
    */
   ObjectReconciliation take(ObjectReconciliation start, ReconcileRequest request) {
-    if (start.step().isEmpty()) {
-      return start;
-    }
+
     try (ObjectLocks.Lock lock = settings.locks().acquire(start.key())) {
       ObjectReconciliation object = lock.hadToWait() ? start.readingAgain() : start;
       while (object.step().isPresent()) {

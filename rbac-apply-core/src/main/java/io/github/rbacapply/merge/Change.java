@@ -96,6 +96,12 @@ public record Change(
         ImmutableList.<String>builder().addAll(notes).add(note).build());
   }
 
+  /** Returns this change as one that gets no further than {@code reached}. */
+  @Internal
+  public Change stoppedBy(Failure why, @Nullable RbacObject reached) {
+    return new Change(key, action, actual, reached, adopts, why, notes);
+  }
+
   /** Returns whether carrying this out writes to the object. */
   @Internal
   public boolean writes() {
@@ -124,7 +130,10 @@ public record Change(
     return Optional.ofNullable(result);
   }
 
-  /** Returns why the action is {@link Action#REFUSE}. */
+  /**
+   * Returns why the action is {@link Action#REFUSE} or, in a {@link Plan}, why it will be held
+   * back.
+   */
   public Optional<Failure> refusal() {
     return Optional.ofNullable(failure);
   }
@@ -178,7 +187,7 @@ public record Change(
         action == Action.NONE
             ? "keep"
             : adopts && action == Action.UPDATE ? "adopt" : action.name().toLowerCase(Locale.ROOT);
-    return verb
+    return (failure != null && action != Action.REFUSE ? "hold back" : verb)
         + " "
         + (failure != null ? failure.message() : key.toString())
         + details()

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
@@ -42,7 +43,18 @@ final class Joining {
     }
     return actual instanceof Role role
         ? harmToHolders((Role) desired, role, merge.policy().ruleMode())
-        : Optional.empty();
+        : annotationThatDiffers(desired, actual);
+  }
+
+  /** An annotation can tie an account to a cloud's identity, which those who use it would lose. */
+  private static Optional<String> annotationThatDiffers(RbacObject desired, RbacObject actual) {
+    return Maps.difference(desired.metadata().annotations(), actual.metadata().annotations())
+        .entriesDiffering()
+        .keySet()
+        .stream()
+        .filter(key -> !ReservedKeys.isReserved(key))
+        .findFirst()
+        .map(key -> "whoever uses it would lose the value of its annotation " + Text.quoted(key));
   }
 
   /** Returns the accounts that would lose by it, if nobody else would. They may be gone. */

@@ -26,6 +26,7 @@ public record Plan(
     List<RbacObject> before,
     List<RbacObject> after) {
   /** Copies the lists. */
+  @Internal
   public Plan {
     changes = List.copyOf(changes);
     searchFailures = List.copyOf(searchFailures);

@@ -253,16 +253,19 @@ public final class Policy {
   }
 
   /** Returns the owner given to {@link #formerlyOwnedBy}. */
+  @Internal
   public Optional<Owner> formerOwner() {
     return get(Choice.FORMER_OWNER);
   }
 
   /** Returns the selector given to {@link #takingOver}. */
+  @Internal
   public Optional<Selector> takeOverSelector() {
     return get(Choice.TAKE_OVER_SELECTOR);
   }
 
   /** Returns the keys given to {@link #creatingOnly}. */
+  @Internal
   public Set<ObjectKey> createOnly() {
     return this.<Set<ObjectKey>>get(Choice.CREATE_ONLY).orElse(Set.of());
   }
@@ -280,6 +283,7 @@ public final class Policy {
   /**
    * Returns the namespace of the object that {@link #ownerReference} names; empty if it has none.
    */
+  @Internal
   public String ownerReferenceNamespace() {
     return this.<String>get(Choice.OWNER_REFERENCE_NAMESPACE).orElse("");
   }

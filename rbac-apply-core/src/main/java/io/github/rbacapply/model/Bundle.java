@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.rbacapply.Internal;
 import io.github.rbacapply.model.Validator.Violation;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -111,6 +112,7 @@ public final class Bundle {
    * @throws InvalidInputException naming each object and subject that lacks one
    */
   @CanIgnoreReturnValue
+  @Internal
   public Bundle requireNamespaces() {
     var problems = new ArrayList<String>();
     String fix =

@@ -25,7 +25,7 @@ sealed interface AccessStep {
   }
 
   /** A role loses rules, or a role or an account is deleted. */
-  record Removal(ObjectKey key) implements Loss {}
+  record Shrink(ObjectKey key) implements Loss {}
 
   /** A subject leaves {@code holder}, which is the binding or one of its temporary ones. */
   record Leave(ObjectKey key, ObjectKey holder, Subject subject) implements Loss {}
@@ -39,9 +39,15 @@ sealed interface AccessStep {
    *
    * @param namespace where it loses them; empty for everywhere
    * @param rules null if they are unknown
-   * @param role the role that loses them, which does not make up for itself
+   * @param role the role through which it has them now
+   * @param leavesRole whether it leaves that role, whose own gains then give nothing back.
+   *     Otherwise the role loses the rules, and no grant of it does.
    */
   record GivenBack(
-      Subject subject, String namespace, @Nullable Set<Rule> rules, @Nullable ObjectKey role)
+      Subject subject,
+      String namespace,
+      @Nullable Set<Rule> rules,
+      @Nullable ObjectKey role,
+      boolean leavesRole)
       implements AccessStep {}
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.merge.Action;
@@ -160,16 +159,12 @@ record Delta(
     boolean gains =
         plan.desired() != null && (plan.found() == null || gained == null || !gained.isEmpty());
     boolean loses = isDeleted(plan) || lost == null || !lost.isEmpty();
-    // A label has one value, so a role cannot be in the old aggregate and the new at once.
-    boolean changesValueOfLabel =
-        !Maps.difference(found.metadata().labels(), intended.metadata().labels())
-            .entriesDiffering()
-            .isEmpty();
+    // Whoever holds an aggregate that it joins or leaves must not get the old rules with the new.
     boolean isIndivisible =
         gains
             && loses
             && (ObjectMerge.switchesAggregation(intended, found)
-                || (changesValueOfLabel && plan.request().regroups(found, intended)));
+                || plan.request().regroups(found, intended));
     return new Delta(
         gains ? new Gained(Set.of(), gained) : null,
         removalIf(loses, plan),
@@ -197,6 +192,6 @@ record Delta(
   }
 
   private static List<AccessStep.Loss> removalIf(boolean loses, ObjectPlan plan) {
-    return loses ? List.of(new AccessStep.Removal(plan.key())) : List.of();
+    return loses ? List.of(new AccessStep.Shrink(plan.key())) : List.of();
   }
 }

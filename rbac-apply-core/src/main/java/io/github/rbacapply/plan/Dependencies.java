@@ -8,6 +8,8 @@ import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.merge.Action;
+import io.github.rbacapply.merge.Failure;
+import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Rule;
@@ -16,7 +18,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
@@ -26,6 +31,8 @@ import java.util.function.Supplier;
  * read.
  */
 final class Dependencies {
+  private static final String ANY_NAMESPACE = "*";
+
   /** Why a step waits. */
   enum Law {
     NO_EXCESS,
@@ -41,9 +48,22 @@ final class Dependencies {
   private final Holders holders;
   private final Supplier<Offers> offers;
 
-  Dependencies(Map<ObjectKey, Progress> objects, Caller caller) {
+  private final boolean guesses;
+
+  /** By namespace, why some bindings are unknown. The empty one is for ClusterRoleBindings. */
+  private final Map<String, Failure> unseenBindings = new TreeMap<>();
+
+  /** {@code guesses} says whether a loss waits for the grants that only may reach its subject. */
+  Dependencies(Map<ObjectKey, Progress> objects, CallFacts facts, boolean guesses) {
     this.objects = objects;
-    this.caller = caller;
+    this.caller = facts.caller();
+    this.guesses = guesses;
+    facts.unsearched().forEach(this::noteUnseen);
+    for (Progress object : objects.values()) {
+      if (!object.isKnown() && object.plan().found() == null) {
+        object.plan().change().refusal().ifPresent(why -> noteUnseen(object.key(), why));
+      }
+    }
     this.holders = new Holders(objects);
     this.offers = Suppliers.memoize(() -> new Offers(objects, holders, caller));
   }
@@ -70,6 +90,38 @@ final class Dependencies {
     return waits;
   }
 
+  /** Returns why a step cannot be done, whatever it waits for. */
+  Optional<Failure> failureOf(AccessStep.OnObject step) {
+    return object(step.key()).failureOf(step).or(() -> unseenLeavers(step));
+  }
+
+  /** A binding of ours that was not found or read may have a subject that is to lose the role. */
+  private Optional<Failure> unseenLeavers(AccessStep.OnObject step) {
+    Progress role = object(step.key());
+    if (!(step instanceof AccessStep.Gain) || !role.key().kind().isRole() || !role.givesAccess()) {
+      return Optional.empty();
+    }
+    String home = role.key().namespace();
+    List<String> places =
+        home.isEmpty() ? List.copyOf(unseenBindings.keySet()) : List.of(home, ANY_NAMESPACE);
+    return places.stream()
+        .map(unseenBindings::get)
+        .filter(Objects::nonNull)
+        // A caller that may never list would otherwise never get its roles.
+        .filter(failure -> failure.isRetryable() || role.plan().found() != null)
+        .findFirst();
+  }
+
+  private void noteUnseen(ObjectKey where, Failure why) {
+    if (where.kind().isBinding() && why.reason() != Reason.OUT_OF_SCOPE) {
+      boolean isAnywhere = where.kind().isNamespaced() && where.namespace().isEmpty();
+      unseenBindings.merge(
+          isAnywhere ? ANY_NAMESPACE : where.namespace(),
+          why,
+          (one, other) -> one.isRetryable() ? one : other);
+    }
+  }
+
   /** A binding gains a subject once its role and that account are in order. */
   private void afterItsRoleAndAccounts(Binding binding, Progress object, List<Wait> waits) {
     for (Progress role : holders.rolesBehind(binding.roleKey())) {
@@ -80,7 +132,7 @@ final class Dependencies {
       } else if (!role.delta().losses().isEmpty()
           && !role.isAsAdmissionWantsIt()
           && !object.subjectsLacking().isEmpty()) {
-        waits.add(new Wait(new AccessStep.Removal(role.key()), Law.NO_EXCESS));
+        waits.add(new Wait(new AccessStep.Shrink(role.key()), Law.NO_EXCESS));
       } else {
         readIfCached(role, Law.NO_EXCESS, waits);
       }
@@ -93,7 +145,10 @@ final class Dependencies {
       if (!account.isKnownAndNoConflict()) {
         waits.add(new Wait(new AccessStep.Gain(key), Law.NO_EXCESS));
       } else if (account.delta().gain() != null) {
-        waits.add(new Wait(new AccessStep.Gain(key), Law.ORDER_ONLY));
+        // What the cache lacks may be someone else's, until its create shows that it is not.
+        waits.add(
+            new Wait(
+                new AccessStep.Gain(key), account.isCached() ? Law.NO_EXCESS : Law.ORDER_ONLY));
       } else {
         readIfCached(account, Law.NO_EXCESS, waits);
       }
@@ -107,6 +162,9 @@ final class Dependencies {
       return;
     }
     Set<ObjectKey> reached = holders.rolesThatInclude(role);
+    holders
+        .aggregatesThatDrop(reached)
+        .forEach(whole -> waits.add(new Wait(new AccessStep.Shrink(whole.key()), Law.NO_EXCESS)));
     for (Progress binding : holders.bindingsTo(reached)) {
       if (!binding.isKnown()) {
         waits.add(new Wait(new AccessStep.Gain(binding.key()), Law.NO_EXCESS));
@@ -132,7 +190,10 @@ final class Dependencies {
         && Replace.isNeededToFinish(leave, object.plan(), caller)) {
       // It goes only with the old binding, and so with everyone else.
       waits.add(new Wait(new AccessStep.Gain(leave.key()), Law.NO_GAP));
-      Sets.union(Set.of(loss), ImmutableSet.copyOf(object.delta().lossesOfObject()))
+      // While the caller is unknown, the old binding does not go at all.
+      List<AccessStep.Loss> others =
+          caller.identity().isEmpty() ? List.of() : object.delta().lossesOfObject();
+      Sets.union(Set.of(loss), ImmutableSet.copyOf(others))
           .forEach(each -> beforeLeaving((AccessStep.Leave) each, object, waits));
     } else if (loss instanceof AccessStep.Leave leave) {
       beforeLeaving(leave, object, waits);
@@ -142,7 +203,8 @@ final class Dependencies {
   }
 
   private void beforeLeaving(AccessStep.Leave leave, Progress binding, List<Wait> waits) {
-    Progress role = objects.get(binding.plan().holder(leave).roleKey());
+    ObjectKey left = binding.plan().holder(leave).roleKey();
+    Progress role = objects.get(left);
     Set<Rule> rules = role == null ? null : role.rulesNow();
     if (role != null) {
       readIfCached(role, Law.NO_GAP, waits);
@@ -159,8 +221,9 @@ final class Dependencies {
       rules = ImmutableSet.copyOf(Coverage.missing(kept, rules));
       readIfCached(successor, Law.NO_GAP, waits);
     }
-    for (Subject subject : List.of(leave.subject(), Offers.guessFor(leave.subject()))) {
-      givenBack(new AccessStep.GivenBack(subject, leave.key().namespace(), rules, null), waits);
+    for (Subject subject : List.of(leave.subject(), Guess.mayReach(leave.subject()).grantee)) {
+      givenBack(
+          new AccessStep.GivenBack(subject, leave.key().namespace(), rules, left, true), waits);
     }
   }
 
@@ -168,10 +231,11 @@ final class Dependencies {
     BiConsumer<Subject, String> holder =
         (subject, namespace) ->
             givenBack(
-                new AccessStep.GivenBack(subject, namespace, role.delta().lostRules(), role.key()),
+                new AccessStep.GivenBack(
+                    subject, namespace, role.delta().lostRules(), role.key(), false),
                 waits);
     holders.forEachHolderNow(role, holder);
-    holder.accept(Offers.guessForAnyone(), role.key().namespace());
+    holder.accept(Guess.ALL_GAINS.grantee, role.key().namespace());
     holders
         .bindingsTo(holders.rolesThatInclude(role))
         .forEach(binding -> readIfCached(binding, Law.NO_GAP, waits));
@@ -192,12 +256,14 @@ final class Dependencies {
   }
 
   private void givenBack(AccessStep.GivenBack step, List<Wait> waits) {
-    offers.get().ifAnyIsOpen(step).ifPresent(open -> waits.add(new Wait(open, lawOf(open))));
+    if (guesses || !Guess.isOne(step)) {
+      offers.get().ifAnyIsOpen(step).ifPresent(open -> waits.add(new Wait(open, lawOf(open))));
+    }
   }
 
   /** A grant that may reach the same people goes first, but its failure delays no revocation. */
   private static Law lawOf(AccessStep.GivenBack step) {
-    return Offers.isGuess(step) ? Law.ORDER_ONLY : Law.NO_GAP;
+    return Guess.isOne(step) ? Law.ORDER_ONLY : Law.NO_GAP;
   }
 
   /** What a cache shows to be in order may not be. */

@@ -15,17 +15,28 @@ import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
-import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Shows what a call is about to do as a {@link Plan}. */
-record Forecast(ReconcileRequest request, List<Progress> objects, Supplier<Order> order) {
-  Plan plan(List<Failure> searchFailures, List<String> notes, List<Role> otherRoles) {
-    List<Change> changes = objects.stream().map(this::changeOf).toList();
+record Forecast(ReconcileRequest request, List<Progress> objects) {
+  Plan plan(
+      Map<ObjectKey, UnaryOperator<Change>> unfinished,
+      List<Failure> searchFailures,
+      List<String> notes,
+      List<Role> otherRoles) {
+    List<Change> changes =
+        objects.stream()
+            .map(
+                object ->
+                    unfinished
+                        .getOrDefault(object.key(), change -> change)
+                        .apply(object.plan().change()))
+            .toList();
     Stream<RbacObject> before =
         objects.stream().flatMap(object -> object.plan().live().all()).map(Stored::object);
     Stream<RbacObject> after = changes.stream().flatMap(change -> change.after().stream());
@@ -83,17 +94,5 @@ record Forecast(ReconcileRequest request, List<Progress> objects, Supplier<Order
             .map(binding -> ((Binding) binding).roleKey())
             .collect(toSet());
     return Sets.difference(granted, objects.stream().map(Progress::key).collect(toSet()));
-  }
-
-  /** A binding whose change is refused still loses whoever need not wait for it (7.3). */
-  private Change changeOf(Progress object) {
-    Change change = object.plan().change();
-    if (change.failure() != null
-        && !object.isDone()
-        && object.plan().found() instanceof Binding found) {
-      Set<Subject> going = object.delta().leaversOf(found, order.get()::mayTake);
-      return change.resultingIn(found.withSubjects(Sets.difference(found.subjects(), going)));
-    }
-    return change;
   }
 }

@@ -14,8 +14,10 @@ import com.google.common.graph.Traverser;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Subject;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,12 +25,14 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Who holds each role of a call, directly or through an aggregated one. */
 final class Holders {
   private final Map<ObjectKey, Progress> objects;
   private final SetMultimap<ObjectKey, ObjectKey> aggregatesByPart = LinkedHashMultimap.create();
   private final ListMultimap<ObjectKey, Progress> rolesByAggregate = ArrayListMultimap.create();
+  private final List<Progress> shrinkingAggregates = new ArrayList<>();
   private final Supplier<ListMultimap<ObjectKey, Progress>> bindingsByRole =
       Suppliers.memoize(this::indexBindings);
 
@@ -37,6 +41,11 @@ final class Holders {
     for (Progress object : objects.values()) {
       if (object.key().kind() == Kind.CLUSTER_ROLE) {
         ObjectPlan plan = object.plan();
+        if (plan.found() instanceof Role found
+            && found.isAggregated()
+            && !object.delta().losses().isEmpty()) {
+          shrinkingAggregates.add(object);
+        }
         Stream.of(plan.found(), plan.intended())
             .filter(Objects::nonNull)
             .forEach(
@@ -44,7 +53,10 @@ final class Holders {
                     aggregatesByPart.putAll(plan.key(), plan.request().aggregatesOf((Role) role)));
       }
     }
-    for (ObjectKey part : aggregatesByPart.keySet()) {
+    List<ObjectKey> parts = List.copyOf(aggregatesByPart.keySet());
+    aggregatesByPart.put(ObjectKey.clusterRole("view"), ObjectKey.clusterRole("edit"));
+    aggregatesByPart.put(ObjectKey.clusterRole("edit"), ObjectKey.clusterRole("admin"));
+    for (ObjectKey part : parts) {
       Progress role = requireNonNull(objects.get(part));
       aggregatesOf(role).forEach(aggregate -> rolesByAggregate.put(aggregate, role));
     }
@@ -56,6 +68,29 @@ final class Holders {
         ? ImmutableSet.copyOf(
             Traverser.<ObjectKey>forGraph(aggregatesByPart::get).breadthFirst(role.key()))
         : Set.of(role.key());
+  }
+
+  /** Returns the aggregates that take in one of these roles now, and are to cease to. */
+  List<Progress> aggregatesThatDrop(Set<ObjectKey> roles) {
+    List<Role> parts =
+        roles.stream()
+            .map(objects::get)
+            .filter(Objects::nonNull)
+            .flatMap(part -> Stream.ofNullable((Role) part.plan().intended()))
+            .toList();
+    return shrinkingAggregates.stream()
+        .filter(
+            whole ->
+                Iterables.any(
+                    parts,
+                    part ->
+                        selects(whole.plan().found(), part)
+                            && !selects(whole.plan().intended(), part)))
+        .toList();
+  }
+
+  private static boolean selects(@Nullable RbacObject whole, Role part) {
+    return whole instanceof Role role && role.aggregates(part);
   }
 
   /** Returns those of the call's roles whose rules a binding to {@code role} grants. */

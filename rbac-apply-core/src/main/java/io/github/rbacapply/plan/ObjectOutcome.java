@@ -53,7 +53,7 @@ public record ObjectOutcome(Change change, Optional<Failure> failure) {
               "%s grants %s until a later call can finish or undo the replace."
                   .formatted(left.stored().key(), left.binding().roleRef()));
     }
-    if (Replace.onlyLeavesOwnerlessBindings(plan)) {
+    if (Replace.onlyLeavesOthersBindings(plan)) {
       return new ObjectOutcome(change.noting(failure.get().message()), Optional.empty());
     }
     for (Failure other : failures) {

@@ -192,7 +192,12 @@ record ObjectPlan(
 
   /** Returns the plan that leaves the caller its access through this object, and nobody else. */
   ObjectPlan retainFor(Identity caller) {
-    if (change.action() == Action.NONE) {
+    boolean keepsTemporary =
+        bindingsToKeepFor(caller)
+            .anyMatch(
+                each ->
+                    !each.key().equals(key()) && Iterables.any(each.subjects(), caller::matches));
+    if (change.action() == Action.NONE && !keepsTemporary) {
       return new ObjectPlan(request, live, change, caller);
     }
     String note =

@@ -16,6 +16,7 @@ import io.github.rbacapply.model.Subject;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,16 +39,22 @@ final class Offers {
       Set.of(Reason.NAMESPACE_MISSING, Reason.NAMESPACE_TERMINATING);
 
   /**
-   * Stand for the grants that reach a subject only if it holds a role through someone else's
-   * binding, or if a group has the right members. Each includes those before it.
+   * What a step gives.
+   *
+   * @param role the role that has the rules
+   * @param bound the role that is bound, which is that one or an aggregate of it
+   * @param rules null if they are unknown
    */
-  private static final List<Subject> GUESSES =
-      Stream.of("gains of roles", "gains of roles and groups", "all gains")
-          .map(name -> Subject.group("guess: " + name))
-          .toList();
-
-  /** What a step gives through a role. The rules are null if they are unknown. */
-  private record Offer(AccessStep step, ObjectKey role, @Nullable Set<Rule> rules) {}
+  private record Offer(
+      AccessStep.OnObject step, ObjectKey role, ObjectKey bound, @Nullable Set<Rule> rules) {
+    boolean givesBack(AccessStep.GivenBack loss) {
+      boolean isTheLossItself =
+          loss.leavesRole()
+              ? step.key().kind().isRole() && bound.equals(loss.role())
+              : role.equals(loss.role());
+      return !isTheLossItself && overlap(rules, loss.rules());
+    }
+  }
 
   /**
    * Where offers are filed.
@@ -74,38 +81,17 @@ final class Offers {
         continue;
       }
       if (object.plan().intended() instanceof Binding binding) {
-        Progress role = objects.get(binding.roleKey());
-        Set<Rule> rules =
-            role == null || role.plan().desired() == null ? null : role.rulesIntended();
-        Set<Subject> lacking = object.subjectsLacking();
-        file(
-            lacking,
-            binding.key().namespace(),
-            new Offer(new AccessStep.Gain(binding.key()), binding.roleKey(), rules));
-        if (!lacking.isEmpty()) {
-          boolean toGroup = Iterables.any(lacking, each -> each.type() == Subject.Type.GROUP);
-          fileAsGuess(
-              toGroup ? 1 : 2,
-              new Offer(new AccessStep.Gain(binding.key()), binding.roleKey(), rules));
-        }
-        if (object.isCached()) {
-          file(
-              Sets.difference(binding.subjects(), lacking),
-              binding.key().namespace(),
-              new Offer(new AccessStep.Read(binding.key()), binding.roleKey(), rules));
-        }
+        fileGrantsOf(object, binding, objects.get(binding.roleKey()));
         for (Progress part : holders.rolesBehind(binding.roleKey())) {
-          fileRulesOf(part, binding.subjects(), binding.key().namespace());
+          offersOf(part, binding.roleKey())
+              .forEach(offer -> file(binding.subjects(), binding.key().namespace(), offer));
         }
       } else if (object.key().kind().isRole()) {
-        fileRulesOf(object, holders.unseenHoldersOf(object), "");
-        Delta.Gained gain = object.delta().gain();
-        if (gain != null) {
-          fileAsGuess(0, new Offer(new AccessStep.Gain(object.key()), object.key(), gain.rules()));
-        }
-        if (object.isCached()) {
-          fileAsGuess(
-              2, new Offer(new AccessStep.Read(object.key()), object.key(), object.rulesNow()));
+        for (Offer offer : offersOf(object, object.key())) {
+          file(holders.unseenHoldersOf(object), "", offer);
+          fileAs(
+              offer.step() instanceof AccessStep.Gain ? Guess.GAINS_OF_ROLES : Guess.ALL_GAINS,
+              offer);
         }
       }
     }
@@ -118,26 +104,8 @@ final class Offers {
     }
     List<List<Offer>> shelves = shelvesFor(step);
     return shelves.stream().mapToInt(List::size).sum() > MOST_COMPARED
-        ? Optional.of(new AccessStep.GivenBack(step.subject(), step.namespace(), null, null))
+        ? Optional.of(new AccessStep.GivenBack(step.subject(), step.namespace(), null, null, false))
         : Optional.of(step).filter(each -> open(each, shelves).findAny().isPresent());
-  }
-
-  /** Returns who stands for the grants that may reach {@code subject}, for all that is known. */
-  static Subject guessFor(Subject subject) {
-    return GUESSES.get(
-        switch (Identity.canonical(subject).type()) {
-          case SERVICE_ACCOUNT -> 0;
-          case USER -> 1;
-          case GROUP -> 2;
-        });
-  }
-
-  static Subject guessForAnyone() {
-    return GUESSES.get(2);
-  }
-
-  static boolean isGuess(AccessStep step) {
-    return step instanceof AccessStep.GivenBack givenBack && GUESSES.contains(givenBack.subject());
   }
 
   List<AccessStep> stepsOf(AccessStep.GivenBack step) {
@@ -147,29 +115,42 @@ final class Offers {
   private static Stream<AccessStep> open(AccessStep.GivenBack step, List<List<Offer>> shelves) {
     return shelves.stream()
         .flatMap(List::stream)
-        .filter(offer -> !offer.role().equals(step.role()) && overlap(offer.rules(), step.rules()))
+        .filter(offer -> offer.givesBack(step))
         .map(Offer::step);
   }
 
-  private void fileRulesOf(Progress role, Collection<Subject> holders, String namespace) {
-    Delta.Gained gain = role.delta().gain();
-    if (gain != null) {
-      file(
-          holders, namespace, new Offer(new AccessStep.Gain(role.key()), role.key(), gain.rules()));
+  private void fileGrantsOf(Progress object, Binding binding, @Nullable Progress role) {
+    ObjectKey key = binding.key();
+    Set<Rule> rules = role == null || role.plan().desired() == null ? null : role.rulesIntended();
+    Set<Subject> lacking = object.subjectsLacking();
+    if (!lacking.isEmpty()) {
+      var gain = new Offer(new AccessStep.Gain(key), binding.roleKey(), binding.roleKey(), rules);
+      boolean toGroup = Iterables.any(lacking, each -> each.type() == Subject.Type.GROUP);
+      file(lacking, key.namespace(), gain);
+      fileAs(toGroup ? Guess.GAINS_OF_ROLES_AND_GROUPS : Guess.ALL_GAINS, gain);
     }
-    if (role.isCached()) {
-      file(
-          holders,
-          namespace,
-          new Offer(new AccessStep.Read(role.key()), role.key(), role.rulesNow()));
+    if (object.isCached()) {
+      var read = new Offer(new AccessStep.Read(key), binding.roleKey(), binding.roleKey(), rules);
+      file(Sets.difference(binding.subjects(), lacking), key.namespace(), read);
     }
   }
 
-  private void fileAsGuess(int from, Offer offer) {
-    String namespace = ((AccessStep.OnObject) offer.step()).key().namespace();
-    GUESSES
-        .subList(from, GUESSES.size())
-        .forEach(guess -> file(guess, /* toMember= */ false, namespace, offer));
+  private static List<Offer> offersOf(Progress role, ObjectKey bound) {
+    var its = new ArrayList<Offer>();
+    Delta.Gained gain = role.delta().gain();
+    if (gain != null) {
+      its.add(new Offer(new AccessStep.Gain(role.key()), role.key(), bound, gain.rules()));
+    }
+    if (role.isCached()) {
+      its.add(new Offer(new AccessStep.Read(role.key()), role.key(), bound, role.rulesNow()));
+    }
+    return its;
+  }
+
+  private void fileAs(Guess narrowest, Offer offer) {
+    for (Guess guess : EnumSet.range(narrowest, Guess.ALL_GAINS)) {
+      file(guess.grantee, /* toMember= */ false, offer.step().key().namespace(), offer);
+    }
   }
 
   private void file(Collection<Subject> subjects, String namespace, Offer offer) {
@@ -191,7 +172,7 @@ final class Offers {
   /** The offers to that same subject: to itself, to its groups or, for a group, to its members. */
   private List<List<Offer>> shelvesFor(AccessStep.GivenBack step) {
     Subject subject = Identity.canonical(step.subject());
-    var wholes = new LinkedHashSet<>(isGuess(step) ? List.of() : groupsOf(subject));
+    var wholes = new LinkedHashSet<>(Guess.isOne(step) ? List.of() : groupsOf(subject));
     wholes.add(subject);
     caller
         .identity()

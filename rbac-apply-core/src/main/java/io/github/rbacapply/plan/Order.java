@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,21 +44,29 @@ final class Order {
     REST
   }
 
+  private record Round(List<ObjectReconciliation> turns, boolean overrulesGuesses) {}
+
+  private final Supplier<Round> round = Suppliers.memoize(this::nextRound);
   private final Map<ObjectKey, Progress> objects;
   private final List<Progress> unfinished;
+  private final CallFacts facts;
   private final Caller caller;
   private final WaitGraph graph;
   private final Supplier<Optional<OwnAccess>> ownAccess;
 
-  Order(Map<ObjectKey, Progress> objects, Map<ObjectKey, Failure> unsearched, Caller caller) {
+  Order(Map<ObjectKey, Progress> objects, CallFacts facts) {
+    this(objects, facts, /* guesses= */ true);
+  }
+
+  private Order(Map<ObjectKey, Progress> objects, CallFacts facts, boolean guesses) {
     this.objects = objects;
-    this.caller = caller;
+    this.facts = facts;
+    this.caller = facts.caller();
     this.unfinished = objects.values().stream().filter(object -> !object.isDone()).toList();
     this.graph =
         new WaitGraph(
             unfinished.stream().flatMap(Progress::steps).toList(),
-            new Dependencies(objects, caller),
-            step -> object(step).failureOf(step).or(() -> unseenLeavers(step, unsearched)));
+            new Dependencies(objects, facts, guesses));
     this.ownAccess =
         Suppliers.memoize(
             () ->
@@ -78,6 +87,33 @@ final class Order {
 
   /** Returns the objects that write next, each at the start of its turn. */
   List<ObjectReconciliation> turns() {
+    return round.get().turns();
+  }
+
+  private Round nextRound() {
+    List<ObjectReconciliation> others = turnsOnOthersAccess();
+    if (!others.isEmpty()) {
+      return new Round(others, false);
+    }
+    List<ObjectReconciliation> own = turnsOnOwnAccess();
+    // After such a turn the caller might revoke nothing more, so no removal waits for it on a
+    // guess.
+    boolean isLastChance =
+        graph.hasGuesses()
+            && ownAccess
+                .get()
+                .filter(
+                    access ->
+                        Iterables.any(own, turn -> access.mayManageRbac(turn.progress().plan())))
+                .isPresent();
+    List<ObjectReconciliation> hurried =
+        isLastChance
+            ? new Order(objects, facts, /* guesses= */ false).turnsOnOthersAccess()
+            : List.of();
+    return hurried.isEmpty() ? new Round(own, false) : new Round(hurried, true);
+  }
+
+  private List<ObjectReconciliation> turnsOnOthersAccess() {
     for (Phase phase : Phase.values()) {
       List<ObjectReconciliation> turns =
           unfinished.stream()
@@ -91,7 +127,7 @@ final class Order {
         return turns;
       }
     }
-    return turnsOnOwnAccess();
+    return List.of();
   }
 
   /** The caller's own access goes last, and what lets it remove the rest last of all. */
@@ -127,7 +163,7 @@ final class Order {
     return Optional.empty();
   }
 
-  boolean mayTake(AccessStep step) {
+  private boolean mayTake(AccessStep step) {
     return graph.obstacleTo(step).isEmpty();
   }
 
@@ -142,10 +178,14 @@ final class Order {
                 notes.add(
                     "To leave no gap, %s until both are changed. Apply in two steps to avoid that."
                         .formatted(describeExcess(object(gain), skipped))));
-    if (!graph.possibleGaps().isEmpty()) {
+    var early = new TreeSet<>(graph.possibleGaps());
+    if (caller.identity().isPresent() && graph.hasGuesses() && round.get().overrulesGuesses()) {
+      turns().forEach(turn -> early.add(turn.key()));
+    }
+    if (!early.isEmpty()) {
       notes.add(
           "To give nobody too much, access is taken from %s before some is granted. Someone who has it through a group or through someone else's binding may have a gap in between."
-              .formatted(Text.firstOf(graph.possibleGaps(), SHOWN)));
+              .formatted(Text.firstOf(early, SHOWN)));
     }
     return notes;
   }
@@ -227,29 +267,6 @@ final class Order {
   private boolean isCallersOwn(AccessStep.Loss loss, boolean makesKeeper) {
     return !(makesKeeper && !isOfTemporary(loss))
         && ownAccess.get().filter(own -> own.isAffectedBy(loss)).isPresent();
-  }
-
-  /** A binding of ours that a search did not find may have a subject that is to lose the role. */
-  private Optional<Failure> unseenLeavers(
-      AccessStep.OnObject step, Map<ObjectKey, Failure> unsearched) {
-    if (!(step instanceof AccessStep.Gain)
-        || !step.key().kind().isRole()
-        || !object(step).givesAccess()) {
-      return Optional.empty();
-    }
-    String home = step.key().namespace();
-    return unsearched.entrySet().stream()
-        .filter(place -> place.getKey().kind().isBinding())
-        .filter(
-            place ->
-                home.isEmpty()
-                    || (place.getKey().kind().isNamespaced()
-                        && (place.getKey().namespace().isEmpty()
-                            || place.getKey().namespace().equals(home))))
-        .map(Map.Entry::getValue)
-        // A caller that may never list would otherwise never get its roles.
-        .filter(failure -> failure.isRetryable() || object(step).plan().found() != null)
-        .findFirst();
   }
 
   private String explain(AccessStep step, WaitGraph.Obstacle obstacle, Progress object) {

@@ -34,6 +34,10 @@ final class OwnAccess {
   private static final Set<ObjectKey> BUILT_IN_MANAGERS =
       Set.of(ObjectKey.clusterRole("cluster-admin"), ObjectKey.clusterRole("admin"));
 
+  /** Nobody gives an operator its rights through these, and a grant to one must not outlive us. */
+  private static final Set<String> EVERYONE =
+      Set.of("system:authenticated", "system:unauthenticated", "system:serviceaccounts");
+
   private final Identity caller;
   private final Map<ObjectKey, Role> roles = new HashMap<>();
   private final Set<ObjectKey> heldRoles = new HashSet<>();
@@ -144,7 +148,13 @@ final class OwnAccess {
     return binding.subjects().stream()
         .filter(caller::matches)
         .anyMatch(
-            subject -> subject.type() != Subject.Type.GROUP || managesRbac(binding.roleKey()));
+            subject ->
+                subject.type() != Subject.Type.GROUP
+                    || (mayWorkThrough(subject) && managesRbac(binding.roleKey())));
+  }
+
+  private boolean mayWorkThrough(Subject group) {
+    return !EVERYONE.contains(group.name()) && !caller.groups().contains("system:masters");
   }
 
   /** Orders removals so that those that may cost the right to remove the others come last. */
@@ -155,7 +165,7 @@ final class OwnAccess {
         .thenComparing(object -> !object.key().kind().isNamespaced());
   }
 
-  private boolean mayManageRbac(ObjectPlan object) {
+  boolean mayManageRbac(ObjectPlan object) {
     return object.key().kind().isRole()
         ? managesRbac(object.key())
         : object

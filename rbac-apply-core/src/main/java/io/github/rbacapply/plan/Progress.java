@@ -103,6 +103,15 @@ record Progress(ObjectPlan plan, Delta delta, History history) {
     return delta.isIndivisible() || history.has(Fact.INDIVISIBLE);
   }
 
+  /** Returns whether it is a binding that is to keep the wrong role, if only for the caller. */
+  boolean isStuckWithItsRole() {
+    return failure().isPresent()
+        && plan.mayRevoke()
+        && plan.found() instanceof Binding found
+        && plan.desired() instanceof Binding desired
+        && !found.roleRef().equals(desired.roleRef());
+  }
+
   boolean isReplacing() {
     return plan.change().action() == Action.REPLACE && history.blockedBy() == null;
   }

@@ -6,6 +6,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
 import io.github.rbacapply.Internal;
+import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Gone;
 import io.github.rbacapply.merge.Plan;
@@ -15,6 +16,7 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,6 +27,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -38,17 +41,16 @@ import java.util.stream.Stream;
 public final class Reconciliation {
   private final ReconcileRequest request;
   private final Map<ObjectKey, Progress> objects;
-  private final Findings findings;
+  private final CallFacts facts;
   private final Supplier<Order> order;
   private final Supplier<Optional<Step>> question = Suppliers.memoize(this::findQuestion);
 
   private Reconciliation(
-      ReconcileRequest request, Map<ObjectKey, Progress> objects, Findings findings) {
+      ReconcileRequest request, Map<ObjectKey, Progress> objects, CallFacts facts) {
     this.request = request;
     this.objects = objects;
-    this.findings = findings;
-    this.order =
-        Suppliers.memoize(() -> new Order(objects, findings.unsearched(), findings.caller()));
+    this.facts = facts;
+    this.order = Suppliers.memoize(() -> new Order(objects, facts));
   }
 
   /** Returns the state before the first write, for what the server has shown. */
@@ -66,7 +68,7 @@ public final class Reconciliation {
           plan.key(), Progress.of(plan, isCached.test(plan.key()) ? History.CACHED : History.NONE));
     }
     return new Reconciliation(
-        request, objects, Findings.of(snapshot, Suspects.among(objects.values())));
+        request, objects, CallFacts.of(snapshot, Suspects.among(objects.values())));
   }
 
   public ReconcileRequest request() {
@@ -80,22 +82,25 @@ public final class Reconciliation {
 
   /** Returns what has to be learned before the {@link #plan} is final. */
   public Optional<Step> questionOfPlan() {
-    if (!findings.suspects().isEmpty()) {
-      return Optional.of(reading(findings.suspects()));
+    if (!facts.suspects().isEmpty()) {
+      return Optional.of(reading(facts.suspects()));
     }
     List<Gone> doubts = doubts();
     if (!doubts.isEmpty()) {
       return Optional.of(new Step.AskIfGone(doubts));
     }
     // A cleanup must not remove what lets the caller finish it, whoever bound that to the caller.
-    if (!findings.hasSurveyed()
+    if (!facts.hasSurveyed()
         && plans().stream().anyMatch(plan -> plan.hasWork() && plan.retainsOwnAccess())) {
       return Optional.of(
-          findings.caller().wasAsked()
-              ? OwnAccess.survey(plans(), findings.caller())
+          facts.caller().wasAsked()
+              ? OwnAccess.survey(plans(), facts.caller())
               : new Step.WhoAmI());
     }
-    return Optional.empty();
+    return !facts.caller().wasAsked()
+            && Iterables.any(objects.values(), Progress::isStuckWithItsRole)
+        ? Optional.of(new Step.WhoAmI())
+        : Optional.empty();
   }
 
   public boolean needsNoRequest() {
@@ -110,17 +115,17 @@ public final class Reconciliation {
   /** Returns the state once the question has this answer. */
   public Reconciliation next(StepResult answer) {
     if (answer instanceof Caller caller) {
-      return new Reconciliation(request, objects, findings.with(caller));
+      return new Reconciliation(request, objects, facts.with(caller));
     } else if (answer instanceof StepResult.Surveyed surveyed) {
       Stream<Progress> retained =
-          OwnAccess.retainIn(plans(), findings.caller(), surveyed).stream()
+          OwnAccess.retainIn(plans(), facts.caller(), surveyed).stream()
               .map(plan -> Progress.of(plan, requireNonNull(objects.get(plan.key())).history()));
-      return with(request, retained, findings.surveyed(surveyed.failures()));
+      return with(request, retained, facts.surveyed(surveyed.failures()));
     } else if (answer instanceof StepResult.Shown shown) {
-      return with(request, replanned(request, shown.snapshot()), findings.withNoSuspects());
+      return with(request, replanned(request, shown.snapshot()), facts.withNoSuspects());
     }
     var vanished = (StepResult.Vanished) answer;
-    Findings asked = findings.asked(doubts(), vanished.failures());
+    CallFacts asked = facts.asked(doubts(), vanished.failures());
     Snapshot snapshot = vanished.snapshot();
     if (snapshot == null) {
       return new Reconciliation(request, objects, asked);
@@ -133,17 +138,17 @@ public final class Reconciliation {
   /** Returns the state once each of the {@link #turns} has no step left. */
   public Reconciliation next(List<ObjectReconciliation> turns) {
     return with(
-        request, turns.stream().map(ObjectReconciliation::progress), findings.writing(notes()));
+        request, turns.stream().map(ObjectReconciliation::progress), facts.writing(notes()));
   }
 
   /** Returns this call with one more failure that is no object's. */
   public Reconciliation failing(Failure failure) {
-    return new Reconciliation(request, objects, findings.asked(List.of(), List.of(failure)));
+    return new Reconciliation(request, objects, facts.asked(List.of(), List.of(failure)));
   }
 
   /** Returns what is left to do. */
   public Plan plan() {
-    return plan(unmanaged -> findings.otherRoles());
+    return plan(unmanaged -> facts.otherRoles());
   }
 
   /**
@@ -153,10 +158,15 @@ public final class Reconciliation {
     Forecast forecast = forecast();
     boolean isConverged =
         Iterables.all(objects.values(), object -> object.isDone() && object.failure().isEmpty());
+    boolean foreseesFailure =
+        !isAllDone()
+            && (!facts.unsearched().isEmpty()
+                || Iterables.any(objects.values(), object -> object.failure().isPresent()));
     return forecast.plan(
+        foreseesFailure ? Rehearsal.of(this).unfinished() : Map.of(),
         searchFailures(),
         notes(),
-        isConverged ? findings.otherRoles() : read.apply(forecast.unmanagedRoles()));
+        isConverged ? facts.otherRoles() : read.apply(forecast.unmanagedRoles()));
   }
 
   /** Returns the outcomes of a call that is over, in key order. */
@@ -171,7 +181,7 @@ public final class Reconciliation {
   }
 
   public List<Failure> searchFailures() {
-    return Stream.concat(findings.unsearched().values().stream(), findings.failures().stream())
+    return Stream.concat(facts.unsearched().values().stream(), facts.failures().stream())
         .distinct()
         .sorted(Comparator.comparing(Failure::message))
         .toList();
@@ -179,9 +189,9 @@ public final class Reconciliation {
 
   /** Returns the warnings about the call as a whole. */
   public List<String> notes() {
-    var notes = new LinkedHashSet<>(findings.notes());
-    if (!findings.hasWritten()) {
-      notes.addAll(forecast().notes(findings.otherRoles()));
+    var notes = new LinkedHashSet<>(facts.notes());
+    if (!facts.hasWritten()) {
+      notes.addAll(forecast().notes(facts.otherRoles()));
     }
     if (mayHaveCycle()) {
       notes.addAll(order.get().notesOnCycles());
@@ -189,11 +199,30 @@ public final class Reconciliation {
     return List.copyOf(notes);
   }
 
+  /**
+   * Returns, for each object that a call has left with work to do, what has become of its change.
+   */
+  private Map<ObjectKey, UnaryOperator<Change>> unfinished() {
+    var ends = new HashMap<ObjectKey, UnaryOperator<Change>>();
+    for (Progress object : objects.values()) {
+      Optional<Failure> why =
+          object
+              .plan()
+              .change()
+              .refusal()
+              .or(() -> object.isDone() ? Optional.empty() : order.get().whatHoldsBack(object));
+      why.ifPresent(
+          failure ->
+              ends.put(object.key(), meant -> meant.stoppedBy(failure, object.plan().found())));
+    }
+    return ends;
+  }
+
   private Optional<Step> findQuestion() {
     Optional<Step> ofPlan = questionOfPlan();
     if (ofPlan.isPresent() || isAllDone()) {
       return ofPlan;
-    } else if (!findings.caller().wasAsked() && dependsOnCaller()) {
+    } else if (!facts.caller().wasAsked() && dependsOnCaller()) {
       return Optional.of(new Step.WhoAmI());
     }
     List<ObjectKey> reads = order.get().reads();
@@ -226,7 +255,7 @@ public final class Reconciliation {
       }
     }
     doubts.remove(Gone.NOTHING);
-    doubts.removeAll(findings.doubts());
+    doubts.removeAll(facts.doubts());
     return List.copyOf(doubts);
   }
 
@@ -254,11 +283,17 @@ public final class Reconciliation {
               if (before == null) {
                 return Progress.of(plan, History.NONE);
               }
+              if (snapshot.unread().containsKey(plan.key())
+                  && before.plan().desired() == null
+                  && before.isDone()) {
+                // A stranger's object fails nothing, though it is no longer known (7.2).
+                return before.with(before.history().seen().knowing(History.Fact.STALE));
+              }
               return Progress.of(plan.remembering(before.plan()), before.history().seen());
             });
   }
 
-  private Reconciliation with(ReconcileRequest now, Stream<Progress> changed, Findings known) {
+  private Reconciliation with(ReconcileRequest now, Stream<Progress> changed, CallFacts known) {
     var all = new LinkedHashMap<>(objects);
     changed.forEach(object -> all.put(object.key(), object));
     return new Reconciliation(now, all.size() == objects.size() ? all : new TreeMap<>(all), known);
@@ -266,9 +301,7 @@ public final class Reconciliation {
 
   private Forecast forecast() {
     return new Forecast(
-        request,
-        objects.values().stream().filter(object -> !object.plan().isUnrelated()).toList(),
-        order);
+        request, objects.values().stream().filter(object -> !object.plan().isUnrelated()).toList());
   }
 
   private Collection<ObjectPlan> plans() {

@@ -203,7 +203,7 @@ final class Replace {
       return false;
     }
     Predicate<Subject> isCaller =
-        subject -> caller.identity().map(known -> known.matches(subject)).orElse(true);
+        subject -> caller.identity().map(known -> known.matches(subject)).orElse(caller.wasAsked());
     return leave.holder().equals(plan.key())
         ? isCaller.test(leave.subject()) && desired.subjects().contains(leave.subject())
         : isKeeper(leave.holder(), plan.key())
@@ -305,16 +305,15 @@ final class Replace {
   }
 
   /**
-   * Returns whether an owner's binding is as desired, but for temporary ones with no owner. Anyone
-   * may have made those, so they fail nothing (7.2).
+   * Returns whether a binding is as desired, but for temporary ones in another's name. Anyone may
+   * have made those, so they fail nothing (7.2).
    */
-  static boolean onlyLeavesOwnerlessBindings(ObjectPlan plan) {
+  static boolean onlyLeavesOthersBindings(ObjectPlan plan) {
     List<TemporaryBinding> left = plan.live().temporaries();
-    return plan.request().policy().owner().isPresent()
-        && plan.change().action() == Action.NONE
+    return plan.change().action() == Action.NONE
         && !plan.live().isTerminating()
         && !left.isEmpty()
-        && left.stream().allMatch(temporary -> temporary.owner() == null);
+        && left.stream().noneMatch(temporary -> Recovery.isInOwnName(temporary, plan.request()));
   }
 
   private static boolean isKeeper(ObjectKey key, ObjectKey binding) {

@@ -27,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,11 +42,7 @@ final class WaitGraph {
   private final Set<ObjectKey> possibleGaps = new TreeSet<>();
   private final Supplier<Set<AccessStep>> released = Suppliers.memoize(this::breakCycles);
 
-  /** {@code failureOf} says why a step has failed, whatever it waits for. */
-  WaitGraph(
-      List<AccessStep> steps,
-      Dependencies dependencies,
-      Function<AccessStep.OnObject, Optional<Failure>> failureOf) {
+  WaitGraph(List<AccessStep> steps, Dependencies dependencies) {
     var open = new ArrayDeque<>(steps);
     var failed = new ArrayDeque<AccessStep>();
     ListMultimap<AccessStep, AccessStep> heldBackBy = ArrayListMultimap.create();
@@ -56,7 +51,7 @@ final class WaitGraph {
         continue;
       }
       Optional<Failure> failure =
-          step instanceof AccessStep.OnObject own ? failureOf.apply(own) : Optional.empty();
+          step instanceof AccessStep.OnObject own ? dependencies.failureOf(own) : Optional.empty();
       List<Wait> its = failure.isPresent() ? List.of() : dependencies.of(step);
       waits.put(step, its);
       for (Wait wait : its) {
@@ -77,15 +72,19 @@ final class WaitGraph {
         .entrySet()
         .removeIf(
             guess ->
-                Offers.isGuess(guess.getKey())
+                Guess.isOne(guess.getKey())
                     && Iterables.all(guess.getValue(), wait -> obstacles.containsKey(wait.step())));
     waits.replaceAll(
         (step, its) -> its.stream().filter(wait -> waits.containsKey(wait.step())).toList());
     indexWaiters();
-    if (Iterables.any(waits.keySet(), Offers::isGuess)) {
+    if (hasGuesses()) {
       cycles().forEach(this::dropGuesses);
       indexWaiters();
     }
+  }
+
+  boolean hasGuesses() {
+    return Iterables.any(waits.keySet(), Guess::isOne);
   }
 
   /** Returns the objects that take access away before a grant that may be to the same people. */
@@ -169,8 +168,7 @@ final class WaitGraph {
             .flatMap(step -> waitsIn(cycle, step))
             .anyMatch(wait -> wait.law() == Law.NO_EXCESS);
     for (AccessStep step : cycle) {
-      List<Wait> guesses =
-          waitsIn(cycle, step).filter(wait -> Offers.isGuess(wait.step())).toList();
+      List<Wait> guesses = waitsIn(cycle, step).filter(wait -> Guess.isOne(wait.step())).toList();
       waits.put(
           step,
           requireNonNull(waits.get(step)).stream()

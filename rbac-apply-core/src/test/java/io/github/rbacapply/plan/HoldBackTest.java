@@ -6,12 +6,14 @@ import static io.github.rbacapply.fixtures.Rbac.users;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.SubjectMode;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
@@ -380,5 +382,82 @@ class HoldBackTest {
     assertThat(world.objects.get(target.key()).object())
         .extracting(each -> ((Binding) each).roleRef())
         .isEqualTo(target.roleRef());
+  }
+
+  @Test
+  void subjectThatMovesIntoANamespace_doesNotWaitForItsRoleToWiden() {
+    Role named =
+        Role.of(ObjectKey.clusterRole("r"), Rule.onResource("", "secrets", "get").named("token"));
+    apply(named, grant("wide", "* r eve"));
+
+    assertThat(apply(clusterReader("r", "secrets"), grant("narrow", "a r eve")))
+        .containsExactly("Create narrow", "Delete wide", "Patch r");
+    assertThat(cluster.plan.notes()).isEmpty();
+  }
+
+  @Test
+  void bindingThatCannotBeRead_mayGrantAnyRole_soNoneWidens() {
+    apply(PODS, NODES, grant("b", "a pods eve"));
+    cluster.unreadable = Set.of(ObjectKey.roleBinding("a", "b"));
+
+    assertThat(apply(clusterReader("pods", "pods", "secrets"), NODES, grant("b", "a nodes eve")))
+        .isEmpty();
+  }
+
+  @Test
+  void plan_showsWhatARefusalHoldsBack() {
+    apply(PODS, grant("old", "a pods eve"));
+    cluster.objects.put(NODES.key(), Stored.of(NODES));
+
+    assertThat(apply(clusterReader("nodes", "pods"), grant("new", "a nodes eve"))).isEmpty();
+
+    assertThat(cluster.plan.after()).containsExactlyInAnyOrderElementsOf(cluster.state());
+    assertThat(cluster.plan.toString())
+        .contains("hold back RoleBinding/a/new", "hold back RoleBinding/a/old");
+  }
+
+  @Test
+  void refusedReplace_takesTheOldRoleThatTheNewOneLacks_evenAsTheOnlyWork() {
+    apply(PODS, NODES, grant("b", "a pods ann"));
+    for (ObjectKey key : TemporaryBinding.bridgeKeys(ObjectKey.roleBinding("a", "b"))) {
+      cluster.objects.put(key, Stored.of(Binding.of(key, RoleRef.role("x"))));
+    }
+
+    assertThat(apply(PODS, NODES, grant("b", "a nodes ann"))).containsExactly("Patch b");
+    assertThat(cluster.plan.toString()).contains("-User ann");
+  }
+
+  @Test
+  void callerWhoLeaves_revokesOthersFirst_evenIfARoleWaitsForIt() {
+    Rule manage = Rule.onResource(Kind.RBAC_GROUP, "*", "*");
+    ObjectKey key = ObjectKey.clusterRole("m");
+    apply(Role.of(key, manage), grant("m", "a m operator"), PODS, grant("x", "a pods eve"));
+
+    assertThat(
+            apply(
+                Role.of(key, manage, Rule.onResource("", "pods", "get")),
+                grant("m", "a m next"),
+                PODS))
+        .containsExactly("Patch m", "Delete x", "Patch m", "Patch m");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"system:authenticated, testers", "developers, system:masters"})
+  void cleanup_keepsNoGrantToAGroupThatTheCallerCannotNeed(String granted, String callersGroup) {
+    apply(grant("b", "a admin @" + granted));
+    cluster.caller = Identity.ofUser("operator", granted, callersGroup);
+
+    assertThat(cluster.run(ReconcileRequest.deleteAll(OWNED), 99).state()).isEmpty();
+  }
+
+  @Test
+  void strangersAccountWithAnotherValueOfAnAnnotation_isNotJoined() {
+    Account theirs =
+        Account.of("a", "app").withMetadata(Metadata.NONE.withAnnotation("cloud/role", "theirs"));
+    cluster.objects.put(theirs.key(), Stored.of(theirs));
+
+    assertThat(apply(theirs.withMetadata(Metadata.NONE.withAnnotation("cloud/role", "ours"))))
+        .isEmpty();
+    assertThat(cluster.plan.toString()).contains("refuse", "cloud/role");
   }
 }

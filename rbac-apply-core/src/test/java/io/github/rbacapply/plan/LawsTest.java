@@ -81,11 +81,11 @@ class LawsTest {
 
     void assertNoGap(List<Set<String>> access) {
       // With no owner, anyone may hold a role through a binding that the call does not see.
-      if (policy.owner().isEmpty() && Laws.warnsOfAGap(cluster.plan.notes())) {
+      if (policy.owner().isEmpty() && Laws.warnsOfAGap(cluster.notes)) {
         return;
       }
       try {
-        Laws.assertNoGap(access, cluster.plan.notes());
+        Laws.assertNoGap(access, cluster.notes);
       } catch (AssertionError gap) {
         throw new AssertionError(this + gap.getMessage(), gap);
       }

@@ -64,6 +64,9 @@ final class Simulation {
 
   Plan plan;
 
+  /** The warnings of the call that has ended. */
+  List<String> notes = List.of();
+
   /** The writes of each round, which may be sent at the same time. */
   final List<List<String>> rounds = new ArrayList<>();
 
@@ -120,6 +123,7 @@ final class Simulation {
       rounds.add(writes().subList(before, steps.size()));
       state = answered(state.next(ends));
     }
+    notes = state.notes();
     for (ObjectOutcome outcome : state.outcomes()) {
       outcomes.put(outcome.change().key(), outcome);
       outcome

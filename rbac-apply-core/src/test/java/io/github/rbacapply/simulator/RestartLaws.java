@@ -40,7 +40,7 @@ record RestartLaws(World stopped, CallSpec call) {
 
   private void sendsNoWrite(Requests requests) {
     Requests.Result again = run(requests, stopped, "again", call);
-    if (holdsAnOwnerlessBinding() && again.world().store().equals(stopped.store())) {
+    if (holdsAnothersTemporaryBinding() && again.world().store().equals(stopped.store())) {
       return; // One that the server will not let go fails nothing (7.2), so each call tries again.
     }
     int writes = again.writes();
@@ -51,11 +51,13 @@ record RestartLaws(World stopped, CallSpec call) {
     }
   }
 
-  private boolean holdsAnOwnerlessBinding() {
+  private boolean holdsAnothersTemporaryBinding() {
     return stopped.store().all().stream()
         .flatMap(stored -> TemporaryBinding.read(stored).value().stream())
         .anyMatch(
-            temporary -> temporary.owner() == null && call.desired(temporary.target()) != null);
+            temporary ->
+                (temporary.owner() == null || !temporary.owner().equals(call.owner()))
+                    && call.desired(temporary.target()) != null);
   }
 
   private void changesNothing(Requests requests) {

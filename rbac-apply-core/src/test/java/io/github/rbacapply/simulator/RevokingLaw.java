@@ -139,15 +139,21 @@ record RevokingLaw(OutcomeLaws end) {
         .anyMatch(
             desired ->
                 desired instanceof Binding other
-                    && ((other.subjects().contains(subject) && isMissing(other.withSubjects(Set.of(subject)))) || (isToHold(other, subject) && isMissing(call().desired(other.roleKey()))))
+                    && ((other.subjects().contains(subject)
+                            && isMissing(other.withSubjects(Set.of(subject))))
+                        || (isToHold(other, subject) && isMissing(call().desired(other.roleKey()))))
                     && mayOverlap(binding.roleKey(), other.roleKey()));
   }
 
   /** A subject that is not desired holds the role too, if the mode lets it stay. */
-private boolean isToHold(Binding desired, Subject subject) {
-return desired.subjects().contains(subject) || (end.store().object(desired.key()) instanceof Binding stored && stored.subjects().contains(subject) && !undesiredIn(stored, call(), end.witness().found()).contains(subject)); }
+  private boolean isToHold(Binding desired, Subject subject) {
+    return desired.subjects().contains(subject)
+        || (end.store().object(desired.key()) instanceof Binding stored
+            && stored.subjects().contains(subject)
+            && !undesiredIn(stored, call(), end.witness().found()).contains(subject));
+  }
 
-private boolean isMissing(RbacObject desired) {
+  private boolean isMissing(RbacObject desired) {
     if (desired == null || !end.failed(desired.key())) {
       return false;
     }

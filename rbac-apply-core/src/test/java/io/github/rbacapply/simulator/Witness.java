@@ -52,9 +52,13 @@ record Witness(
 
   /** A call whose cache is behind may take a change for done. The news brings another call. */
   Witness withStaleCache(Store cached) {
-// Nor can it know of a binding that another desired state has made since.
-boolean knowsEachBinding = found != null && found.all().stream().allMatch(each -> !each.key().kind().isBinding() || cached.get(each.key()) != null);
-return new Witness(knowsEachBinding ? found : null, false, granted, recorded, denied, unwritable);
+    // Nor can it know of a binding that another desired state has made since.
+    boolean knowsEachBinding =
+        found != null
+            && found.all().stream()
+                .allMatch(each -> !each.key().kind().isBinding() || cached.get(each.key()) != null);
+    return new Witness(
+        knowsEachBinding ? found : null, false, granted, recorded, denied, unwritable);
   }
 
   Witness refused(ObjectKey key, boolean cannotUpdate) {

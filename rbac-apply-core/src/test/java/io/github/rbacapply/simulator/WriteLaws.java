@@ -144,7 +144,8 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
     return store.without(
         each ->
             each.key().kind().isBinding()
-                && spec().desired(each.key()) == null && !Marks.isFoundAsOwn(spec(), each));
+                && spec().desired(each.key()) == null
+                && !Marks.isFoundAsOwn(spec(), each));
   }
 
   /** The caller has asked for this gap. */
@@ -208,7 +209,7 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
 
   /** No call can take account of a binding that the server does not show it. */
   private Store visible(Store store) {
-    return spec().unreadable().isEmpty()
+    return spec().unreadable().isEmpty() || spec().isCached()
         ? store
         : store.without(
             stored ->

@@ -21,6 +21,7 @@ import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Subject;
@@ -302,5 +303,22 @@ class ManagerInformersTest extends InformedTest {
     assertThat(names(ns)).isEmpty();
     awaitSilence(app(other, "ann"));
     assertThatThrownBy(leaving::deleteAll).isInstanceOf(InvalidInputException.class);
+  }
+
+  @Test
+  void firstApply_grantsNothingToAnAccountThatItCouldNotCreate() {
+    Account account = Account.of(ns, "app");
+    succeeds(admin().ownedBy(Owner.of("other")).apply(Bundle.of(account)));
+    startSynced(Scope.of(ns));
+    faults
+        .on(request -> request.isWrite() && request.resource().equals("serviceaccounts"))
+        .always()
+        .inject(Fault.tooManyRequests(Duration.ofHours(1)));
+    Binding grant =
+        Binding.of(
+            ObjectKey.roleBinding(ns, "app"), RoleRef.clusterRole("view"), account.asSubject());
+
+    assertThat(status(mine.apply(Bundle.of(account, grant)), grant))
+        .isEqualTo(Outcome.Status.HELD_BACK);
   }
 }

@@ -282,11 +282,12 @@ class ThreeRulesTest extends InhabitedTest {
           .isEqualTo(Lists.transform(plan.changes(), each -> each.key() + " " + each.action()));
       for (Change change : plan.changes()) {
         seen.add(change.action());
-        if (report.outcome(change.key()).orElseThrow().failure().isEmpty()) {
-          assertThat(find(change.key()).map(Stored::object))
-              .as("%s", policy)
-              .isEqualTo(change.after());
-        }
+        assertThat(report.outcome(change.key()).orElseThrow().failure())
+            .as("%s", policy)
+            .isEqualTo(change.refusal());
+        assertThat(find(change.key()).map(Stored::object))
+            .as("%s", policy)
+            .isEqualTo(change.after());
       }
     }
     assertThat(seen).containsAll(EnumSet.complementOf(EnumSet.of(Action.RETAIN)));

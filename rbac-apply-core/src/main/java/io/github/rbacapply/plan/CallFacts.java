@@ -18,7 +18,7 @@ import java.util.Map;
  * @param hasSurveyed whether the caller's own access has been set apart
  * @param hasWritten whether any object has had a turn
  */
-record Findings(
+record CallFacts(
     Map<ObjectKey, Failure> unsearched,
     List<Failure> failures,
     List<String> notes,
@@ -28,8 +28,8 @@ record Findings(
     List<Gone> doubts,
     boolean hasSurveyed,
     boolean hasWritten) {
-  static Findings of(Snapshot snapshot, List<ObjectKey> suspects) {
-    return new Findings(
+  static CallFacts of(Snapshot snapshot, List<ObjectKey> suspects) {
+    return new CallFacts(
         snapshot.unsearched(),
         List.of(),
         snapshot.notes(),
@@ -41,13 +41,13 @@ record Findings(
         false);
   }
 
-  Findings with(Caller known) {
-    return new Findings(
+  CallFacts with(Caller known) {
+    return new CallFacts(
         unsearched, failures, notes, otherRoles, known, suspects, doubts, hasSurveyed, hasWritten);
   }
 
-  Findings withNoSuspects() {
-    return new Findings(
+  CallFacts withNoSuspects() {
+    return new CallFacts(
         unsearched,
         failures,
         notes,
@@ -59,8 +59,8 @@ record Findings(
         hasWritten);
   }
 
-  Findings surveyed(List<Failure> more) {
-    return new Findings(
+  CallFacts surveyed(List<Failure> more) {
+    return new CallFacts(
         unsearched,
         both(failures, more),
         notes,
@@ -72,8 +72,8 @@ record Findings(
         hasWritten);
   }
 
-  Findings asked(List<Gone> about, List<Failure> more) {
-    return new Findings(
+  CallFacts asked(List<Gone> about, List<Failure> more) {
+    return new CallFacts(
         unsearched,
         both(failures, more),
         notes,
@@ -85,8 +85,8 @@ record Findings(
         hasWritten);
   }
 
-  Findings searchedAgain(Snapshot snapshot) {
-    return new Findings(
+  CallFacts searchedAgain(Snapshot snapshot) {
+    return new CallFacts(
         snapshot.unsearched(),
         failures,
         both(notes, snapshot.notes()),
@@ -98,8 +98,8 @@ record Findings(
         false);
   }
 
-  Findings writing(List<String> allNotes) {
-    return new Findings(
+  CallFacts writing(List<String> allNotes) {
+    return new CallFacts(
         unsearched, failures, allNotes, otherRoles, caller, suspects, doubts, hasSurveyed, true);
   }
 
