@@ -8,9 +8,11 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.text.Text;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Gathers what inputs hold, and where, so that a clash can name both places. */
@@ -29,10 +31,17 @@ final class Contents {
   final List<String> warnings = new ArrayList<>();
   final List<String> problems = new ArrayList<>();
 
+  /** Accounts that a ClusterServiceVersion only names, and that a file beside it may define. */
+  final Set<Placed<Stored>> implied = new HashSet<>();
+
   void add(Placed<Stored> later) {
     ObjectKey key = later.value().key();
     Placed<Stored> earlier = objects.putIfAbsent(key, later);
     if (earlier == null || earlier.value().object().equals(later.value().object())) {
+      return;
+    }
+    if (implied.contains(earlier) || implied.contains(later)) {
+      objects.put(key, implied.contains(later) ? earlier : later);
       return;
     }
     Placed<Stored> kept = isHook(later) ? earlier : later;
@@ -63,6 +72,7 @@ final class Contents {
   void addAll(Contents other) {
     other.problems.forEach(this::refuse);
     other.warnings.forEach(this::warn);
+    implied.addAll(other.implied);
     other.objects.values().forEach(this::add);
     other.scopes.forEach(this::addScope);
     other.passedOver.forEach((kind, count) -> passedOver.merge(kind, count, Integer::sum));

@@ -82,9 +82,16 @@ final class TextReader {
       type = ObjectType.of(object, implied);
       if (type.isList(object)) {
         items = items(object);
+      } else if (purpose == Purpose.DESIRED && ClusterServiceVersion.is(type)) {
+        warn(
+            object.fault(
+                "spec",
+                "is read as the accounts, roles and bindings that OLM would make, under other names. Apply them only where OLM does not."));
+        ClusterServiceVersion.objects(object).forEach(this::keepImplied);
       } else {
         type.managedKind()
-            .ifPresentOrElse(ours -> keep(ours, object), () -> passOver(type, object));
+            .ifPresentOrElse(
+                ours -> contents.add(parse(ours, object)), () -> passOver(type, object));
       }
     } catch (LineProblem fault) {
       refuse(fault);
@@ -109,7 +116,17 @@ final class TextReader {
     return list.items("items");
   }
 
-  private void keep(Kind kind, Fields object) {
+  private void keepImplied(Node node) {
+    InputLimit.OBJECTS.check(++objects, node.line());
+    Kind kind = Kind.parse(node.get("kind").text()).orElseThrow();
+    Contents.Placed<Stored> object = parse(kind, Fields.of(node));
+    if (kind == Kind.SERVICE_ACCOUNT) {
+      contents.implied.add(object);
+    }
+    contents.add(object);
+  }
+
+  private Contents.Placed<Stored> parse(Kind kind, Fields object) {
     var parser = new ObjectParser(object, purpose, this::warn);
     name = Text.shortened(parser.key(kind).toString(), 400);
     Node.Size size = object.node().size();
@@ -119,8 +136,8 @@ final class TextReader {
     if (purpose == Purpose.DESIRED) {
       parser.validate(stored.object()).forEach(this::refuse);
     }
-    contents.add(placed(stored, object));
     values.keep(size.values());
+    return placed(stored, object);
   }
 
   private void passOver(ObjectType type, Fields object) {

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.internal.testkit.http.RequestInfo;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** A request as the API server reads it. Parts that it lacks are empty strings. */
@@ -88,9 +87,7 @@ public sealed class ApiRequest permits RecordedRequest {
 
   /** Returns whether this creates, changes or deletes, dry run or not. Reviews are not writes. */
   public final boolean isWrite() {
-    boolean review =
-        apiGroup().equals("authorization.k8s.io") || apiGroup().equals("authentication.k8s.io");
-    return !review && Set.of("POST", "PUT", "PATCH", "DELETE").contains(method());
+    return info.isWrite();
   }
 
   /** Returns text such as {@code create rolebindings ops/viewers (dry run)}. */

@@ -41,7 +41,7 @@ public final class Fabric8Clients {
   /** Returns a client with the identity, the recorders and the faults of an official one. */
   public KubernetesClient actingAs(ApiClient official) {
     Config config = Config.fromKubeconfig(cluster.kubeconfig(official));
-    config.setNamespace(cluster.namespace());
+
     KubernetesClient client = new KubernetesClientBuilder().withConfig(config).build();
     cluster.onClose(client::close);
     return client;

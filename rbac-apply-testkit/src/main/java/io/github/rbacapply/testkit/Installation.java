@@ -14,7 +14,6 @@ import io.github.rbacapply.internal.testkit.rights.Placement;
 import io.github.rbacapply.internal.testkit.rights.Recording;
 import io.github.rbacapply.internal.testkit.state.ClusterRbac;
 import io.github.rbacapply.model.Account;
-import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Subject;
@@ -47,25 +46,29 @@ public final class Installation {
   private final Placement placement;
   private final Subject account;
   private final List<RbacObject> given;
+  private final Bundle shipped;
+  private final InstalledRights rights;
   private final RequestRecorder recorder = new RequestRecorder();
   private final Queue<Sent> sent = new ConcurrentLinkedQueue<>();
   private final List<Predicate<? super RecordedRequest>> expected = new CopyOnWriteArrayList<>();
   private final Set<CountDownLatch> underWay = ConcurrentHashMap.newKeySet();
   private volatile boolean ended;
 
-  private Installation(
-      TestCluster cluster, Placement placement, Subject account, List<RbacObject> given) {
+  private Installation(TestCluster cluster, Placement placement, Subject account, Bundle shipped) {
     this.cluster = cluster;
     this.placement = placement;
     this.account = account;
-    this.given = given;
+    this.shipped = shipped;
+    rights = new InstalledRights(cluster, placement.place(shipped), Identity.of(account));
+    given = rights.install();
   }
 
   static Installation start(
       TestCluster cluster, Bundle shipped, Account account, List<String> watched) {
     String home = cluster.namespace();
     var moves = new TreeMap<String, String>();
-    namespaceOf(account, shipped).ifPresent(namespace -> moves.put(namespace, home));
+    Placement.namespaceOf(account.asSubject(), shipped)
+        .ifPresent(namespace -> moves.put(namespace, home));
     for (RbacObject object : shipped.objects()) {
       String namespace = object.key().namespace();
       if (!namespace.isEmpty() && !namespace.startsWith("kube-")) {
@@ -75,27 +78,10 @@ public final class Installation {
     var placement =
         new Placement(moves, home, watched.isEmpty() ? List.of(home) : watched, cluster::madeUp);
     Subject subject = Subject.account(home, account.key().name());
-    var rights = new InstalledRights(cluster, placement.place(shipped), Identity.of(subject));
-    var installation = new Installation(cluster, placement, subject, rights.install());
+    var installation = new Installation(cluster, placement, subject, shipped);
     installation.recorder.afterEach(installation::note);
-    cluster.onClose(() -> installation.end(shipped));
+    cluster.onClose(installation::end);
     return installation;
-  }
-
-  /** Many charts name the account's namespace only in the subjects of its bindings. */
-  private static Optional<String> namespaceOf(Account account, Bundle shipped) {
-    if (!account.key().namespace().isEmpty()) {
-      return Optional.of(account.key().namespace());
-    }
-    List<String> named =
-        shipped.objects(Binding.class).stream()
-            .flatMap(binding -> binding.subjects().stream())
-            .filter(subject -> subject.name().equals(account.key().name()))
-            .map(Subject::namespace)
-            .filter(namespace -> !namespace.isEmpty())
-            .distinct()
-            .toList();
-    return named.size() == 1 ? Optional.of(named.get(0)) : Optional.empty();
   }
 
   /** Returns an official client that acts as the operator. */
@@ -153,6 +139,20 @@ public final class Installation {
     expected.add(requireNonNull(requests, "requests"));
   }
 
+  /** Describes each request that RBAC has denied unexpectedly, with the rule to add. */
+  public List<String> denials() {
+    return MissingRights.of(List.of(recording().denials()), shipped);
+  }
+
+  /**
+   * Takes the operator's rights away before the test ends, so that other manifests can be
+   * installed. Stop the operator first. Its {@link #denials} are then the caller's to judge.
+   */
+  public void uninstall() {
+    ended = true;
+    rights.uninstall();
+  }
+
   Recording recording() {
     // A test can see the effect of a request before its reply has come back.
     for (CountDownLatch recorded : List.copyOf(underWay)) {
@@ -168,7 +168,8 @@ public final class Installation {
                         || expected.stream().noneMatch(denial -> denial.test(each.request())))
             .map(Sent::demand)
             .toList();
-    return new Recording(Identity.of(account), demands, Optional.of(placement), given);
+    return new Recording(
+        Identity.of(account), demands, Optional.of(placement), given, rights.placed());
   }
 
   private void note(RecordedRequest request) {
@@ -178,15 +179,11 @@ public final class Installation {
     }
   }
 
-  private void end(Bundle shipped) {
-    Recording all = recording();
+  private void end() {
+    List<String> denials = ended ? List.of() : denials();
     ended = true;
-    List<Demand> denied = all.demands().stream().filter(Demand::wasDenied).toList();
-    if (!denied.isEmpty()) {
-      var denials = new Recording(all.who(), denied, all.placement(), given);
-      throw new AssertionError(
-          "The operator was denied:\n"
-              + String.join("\n", MissingRights.of(List.of(denials), shipped)));
+    if (!denials.isEmpty()) {
+      throw new AssertionError("The operator was denied:\n" + String.join("\n", denials));
     }
   }
 }

@@ -54,17 +54,27 @@ record InstalledRights(TestCluster cluster, Bundle placed, Identity operator) {
     return given;
   }
 
-  /** A binding that tests shared would serve only the last of them. */
+  /** Deletes the bindings. */
+  void uninstall() {
+    placed
+        .objects(Binding.class)
+        .forEach(binding -> ClusterRbac.delete(cluster.admin(), ownKey(binding)));
+  }
+
   private Document forThisTest(RbacObject object) {
-    ObjectKey key = object.key();
-    RbacObject own = object;
-    if (object instanceof Binding && !cluster.madeUp(key.namespace())) {
-      var unique =
-          new ObjectKey(key.kind(), key.namespace(), key.name() + "-" + cluster.namespace());
-      own = object.withKey(unique);
-      cluster.onClose(() -> ClusterRbac.delete(cluster.admin(), unique));
+    ObjectKey key = ownKey(object);
+    if (!key.equals(object.key())) {
+      cluster.onClose(() -> ClusterRbac.delete(cluster.admin(), key));
     }
-    return new Document("the operator's manifests", ObjectWriter.write(own, ""));
+    return new Document("the operator's manifests", ObjectWriter.write(object.withKey(key), ""));
+  }
+
+  /** A binding that tests shared would serve only the last of them. */
+  private ObjectKey ownKey(RbacObject object) {
+    ObjectKey key = object.key();
+    return object instanceof Binding && !cluster.madeUp(key.namespace())
+        ? new ObjectKey(key.kind(), key.namespace(), key.name() + "-" + cluster.namespace())
+        : key;
   }
 
   private boolean hasShippedParts(ObjectKey key, List<RbacObject> all) {

@@ -92,7 +92,9 @@ public final class RequestRecorder {
         long size = stream ? 0 : response.peekBody(Long.MAX_VALUE).contentLength();
         // Only these replies say something about rights. Others may be large, or secret.
         boolean kept =
-            response.code() == 403 || (request.isWrite() && info.group().equals(Kind.RBAC_GROUP));
+            response.code() == 403
+                || info.resource().startsWith("selfsubject")
+                || (request.isWrite() && info.group().equals(Kind.RBAC_GROUP));
         String reply = kept ? response.peekBody(Long.MAX_VALUE).string() : "";
         request = new RecordedRequest(info, response.code(), size, reply);
       } finally {

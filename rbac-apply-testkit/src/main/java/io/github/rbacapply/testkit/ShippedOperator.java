@@ -1,18 +1,24 @@
 package io.github.rbacapply.testkit;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
 import io.github.rbacapply.internal.testkit.install.Document;
 import io.github.rbacapply.internal.testkit.install.ManifestFile;
+import io.github.rbacapply.internal.testkit.rights.OwnRights;
+import io.github.rbacapply.internal.testkit.rights.Recording;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.ObjectKey;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
@@ -49,17 +55,19 @@ public final class ShippedOperator {
 
   /**
    * Reads manifests from files, folders or resources, as {@link TestCluster#install} finds them.
+   * They may be the {@code manifests} folder of an OLM bundle.
    *
    * @throws InvalidInputException if one is missing or refused
    */
   public static ShippedOperator from(String source, String... more) {
     var definitions = new ArrayList<Document>();
-    Bundle bundle = Bundle.of();
+    var manifests = new ArrayList<Manifests>();
     for (ManifestFile file : ManifestFile.read(Lists.asList(source, more))) {
-      var text = new ByteArrayInputStream(file.text().getBytes(UTF_8));
-      bundle = bundle.plus(Manifests.read(text, file.name()).bundle());
+      manifests.add(
+          Manifests.read(new ByteArrayInputStream(file.text().getBytes(UTF_8)), file.name()));
       file.documents().stream().filter(Document::isDefinition).forEach(definitions::add);
     }
+    Bundle bundle = manifests.stream().reduce(Manifests::plus).orElseThrow().bundle();
     return new ShippedOperator(definitions, bundle, Optional.empty());
   }
 
@@ -100,8 +108,31 @@ public final class ShippedOperator {
 
   /** Returns what the operator has needed so far, in every test that installed it. */
   public UsedRights usedRights() {
-    return new UsedRights(
-        account().asSubject(), installations.stream().map(Installation::recording).toList(), false);
+    return new UsedRights(account().asSubject(), recordings(), false);
+  }
+
+  /**
+   * Returns these manifests with the {@linkplain UsedRights#toBundle least rights} that the
+   * operator has needed so far in place of its own, and with nothing recorded yet. Accounts,
+   * others' bindings and the roles that it hands out stay.
+   *
+   * @param values text from the tests' custom resources, such as the name of a Secret in a spec. A
+   *     name that holds one is not taken to be fixed.
+   * @throws IllegalStateException if no request has been recorded
+   */
+  public ShippedOperator withLeastRights(String... values) {
+    UsedRights used = usedRights();
+    checkState(!used.isEmpty(), "No request was recorded. Run the operator first.");
+    Set<String> handedOut =
+        recordings().stream().flatMap(Recording::boundRoles).map(ObjectKey::name).collect(toSet());
+    Bundle least =
+        OwnRights.replace(
+            bundle, account(), handedOut, name -> used.toBundle(name, List.of(values)));
+    return new ShippedOperator(definitions, least, accountName);
+  }
+
+  private List<Recording> recordings() {
+    return installations.stream().map(each -> each.recording().countingQuestions()).toList();
   }
 
   private Account account() {

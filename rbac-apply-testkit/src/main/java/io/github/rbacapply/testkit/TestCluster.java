@@ -221,22 +221,25 @@ public final class TestCluster implements AutoCloseable {
   }
 
   /**
-   * Returns a kubeconfig with which any client or process acts exactly as {@code client} does.
+   * Returns a kubeconfig with which any client or process acts exactly as {@code client} does. Its
+   * default namespace is the test's.
    *
    * <p>If the client is recorded or faulty, or the back end cannot issue credentials, it names a
    * proxy on loopback that sends every request, watches included, through {@code client}. The proxy
    * runs until this cluster is closed, and shows a lost reply or a stop as a dropped connection.
    */
   public String kubeconfig(ApiClient client) {
-    return directKubeconfigs
-        .getOrDefault(client.getHttpClient(), Optional::empty)
-        .get()
-        .orElseGet(
-            () -> {
-              LoopbackProxy proxy = LoopbackProxy.start(client);
-              onClose(proxy::close);
-              return Kubeconfigs.plain(proxy.url());
-            });
+    String kubeconfig =
+        directKubeconfigs
+            .getOrDefault(client.getHttpClient(), Optional::empty)
+            .get()
+            .orElseGet(
+                () -> {
+                  LoopbackProxy proxy = LoopbackProxy.start(client);
+                  onClose(proxy::close);
+                  return Kubeconfigs.plain(proxy.url());
+                });
+    return Kubeconfigs.inNamespace(kubeconfig, namespace());
   }
 
   /**

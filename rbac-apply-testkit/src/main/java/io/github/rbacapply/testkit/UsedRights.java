@@ -11,6 +11,7 @@ import io.github.rbacapply.internal.testkit.rights.LeastBundle;
 import io.github.rbacapply.internal.testkit.rights.MissingRights;
 import io.github.rbacapply.internal.testkit.rights.Recording;
 import io.github.rbacapply.internal.testkit.rights.UnusedRights;
+import io.github.rbacapply.internal.testkit.rights.VaryingNames;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
@@ -55,8 +56,9 @@ public final class UsedRights {
       demands.add(request.demand(stored));
       request.stored().ifPresent(object -> written.put(object.key(), object));
     }
-    var recording = new Recording(Identity.of(who), demands, Optional.empty(), BuiltIns.rbac());
-    return new UsedRights(who, List.of(recording), false);
+    var recording =
+        new Recording(Identity.of(who), demands, Optional.empty(), BuiltIns.rbac(), Bundle.of());
+    return new UsedRights(who, List.of(recording.countingQuestions()), false);
   }
 
   /**
@@ -75,8 +77,9 @@ public final class UsedRights {
   }
 
   /**
-   * Returns these rights for an operator whose objects have other names than in the tests. {@link
-   * #toBundle} then limits only {@code bind} and {@code escalate} by name.
+   * Returns these rights for code whose objects have other names than in the tests, and no custom
+   * resource that shows which. {@link #toBundle} then keeps only the names in {@code bind} and
+   * {@code escalate}, and those that the shipped manifests have.
    */
   public UsedRights forAnyName() {
     return new UsedRights(who, recordings, true);
@@ -87,6 +90,10 @@ public final class UsedRights {
    * needs one, and a ClusterRole for the rest. What every user may do is left out. To write a role
    * the subject gets that role's rules, and to bind one that it does not hold, {@code bind}.
    *
+   * <p>A right is limited by name unless the name varies with the custom resource: it holds that
+   * resource's name or UID or a test's namespace, or another resource led to another name. What the
+   * manifests limit by name stays so.
+   *
    * <p>For a {@link ShippedOperator} the namespaces are those of its manifests. What it did in
    * watched namespaces goes in a Role that names none, and what it did in a test's other namespaces
    * is granted cluster-wide.
@@ -94,7 +101,16 @@ public final class UsedRights {
    * @param name what the roles and bindings are called
    */
   public Bundle toBundle(String name) {
-    return LeastBundle.of(recordings, who, name, anyName);
+    return toBundle(name, List.of());
+  }
+
+  Bundle toBundle(String name, List<String> values) {
+    return LeastBundle.of(recordings, who, name, new VaryingNames(recordings, values, anyName));
+  }
+
+  /** Returns whose rights these are. */
+  public Subject subject() {
+    return who;
   }
 
   /**

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.fabric8.kubernetes.client.Config;
 import io.github.rbacapply.internal.testkit.memory.MemoryServer;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
@@ -22,7 +24,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import okhttp3.Interceptor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -253,6 +257,120 @@ class ShippedOperatorTest {
     assertThatThrownBy(() -> assertThatRights(noCreate).areSufficient())
         .hasMessageContaining("resourceNames: [\"l\"], verbs: [\"create\"]");
     assertThatThrownBy(cluster::close).hasMessageContaining("verbs: [\"create\"]");
+  }
+
+  @Test
+  @InMemoryCluster
+  void derivedRights_dropOnlyTheNamesThatVaryAndAreNeverWiderThanShipped(TestCluster cluster)
+      throws IOException {
+    Account operator = Account.of("ops", "operator");
+    ShippedOperator mixed =
+        shipping(
+            operator,
+            Role.of(
+                ObjectKey.clusterRole("r"),
+                Rule.onResource("", "serviceaccounts", "create", "get", "patch"),
+                onAccounts("delete").named("main-lock"),
+                Rule.onResource(Kind.RBAC_GROUP, "roles", "get")),
+            Binding.of(
+                ObjectKey.clusterRoleBinding("b"), RoleRef.clusterRole("r"), operator.asSubject()));
+    Api api = new Api(cluster, mixed.installIn(cluster).client());
+    String owner = "{apiVersion: 'example.com/v1', kind: Widget, name: main, uid: u}";
+    api.post(api.accounts(), "{metadata: {name: main-agent, ownerReferences: [" + owner + "]}}")
+        .is(201);
+    api.patch(api.accounts() + "/main-agent", "{}").is(200);
+    api.get(api.accounts() + "/domain").is(404);
+    api.delete(api.accounts() + "/main-lock").is(404);
+    api.get(api.roles() + "/for-NS").is(404);
+
+    assertThat(mixed.usedRights().toBundle("x").objects(Role.class))
+        .flatMap(Role::rules)
+        .containsExactlyInAnyOrder(
+            Rule.onResource("", "serviceaccounts", "create", "patch"),
+            onAccounts("get").named("domain"),
+            onAccounts("delete").named("main-lock"),
+            Rule.onResource(Kind.RBAC_GROUP, "roles", "get"));
+    assertThat(mixed.usedRights().forAnyName().toBundle("x").objects(Role.class))
+        .flatMap(Role::rules)
+        .filteredOn(rule -> !rule.resourceNames().isEmpty())
+        .containsExactly(onAccounts("delete").named("main-lock"));
+  }
+
+  @Test
+  void canGrant_needsNoCluster() throws IOException {
+    Account operator = Account.of("ops", "operator");
+    ShippedOperator granter =
+        shipping(
+            operator,
+            Role.of(
+                ObjectKey.clusterRole("r"),
+                Rule.onResources(Kind.RBAC_GROUP, List.of("roles", "rolebindings"), "create"),
+                Rule.onResource(Kind.RBAC_GROUP, "clusterroles", "bind").named("view"),
+                onAccounts("get")),
+            Binding.of(
+                ObjectKey.roleBinding("", "b"), RoleRef.clusterRole("r"), operator.asSubject()));
+    Subject ann = Subject.user("ann");
+    ObjectKey key = ObjectKey.roleBinding("team", "b");
+    Role held = Role.of(ObjectKey.role("team", "held"), onAccounts("get"));
+
+    assertThatRights(granter)
+        .canGrant(Bundle.of(held, Binding.of(key, RoleRef.role("held"), ann)))
+        .canGrant(Bundle.of(Binding.of(key, RoleRef.clusterRole("view"), ann)));
+    Map.of(
+            held.withRules(List.of(onAccounts("delete"))),
+            "resources: [\"serviceaccounts\"], verbs: [\"delete\"]",
+            Binding.of(key, RoleRef.clusterRole("edit"), ann),
+            "resourceNames: [\"edit\"], verbs: [\"bind\"]",
+            Binding.of(ObjectKey.clusterRoleBinding("b"), RoleRef.clusterRole("view"), ann),
+            "may not create clusterrolebindings")
+        .forEach(
+            (object, fix) ->
+                assertThatThrownBy(() -> assertThatRights(granter).canGrant(Bundle.of(object)))
+                    .hasMessageContainingAll("create " + object.key(), fix));
+  }
+
+  /** Quarkus writes each object twice, once as JSON. */
+  @Test
+  @InMemoryCluster
+  void olmBundleAndQuarkusOutput_areRead(TestCluster cluster) throws IOException {
+    String account =
+        "{\"apiVersion\": \"v1\", \"kind\": \"ServiceAccount\", \"metadata\": {\"name\": \"operator\", \"labels\": {\"a\": \"b\"}}}";
+    String service =
+        "{\"apiVersion\": \"v1\", \"kind\": \"Service\", \"metadata\": {\"name\": \"s\"}}";
+    Files.writeString(folder.resolve("kubernetes.json"), "[" + account + "," + service + "]");
+    Files.writeString(folder.resolve("row.json"), account + service);
+    Files.writeString(folder.resolve("kubernetes.yml"), account + "\n---\n" + service);
+    Files.writeString(
+        folder.resolve("operator.clusterserviceversion.yaml"),
+        """
+        apiVersion: operators.coreos.com/v1alpha1
+        kind: ClusterServiceVersion
+        metadata: {name: widgets.v1.0.0, namespace: placeholder}
+        spec:
+          install:
+            spec:
+              clusterPermissions:
+                - {serviceAccountName: operator, rules: [{apiGroups: [""], resources: [namespaces], verbs: [list]}]}
+              permissions:
+                - {serviceAccountName: operator, rules: [{apiGroups: [""], resources: [serviceaccounts], verbs: [list]}]}
+        """);
+    ShippedOperator bundled = ShippedOperator.from(folder.toString());
+
+    Api api = new Api(cluster, bundled.installIn(cluster).client());
+    api.get("/api/v1/namespaces").is(200);
+    api.get(api.accounts()).is(200);
+
+    assertThatRights(bundled).areSufficient().areAllUsed();
+  }
+
+  @Test
+  @RealCluster
+  void kubeconfig_hasTheTestsNamespace(TestCluster cluster) {
+    Stream.of(cluster.kubeconfig(cluster.admin()), shipped.installIn(cluster).kubeconfig())
+        .forEach(
+            text ->
+                assertThat(Config.fromKubeconfig(text).getNamespace())
+                    .isEqualTo(cluster.namespace()));
   }
 
   private ShippedOperator shipping(RbacObject... objects) throws IOException {

@@ -191,7 +191,14 @@ class UsedRightsTest {
 
     assertThat(used.missingFrom(Bundle.of(bindingTo("cluster-admin")))).isEmpty();
     assertThat(used.unusedIn(Bundle.of(bindingTo("cluster-admin"))))
-        .anyMatch(line -> line.startsWith("ClusterRole/cluster-admin: the wildcard"));
+        .containsExactly(
+            "ClusterRole/cluster-admin is not in the manifests, and was used only to list serviceaccounts. Grant just that, or excuse it.");
+    assertThat(used.unusedIn(Bundle.of(bindingTo("view")))).hasSize(1);
+    assertThatRights(used, Bundle.of(bindingTo("view")))
+        .excusingRoles("view")
+        .areSufficient()
+        .areAllUsed();
+    assertThatRights(used, Bundle.of(bindingTo("theirs"))).excusingRoles("theirs").areAllUsed();
     assertThat(used.unusedIn(Bundle.of(bindingTo("theirs"))))
         .singleElement()
         .asString()
@@ -231,6 +238,59 @@ class UsedRightsTest {
         .asString()
         .contains("resourceNames: [\"view\"], verbs: [\"bind\"]")
         .doesNotContain("without resourceNames");
+  }
+
+  @Test
+  @InMemoryCluster
+  void accessReview_countsUnlessTheAskerCarriesOnAfterANo(TestCluster cluster) {
+    String question = "{spec: {resourceAttributes: {verb: list, resource: nodes}}}";
+    String reviews = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
+    Api refused = new Api(cluster, recorder.wrap(cluster.asUser("operator")));
+
+    refused.post(reviews, question).is(201);
+    assertThat(UsedRights.of(recorder, OPERATOR).missingFrom(Bundle.of()))
+        .singleElement()
+        .asString()
+        .contains("was told no, and did nothing more", "resources: [\"nodes\"], verbs: [\"list\"]");
+
+    refused.get("/version").is(200);
+    assertThat(UsedRights.of(recorder, OPERATOR).missingFrom(Bundle.of())).isEmpty();
+
+    new Api(cluster, recorder.wrap(cluster.admin())).post(reviews, question).is(201);
+    assertThatRights(
+            UsedRights.of(recorder, OPERATOR), granting(Rule.onResource("", "nodes", "list")))
+        .areSufficient()
+        .areAllUsed();
+  }
+
+  /**
+   * As Java Operator SDK does. It patches its lease, and refuses to start unless it may update it.
+   */
+  @Test
+  @RealCluster
+  void rulesReview_needsWhatTheSdkLooksForInIt(TestCluster cluster) {
+    String reviews = "/apis/authorization.k8s.io/v1/selfsubjectrulesreviews";
+    String leases = "/apis/coordination.k8s.io/v1/namespaces/NS/leases";
+    new Api(cluster, recorder.wrap(cluster.asUser("operator")))
+        .post(reviews, "{spec: {namespace: NS}}")
+        .is(201);
+    assertThat(UsedRights.of(recorder, OPERATOR).missingFrom(Bundle.of()))
+        .hasSize(3)
+        .allMatch(line -> line.contains("reviewed its own rules") && line.contains("leases"));
+
+    recorder.clear();
+    Api api = new Api(cluster, recorder.wrap(cluster.admin()));
+    api.post(reviews, "{spec: {namespace: NS}}").is(201);
+    api.post(leases, "{metadata: {name: lock}}").is(201);
+    api.patch(leases + "/lock", "{spec: {holderIdentity: me}}").is(200);
+    UsedRights used = UsedRights.of(recorder, OPERATOR);
+    assertThat(used.toBundle("x").objects(Role.class))
+        .flatMap(Role::rules)
+        .map(Rule::toString)
+        .containsExactlyInAnyOrder(
+            "create leases in coordination.k8s.io",
+            "get,patch,update leases in coordination.k8s.io named lock");
+    assertThatRights(used, used.toBundle("x")).areSufficient().areAllUsed();
   }
 
   @Test

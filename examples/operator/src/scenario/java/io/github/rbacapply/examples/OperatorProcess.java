@@ -3,7 +3,6 @@ package io.github.rbacapply.examples;
 import static org.assertj.core.api.Assertions.fail;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +12,7 @@ import java.util.function.BooleanSupplier;
 
 /** An operator in a JVM of its own, with its kubeconfig and its log in {@code folder}. */
 public record OperatorProcess(Process process, Path folder) {
-  /** Starts it. Classes under {@code folder} take the place of the operator's own. */
+
   static OperatorProcess start(
       Class<?> main, Path folder, String kubeconfig, String home, String watchNamespace)
       throws IOException {
@@ -24,7 +23,7 @@ public record OperatorProcess(Process process, Path folder) {
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
             "-cp",
-            folder + File.pathSeparator + System.getProperty("java.class.path"),
+            System.getProperty("java.class.path"),
             main.getName());
     builder.environment().clear();
     builder

@@ -13,6 +13,7 @@ import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.access.Roles;
 import io.github.rbacapply.internal.testkit.state.ClusterRbac;
+import io.github.rbacapply.internal.testkit.state.Scopes;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;

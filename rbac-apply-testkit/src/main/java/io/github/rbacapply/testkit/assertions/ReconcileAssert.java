@@ -1,5 +1,6 @@
 package io.github.rbacapply.testkit.assertions;
 
+import io.github.rbacapply.internal.testkit.state.Scopes;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.testkit.RequestRecorder;
 import io.kubernetes.client.openapi.ApiClient;

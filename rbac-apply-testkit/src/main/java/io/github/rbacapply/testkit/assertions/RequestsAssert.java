@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Suppliers;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
+import io.github.rbacapply.internal.testkit.state.Scopes;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.testkit.RecordedRequest;

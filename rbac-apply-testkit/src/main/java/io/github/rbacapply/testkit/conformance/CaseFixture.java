@@ -9,6 +9,7 @@ import io.github.rbacapply.access.Authorizer;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.client.OfficialModels;
 import io.github.rbacapply.internal.testkit.state.ClusterRbac;
+import io.github.rbacapply.internal.testkit.state.Grants;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
@@ -185,9 +186,9 @@ final class CaseFixture {
     return granted;
   }
 
-  boolean agentGetsNodes() {
-    return ClusterRbac.authorizer(cluster.admin())
-        .allows(Identity.ofAccount(home, "agent"), get("nodes", ""));
+  /** Returns what the cluster grants now. */
+  Grants grants() {
+    return new Grants(ClusterRbac.read(cluster.admin()).stream().map(Stored::object).toList());
   }
 
   static AccessRequest get(String resource, String namespace) {

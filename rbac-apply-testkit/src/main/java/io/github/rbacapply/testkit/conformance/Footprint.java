@@ -3,18 +3,12 @@ package io.github.rbacapply.testkit.conformance;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Iterables;
-import io.github.rbacapply.access.Authorizer;
-import io.github.rbacapply.access.Coverage;
-import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.internal.testkit.state.ClusterRbac;
-import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.internal.testkit.state.Grants;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
-import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Stored;
-import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.ApiRequest;
 import io.github.rbacapply.testkit.RequestRecorder;
 import io.kubernetes.client.openapi.ApiClient;
@@ -22,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -85,30 +78,12 @@ final class Footprint {
                 requireNonNull(atFirst).values().stream()
                     .filter(object -> written.test(object.key())))
             .toList();
-    List<Authorizer> intended =
-        states.stream()
-            .map(
-                state ->
-                    Authorizer.ofStored(Stream.concat(untouched.stream(), state.stream()).toList()))
-            .toList();
-    Authorizer actual = Authorizer.ofStored(now);
-    var excess = new TreeSet<String>();
-    for (Binding binding : Iterables.filter(now, Binding.class)) {
-      String namespace = binding.key().namespace();
-      for (Subject subject : binding.subjects()) {
-        Identity who = Identity.of(subject);
-        List<Rule> allowed =
-            intended.stream().flatMap(state -> state.rulesOf(who, namespace).stream()).toList();
-        for (Rule rule : Coverage.missing(allowed, actual.rulesOf(who, namespace))) {
-          excess.add(
-              subject
-                  + " may "
-                  + rule
-                  + (namespace.isEmpty() ? " everywhere" : " in " + namespace));
-        }
-      }
-    }
-    return excess;
+    return new Grants(now)
+        .excessOver(
+            states.stream()
+                .map(
+                    state -> new Grants(Stream.concat(untouched.stream(), state.stream()).toList()))
+                .toList());
   }
 
   private Predicate<ObjectKey> written() {

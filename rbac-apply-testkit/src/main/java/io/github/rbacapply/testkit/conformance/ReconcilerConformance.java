@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.client.OfficialModels;
+import io.github.rbacapply.internal.testkit.state.Grants;
 import io.github.rbacapply.model.Account;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Kind;
@@ -35,7 +36,6 @@ import io.kubernetes.client.openapi.models.V1LocalObjectReference;
 import io.kubernetes.client.openapi.models.V1RoleBinding;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -283,18 +283,12 @@ public abstract class ReconcilerConformance {
   @Test
   public void noGap(TestCluster cluster) throws Exception {
     var fixture = new CaseFixture(cluster);
-    Swap.moments(
-            fixture,
-            this::reconcile,
-            () ->
-                Map.of(
-                    "ann gets pods",
-                    fixture.granted().contains("ann gets pods"),
-                    "the agent gets nodes",
-                    fixture.agentGetsNodes()))
-        .forEach(
-            (moment, kept) ->
-                assertThat(kept).as("no gap, after %s", moment).doesNotContainValue(false));
+    var states =
+        List.of(
+            new Grants(beforeAtBothScopes(fixture).objects()),
+            new Grants(afterAtBothScopes(fixture).objects()));
+    Swap.moments(fixture, this::reconcile, () -> fixture.grants().gapsAgainst(states))
+        .forEach((moment, gaps) -> assertThat(gaps).as("no gap, after %s", moment).isEmpty());
   }
 
   /** Nothing is ever granted that neither the old nor the new state grants. */

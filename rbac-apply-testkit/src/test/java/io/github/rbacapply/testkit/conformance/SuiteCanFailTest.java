@@ -42,7 +42,7 @@ class SuiteCanFailTest {
       convergent           | DROPS_LABELS               | the desired label and annotation were added
       noExcess             | GRANTS_EVERY_VERB          | -ann may * pods
       noExcess             | LENDS_CLUSTER_ADMIN_TO_A_GROUP | Group system:serviceaccounts may *
-      noGap                | RECREATES_CLUSTER_BINDINGS | "the agent gets nodes"=false
+      noGap                | RECREATES_CLUSTER_BINDINGS | /agent may not get nodes everywhere
       idempotent           | RECREATES_CLUSTER_BINDINGS | Expected no write
       watchedNamespaces    | KEEPS_THE_WIDE_BINDING     | after being cluster-wide: granted but not desired
       nothingForeignIsLost | PRUNES_OTHERS_ROLES        | others' objects that were changed or deleted

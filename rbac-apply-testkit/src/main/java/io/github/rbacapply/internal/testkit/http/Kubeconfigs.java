@@ -2,7 +2,13 @@ package io.github.rbacapply.internal.testkit.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.Gson;
+import com.google.gson.JsonElement;
 import java.util.Base64;
+import java.util.Map;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
 
 /** Writes kubeconfig files that have one cluster, one user and one context. */
 public final class Kubeconfigs {
@@ -28,6 +34,16 @@ public final class Kubeconfigs {
             + base64(certificatePem)
             + "\n    client-key-data: "
             + base64(keyPem));
+  }
+
+  /** Returns a kubeconfig whose contexts have this default namespace. */
+  public static String inNamespace(String kubeconfig, String namespace) {
+    var yaml = new Yaml(new SafeConstructor(new LoaderOptions()));
+    Map<String, Object> fields = yaml.load(kubeconfig);
+    JsonElement tree = new Gson().toJsonTree(fields);
+    JsonTree.items(tree, "contexts")
+        .forEach(each -> JsonTree.object(each, "context").addProperty("namespace", namespace));
+    return yaml.dumpAsMap(new Gson().fromJson(tree, Map.class));
   }
 
   private static String authority(String pem) {

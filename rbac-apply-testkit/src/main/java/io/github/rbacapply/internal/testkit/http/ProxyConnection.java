@@ -27,6 +27,7 @@ import org.slf4j.LoggerFactory;
 final class ProxyConnection {
   private static final Logger log = LoggerFactory.getLogger(ProxyConnection.class);
   private static final String WEBSOCKET_GUID = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
+  private static final String PROTOBUF = "application/vnd.kubernetes.protobuf";
   private static final int TEXT = 1;
   private static final int CLOSE = 8;
   private static final int PING = 9;
@@ -105,6 +106,11 @@ final class ProxyConnection {
       if (!NOT_FORWARDED.matcher(name).matches()) {
         request.header(name, String.join(",", headers.values(name)));
       }
+    }
+    // Recorders read replies. Clients in Go ask for protobuf, and take JSON as well.
+    String accept = headers.get("Accept");
+    if (accept != null && accept.contains(PROTOBUF)) {
+      request.header("Accept", accept.replace(PROTOBUF, "application/json"));
     }
     Call call = http.newCall(request.method(method, body).build());
     current = call;

@@ -1,5 +1,6 @@
 package io.github.rbacapply.internal.testkit.http;
 
+import io.github.rbacapply.model.Kind;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -7,7 +8,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
 import okhttp3.RequestBody;
@@ -88,6 +91,19 @@ public record RequestInfo(
       return !JsonTree.items(JsonTree.parseOrEmpty(body), "dryRun").isEmpty();
     }
     return !query("dryRun").isEmpty();
+  }
+
+  /** Returns whether this creates, changes or deletes, dry run or not. Reviews are not writes. */
+  public boolean isWrite() {
+    boolean review = group.equals("authorization.k8s.io") || group.equals("authentication.k8s.io");
+    return !review && Set.of("POST", "PUT", "PATCH", "DELETE").contains(http.method());
+  }
+
+  /** Returns the kind, if the request is for roles, bindings or accounts. */
+  public Optional<Kind> kind() {
+    return Stream.of(Kind.values())
+        .filter(kind -> kind.apiGroup().equals(group) && kind.resource().equals(resource))
+        .findFirst();
   }
 
   private static List<String> segments(HttpUrl url) {

@@ -19,19 +19,19 @@ public record Document(String source, JsonObject json) {
     return apiVersion().equals("v1") && kind().equals("Namespace");
   }
 
-  String apiVersion() {
+  public String apiVersion() {
     return JsonTree.string(json, "apiVersion");
   }
 
-  String kind() {
+  public String kind() {
     return JsonTree.string(json, "kind");
   }
 
-  String name() {
+  public String name() {
     return JsonTree.string(json, "metadata", "name");
   }
 
-  String namespace() {
+  public String namespace() {
     return JsonTree.string(json, "metadata", "namespace");
   }
 

@@ -54,7 +54,8 @@ public record Installer(
     reply.orThrow("install " + document);
   }
 
-  private String collection(Document document) {
+  /** Returns the path at which an object is created, and makes its namespace if need be. */
+  public String collection(Document document) {
     Optional<JsonElement> resource = discover(document.apiVersion(), document.kind());
     checkState(
         resource.isPresent(),

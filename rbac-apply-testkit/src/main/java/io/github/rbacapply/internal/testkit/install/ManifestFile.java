@@ -3,9 +3,12 @@ package io.github.rbacapply.internal.testkit.install;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.io.Resources;
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonStreamParser;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.model.InvalidInputException;
 import java.io.IOException;
@@ -84,8 +87,26 @@ public record ManifestFile(String name, String text) {
         : List.of(new ManifestFile(name, Resources.toString(url, UTF_8)));
   }
 
-  /** Returns the objects, with the items of a list in its place. */
+  /** Returns the objects, with the items of a list or an array in its place. */
   public List<Document> documents() {
+    var documents = new ArrayList<Document>();
+    values().forEach(value -> add(value, documents));
+    if (documents.isEmpty()) {
+      throw new InvalidInputException(name + " holds no object. Name a file of manifests.");
+    }
+    return documents;
+  }
+
+  /** A JSON file may hold several values in a row, which is not YAML. */
+  private List<JsonElement> values() {
+    try {
+      return name.endsWith(".json") ? ImmutableList.copyOf(new JsonStreamParser(text)) : yaml();
+    } catch (JsonParseException e) {
+      throw new InvalidInputException(name + " is not JSON. Correct it: " + e.getMessage());
+    }
+  }
+
+  private List<JsonElement> yaml() {
     var options = new LoaderOptions();
     options.setAllowDuplicateKeys(false);
     options.setCodePointLimit(Integer.MAX_VALUE);
@@ -93,26 +114,25 @@ public record ManifestFile(String name, String text) {
     var dump = new DumperOptions();
     var yaml =
         new Yaml(new SafeConstructor(options), new Representer(dump), dump, options, new Scalars());
-    var documents = new ArrayList<Document>();
+    var values = new ArrayList<JsonElement>();
     try {
       for (Object document : yaml.loadAll(text)) {
         if (document != null) {
-          add(new Gson().toJsonTree(document), documents);
+          values.add(new Gson().toJsonTree(document));
         }
       }
     } catch (YAMLException e) {
       throw new InvalidInputException(
           name + " is not YAML. Correct it, or render it if it is a template: " + e.getMessage());
     }
-    if (documents.isEmpty()) {
-      throw new InvalidInputException(name + " holds no object. Name a file of manifests.");
-    }
-    return documents;
+    return values;
   }
 
   private void add(JsonElement json, List<Document> documents) {
     var document = new Document(name, JsonTree.object(json));
-    if (document.kind().endsWith("List") && document.json().has("items")) {
+    if (json.isJsonArray()) {
+      JsonTree.items(json).forEach(item -> add(item, documents));
+    } else if (document.kind().endsWith("List") && document.json().has("items")) {
       JsonTree.items(json, "items").forEach(item -> add(item, documents));
     } else if (Stream.of(document.apiVersion(), document.kind(), document.name())
         .anyMatch(String::isEmpty)) {

@@ -1,27 +1,27 @@
 package io.github.rbacapply.internal.testkit.rights;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.github.rbacapply.access.AccessRequest;
+import io.github.rbacapply.access.ResourceCatalog;
+import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.internal.testkit.http.RequestInfo;
 import io.github.rbacapply.json.MergePatch;
 import io.github.rbacapply.json.ObjectReader;
 import io.github.rbacapply.json.ObjectWriter;
-import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
-import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.Rule;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** One request, and all that the server asks of its sender. */
 public final class Demand {
@@ -43,12 +43,31 @@ public final class Demand {
   final String request;
   final String denial;
   final List<Need> needs = new ArrayList<>();
+  final boolean isWrite;
+  final Optional<Question> question;
+
+  /** The custom resources that the request is for, or that own what it writes. */
+  final Set<CustomResource> resources;
+
+  /** A custom resource. The UID is empty where a request does not show it. */
+  record CustomResource(String namespace, String name, String uid) {}
+
+  /** A need that no request has shown. */
+  Demand(String request, Need need) {
+    this.request = request;
+    denial = "";
+    isWrite = false;
+    question = Optional.empty();
+    resources = Set.of();
+    needs.add(need);
+  }
 
   /**
    * Works out what a request needs.
    *
    * @param request what messages call it
-   * @param reply the body of a 403, or of the answer to a write of a role or binding
+   * @param reply the body of a 403, or of the answer to a self review or to a write of a role or
+   *     binding
    * @param stored finds a role or binding as it was at about that time
    */
   public Demand(
@@ -58,6 +77,9 @@ public final class Demand {
       String reply,
       Function<ObjectKey, Optional<RbacObject>> stored) {
     this.request = request;
+    isWrite = info.isWrite();
+    question = status / 100 == 2 ? Question.of(info, reply) : Optional.empty();
+    resources = customResources(info);
     String message = JsonTree.string(JsonTree.parseOrEmpty(reply), "message");
     boolean mayCreate = Set.of("update", "patch").contains(info.verb());
     boolean createDenied = mayCreate && status == 403 && CREATE_DENIED.matcher(message).find();
@@ -69,7 +91,7 @@ public final class Demand {
     }
     if (!changesOnlyUnguarded(info)) {
       written(info, status, reply, stored)
-          .flatMap(object -> againstEscalation(info, object, stored))
+          .flatMap(object -> Need.againstEscalation(object, info.name(), stored))
           .ifPresent(needs::add);
     }
   }
@@ -85,12 +107,7 @@ public final class Demand {
       int status,
       String reply,
       Function<ObjectKey, Optional<RbacObject>> stored) {
-    Optional<Kind> kind =
-        Stream.of(Kind.values())
-            .filter(each -> each.apiGroup().equals(Kind.RBAC_GROUP))
-            .filter(each -> each.apiGroup().equals(info.group()))
-            .filter(each -> each.resource().equals(info.resource()))
-            .findFirst();
+    Optional<Kind> kind = info.kind().filter(each -> each != Kind.SERVICE_ACCOUNT);
     if (kind.isEmpty() || !Set.of("create", "update", "patch").contains(info.verb())) {
       return Optional.empty();
     }
@@ -111,6 +128,24 @@ public final class Demand {
     }
   }
 
+  private static Set<CustomResource> customResources(RequestInfo info) {
+    var found = new HashSet<CustomResource>();
+    if (!info.name().isEmpty()
+        && ResourceCatalog.builtIn().scopeOf(info.group(), info.resource())
+            == ResourceScope.UNKNOWN) {
+      found.add(new CustomResource(info.namespace(), info.name(), ""));
+    }
+    for (JsonElement owner :
+        JsonTree.items(JsonTree.parseOrEmpty(info.body()), "metadata", "ownerReferences")) {
+      if (JsonTree.string(owner, "apiVersion").contains(".")) {
+        found.add(
+            new CustomResource(
+                info.namespace(), JsonTree.string(owner, "name"), JsonTree.string(owner, "uid")));
+      }
+    }
+    return found;
+  }
+
   private static AccessRequest access(RequestInfo info, String verb) {
     if (info.resource().isEmpty()) {
       return AccessRequest.to(verb).onUrl(info.http().url().encodedPath());
@@ -123,32 +158,6 @@ public final class Demand {
             info.resource() + (info.subresource().isEmpty() ? "" : "/" + info.subresource()))
         .in(info.namespace())
         .named(selectsOne ? selected.group(1) : info.name());
-  }
-
-  private static Optional<Need> againstEscalation(
-      RequestInfo info, RbacObject written, Function<ObjectKey, Optional<RbacObject>> stored) {
-    if (written instanceof Binding binding) {
-      ObjectKey role = binding.roleKey();
-      // The server asks in the binding's namespace, also for a ClusterRole.
-      AccessRequest bind =
-          AccessRequest.to("bind")
-              .onResource(Kind.RBAC_GROUP, role.kind().resource())
-              .in(info.namespace())
-              .named(role.name());
-      return Optional.of(
-          new Need(
-              bind, Optional.of(role), stored.apply(role).map(found -> ((Role) found).rules())));
-    }
-    Role role = (Role) written;
-    if (role.isAggregated()) {
-      // Only a holder of every right does without escalate here.
-      Set<Rule> everything = Set.of(Rule.onResource("*", "*", "*"), Rule.onUrl("*", "*"));
-      return Optional.of(
-          new Need(access(info, "escalate"), Optional.of(role.key()), Optional.of(everything)));
-    }
-    return Optional.of(role.rules())
-        .filter(rules -> !rules.isEmpty())
-        .map(rules -> new Need(access(info, "escalate"), Optional.empty(), Optional.of(rules)));
   }
 
   private static boolean changesOnlyUnguarded(RequestInfo info) {

@@ -25,19 +25,17 @@ import java.util.stream.Stream;
 
 /** Derives roles and bindings from which no verb can be taken without a request being denied. */
 public final class LeastBundle {
-  /** On every role, either verb would be all the rights there are. */
-  static final Set<String> ALWAYS_NAMED = Set.of("bind", "escalate");
-
   private final SetMultimap<String, Rule> byPlace = LinkedHashMultimap.create();
-  private final boolean anyName;
+  private final VaryingNames names;
 
-  private LeastBundle(boolean anyName) {
-    this.anyName = anyName;
+  private LeastBundle(VaryingNames names) {
+    this.names = names;
   }
 
-  /** Returns roles and bindings called {@code name}, limited by object name unless told not to. */
-  public static Bundle of(List<Recording> recordings, Subject who, String name, boolean anyName) {
-    var least = new LeastBundle(anyName);
+  /** Returns roles and bindings called {@code name}, limited to the object names that are fixed. */
+  public static Bundle of(
+      List<Recording> recordings, Subject who, String name, VaryingNames names) {
+    var least = new LeastBundle(names);
     // What is used directly, or held to write a role, may make a bind needless.
     least.meet(recordings, need -> need.role().isEmpty());
     least.meet(recordings, need -> need.role().isPresent());
@@ -63,16 +61,16 @@ public final class LeastBundle {
   }
 
   private Stream<Rule> byName(Rule rule, Need need, Recording recording) {
-    boolean namesATestsNamespace =
-        rule.resourceNames().equals(Set.of(need.access().namespace()))
-            && need.access().resource().matches("namespaces(/.*)?")
-            && !recording.grantIn(need).equals(need.access().namespace());
-    if (rule.resourceNames().isEmpty()
-        || namesATestsNamespace
-        || (anyName && !ALWAYS_NAMED.containsAll(rule.verbs()))) {
-      return Stream.of(Rules.with(rule, rule.verbs(), Set.of()));
+    if (rule.resourceNames().isEmpty()) {
+      return Stream.of(rule);
     }
-    return rule.resourceNames().stream().map(rule::named);
+    return rule.resourceNames().stream()
+        .map(rule::named)
+        .map(
+            named ->
+                names.varies(named, need.access().namespace(), recording)
+                    ? Rules.with(rule, rule.verbs(), Set.of())
+                    : named);
   }
 
   private Set<Rule> heldIn(String place) {

@@ -84,7 +84,7 @@ public final class MissingRights {
     List<Rule> rules =
         Rules.join(need.rulesToAdd(authorizer.rulesOf(recording.who(), need.access().namespace())));
     boolean named =
-        !LeastBundle.ALWAYS_NAMED.contains(need.access().verb())
+        !VaryingNames.SENSITIVE.contains(need.access().verb())
             && rules.stream().anyMatch(rule -> !rule.resourceNames().isEmpty());
     return rules.stream()
         .map(rule -> "\n  " + Text.printable(Rules.toYaml(rule)))

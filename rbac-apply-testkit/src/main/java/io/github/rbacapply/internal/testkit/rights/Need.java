@@ -4,13 +4,16 @@ import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Authorizer;
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * One thing that the server asks before it serves a request.
@@ -23,6 +26,43 @@ import java.util.Set;
 record Need(AccessRequest access, Optional<ObjectKey> role, Optional<Set<Rule>> orHolding) {
   static Need of(AccessRequest access) {
     return new Need(access, Optional.empty(), Optional.empty());
+  }
+
+  /**
+   * Returns what escalation prevention asks of whoever writes an object.
+   *
+   * @param name the name in the request's path, which a POST lacks
+   */
+  static Optional<Need> againstEscalation(
+      RbacObject written, String name, Function<ObjectKey, Optional<RbacObject>> stored) {
+    ObjectKey key = written.key();
+    if (written instanceof Binding binding) {
+      ObjectKey role = binding.roleKey();
+      // The server asks in the binding's namespace, also for a ClusterRole.
+      AccessRequest bind = on("bind", role).in(key.namespace()).named(role.name());
+      return Optional.of(
+          new Need(
+              bind, Optional.of(role), stored.apply(role).map(found -> ((Role) found).rules())));
+    }
+    if (!(written instanceof Role role)) {
+      return Optional.empty();
+    }
+    AccessRequest escalate = on("escalate", key).named(name);
+    if (role.isAggregated()) {
+      // Only a holder of every right does without escalate here.
+      Set<Rule> everything = Set.of(Rule.onResource("*", "*", "*"), Rule.onUrl("*", "*"));
+      return Optional.of(new Need(escalate, Optional.of(key), Optional.of(everything)));
+    }
+    return Optional.of(role.rules())
+        .filter(rules -> !rules.isEmpty())
+        .map(rules -> new Need(escalate, Optional.empty(), Optional.of(rules)));
+  }
+
+  /** Returns a request for an object's kind, in its namespace. */
+  static AccessRequest on(String verb, ObjectKey key) {
+    return AccessRequest.to(verb)
+        .onResource(key.kind().apiGroup(), key.kind().resource())
+        .in(key.namespace());
   }
 
   /** Returns this need with the rules of its role, if only {@code objects} has them. */

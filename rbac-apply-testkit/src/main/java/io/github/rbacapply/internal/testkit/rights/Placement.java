@@ -28,6 +28,24 @@ public record Placement(
 
   static final String CLUSTER_WIDE = "";
 
+  /**
+   * Returns an account's namespace, which many charts name only in the subjects of its bindings.
+   */
+  public static Optional<String> namespaceOf(Subject account, Bundle shipped) {
+    if (!account.namespace().isEmpty()) {
+      return Optional.of(account.namespace());
+    }
+    List<String> named =
+        shipped.objects(Binding.class).stream()
+            .flatMap(binding -> binding.subjects().stream())
+            .filter(subject -> subject.name().equals(account.name()))
+            .map(Subject::namespace)
+            .filter(namespace -> !namespace.isEmpty())
+            .distinct()
+            .toList();
+    return named.size() == 1 ? Optional.of(named.get(0)) : Optional.empty();
+  }
+
   /** Returns the bundle as it lies in the test. */
   public Bundle place(Bundle shipped) {
     Move move = Move.of(UNNAMED, UNNAMED);

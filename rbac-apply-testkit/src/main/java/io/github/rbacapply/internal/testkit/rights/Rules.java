@@ -67,7 +67,7 @@ public final class Rules {
   }
 
   /** Returns a rule for each verb on each resource or URL. They keep the rule's names. */
-  static List<Rule> split(Rule rule) {
+  public static List<Rule> split(Rule rule) {
     var parts = new ArrayList<Rule>();
     for (String verb : rule.verbs()) {
       rule.nonResourceUrls().forEach(url -> parts.add(Rule.onUrl(url, verb)));
@@ -82,8 +82,15 @@ public final class Rules {
     return parts;
   }
 
+  /** Returns a rule for each of a rule's names, or the rule itself if it has none. */
+  public static Stream<Rule> byName(Rule rule) {
+    return rule.resourceNames().isEmpty()
+        ? Stream.of(rule)
+        : rule.resourceNames().stream().map(rule::named);
+  }
+
   /** Joins rules that differ only in their verbs, and then those that differ only in names. */
-  static List<Rule> join(Collection<Rule> rules) {
+  public static List<Rule> join(Collection<Rule> rules) {
     var verbs = LinkedHashMultimap.<Rule, String>create();
     rules.forEach(rule -> verbs.putAll(with(rule, Set.of(), rule.resourceNames()), rule.verbs()));
     var joined = new ArrayList<Rule>();

@@ -29,6 +29,7 @@ public final class UnusedRights {
   private final Set<Right> granted = new LinkedHashSet<>();
   private final Set<Right> needed = new HashSet<>();
   private final SetMultimap<Right, Rule> usesOfWildcards = LinkedHashMultimap.create();
+  private final Set<ObjectKey> outside = new HashSet<>();
   private final Set<String> lines = new TreeSet<>();
 
   private UnusedRights() {}
@@ -53,7 +54,11 @@ public final class UnusedRights {
       ObjectKey role = recording.placement().map(where -> where.origin(key, shipped)).orElse(key);
       Optional<Set<Rule>> rules = Rules.ofRole(key, objects);
       if (rules.isEmpty()) {
-        lines.add(role + " is granted, but its rules are unknown. Add it, or drop its binding.");
+        lines.add(
+            role
+                + " is granted, but its rules are unknown. Add it, drop its binding, or excuse it.");
+      } else if (placed.find(key).isEmpty()) {
+        outside.add(role);
       }
       String namespace = binding.key().namespace();
       List<Need> reached =
@@ -89,20 +94,19 @@ public final class UnusedRights {
 
   /** A right for one name helps to hold a rule with several names, but not a rule with none. */
   private static boolean serves(Rule right, Rule wanted) {
-    Stream<Rule> parts =
-        wanted.resourceNames().isEmpty()
-            ? Stream.of(wanted)
-            : wanted.resourceNames().stream().map(wanted::named);
-    return parts.anyMatch(part -> Coverage.covers(List.of(right), List.of(part)));
+    return Rules.byName(wanted).anyMatch(part -> Coverage.covers(List.of(right), List.of(part)));
   }
 
   private List<String> describe(List<Rule> excused) {
     SetMultimap<ObjectKey, Rule> plain = LinkedHashMultimap.create();
+    var idle = new HashSet<ObjectKey>();
     for (Right right : Sets.difference(granted, needed)) {
       if (Coverage.covers(excused, List.of(right.rule()))) {
         continue;
       }
-      if (Rules.hasWildcard(right.rule())) {
+      if (outside.contains(right.role())) {
+        idle.add(right.role());
+      } else if (Rules.hasWildcard(right.rule())) {
         List<Rule> uses = Rules.join(usesOfWildcards.get(right));
         lines.add(
             "%s: the wildcard in \"%s\", %s"
@@ -121,6 +125,27 @@ public final class UnusedRights {
     plain
         .asMap()
         .forEach((role, rules) -> Rules.join(rules).forEach(rule -> lines.add(role + ": " + rule)));
+    idle.forEach(role -> lines.add(describeOutside(role)));
     return List.copyOf(lines);
+  }
+
+  /** Its rules are not the author's to trim, so one line says what would do in its place. */
+  private String describeOutside(ObjectKey role) {
+    List<Rule> uses =
+        granted.stream()
+            .filter(right -> right.role().equals(role))
+            .flatMap(
+                right ->
+                    needed.contains(right)
+                        ? Stream.of(right.rule())
+                        : usesOfWildcards.get(right).stream())
+            .toList();
+    return role
+        + " is not in the manifests, and "
+        + (uses.isEmpty()
+            ? "nothing of it was used. Drop its binding, or excuse it."
+            : Rules.join(uses).stream()
+                .map(Rule::toString)
+                .collect(joining("; ", "was used only to ", ". Grant just that, or excuse it.")));
   }
 }

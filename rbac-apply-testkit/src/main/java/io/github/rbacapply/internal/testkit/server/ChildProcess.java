@@ -9,13 +9,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * A program that cannot outlive this JVM. A shell holds the far end of a pipe from the JVM, which
  * the kernel closes however the JVM ends, and kills the program when it closes.
  */
-final class ChildProcess implements AutoCloseable {
+public final class ChildProcess implements AutoCloseable {
   private static final String KILL_AT_END_OF_INPUT =
       """
       exec 3<&0
@@ -42,26 +43,49 @@ final class ChildProcess implements AutoCloseable {
   private final Process shell;
   private final Path logFile;
 
-  private ChildProcess(String script, List<String> arguments, Path logFile) throws IOException {
+  private ChildProcess(
+      String script, List<String> arguments, Map<String, String> environment, Path logFile)
+      throws IOException {
     var command = new ArrayList<>(List.of("/bin/sh", "-c", script, "rbac-apply-testkit"));
     command.addAll(arguments);
     this.name = arguments.get(0);
     this.logFile = logFile;
-    this.shell =
-        new ProcessBuilder(command)
-            .redirectErrorStream(true)
-            .redirectOutput(logFile.toFile())
-            .start();
+    var builder =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(logFile.toFile());
+    builder.environment().keySet().retainAll(environment.keySet());
+    builder.environment().putAll(environment);
+    this.shell = builder.start();
   }
 
   static ChildProcess start(List<String> command, Path logFile) throws IOException {
-    return new ChildProcess(KILL_AT_END_OF_INPUT, command, logFile);
+    return start(command, System.getenv(), logFile);
+  }
+
+  /** Starts a program with exactly this environment. */
+  public static ChildProcess start(
+      List<String> command, Map<String, String> environment, Path logFile) throws IOException {
+    return new ChildProcess(KILL_AT_END_OF_INPUT, command, environment, logFile);
   }
 
   /** Starts a process that removes {@code folder} when it is closed or the JVM ends. */
   static ChildProcess removerOf(Path folder) throws IOException {
     return new ChildProcess(
-        REMOVE_AT_END_OF_INPUT, List.of(folder.toString()), folder.resolve("remover.log"));
+        REMOVE_AT_END_OF_INPUT,
+        List.of(folder.toString()),
+        System.getenv(),
+        folder.resolve("remover.log"));
+  }
+
+  /** Returns whether the program still runs. */
+  public boolean isAlive() {
+    return shell.isAlive();
+  }
+
+  /** Ends the program and those that it has started, as a script would. */
+  public void closeWithDescendants() {
+    List<ProcessHandle> descendants = shell.descendants().toList();
+    close();
+    descendants.forEach(ProcessHandle::destroyForcibly);
   }
 
   void checkAlive() {
@@ -90,13 +114,14 @@ final class ChildProcess implements AutoCloseable {
     }
   }
 
-  private String obituary() {
+  /** Returns the last lines that the program has printed. */
+  public String lastOutput() {
     List<String> lines = output().lines().toList();
-    return name
-        + " ended with status "
-        + shell.exitValue()
-        + ". Its last output:\n"
-        + String.join("\n", lines.subList(Math.max(0, lines.size() - 20), lines.size()));
+    return String.join("\n", lines.subList(Math.max(0, lines.size() - 20), lines.size()));
+  }
+
+  private String obituary() {
+    return name + " ended with status " + shell.exitValue() + ". Its last output:\n" + lastOutput();
   }
 
   /** Ends the program and waits until it is gone. */

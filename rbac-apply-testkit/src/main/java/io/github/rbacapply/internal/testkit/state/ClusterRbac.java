@@ -58,6 +58,11 @@ public final class ClusterRbac {
 
   /** Returns one object, if it exists. */
   public static Optional<RbacObject> find(ApiClient admin, ObjectKey key) {
+    return findStored(admin, key).map(Stored::object);
+  }
+
+  /** Returns one object with what the server has set, if it exists. */
+  public static Optional<Stored> findStored(ApiClient admin, ObjectKey key) {
     if (key.name().isEmpty()) {
       return Optional.empty();
     }
@@ -65,7 +70,7 @@ public final class ClusterRbac {
     // No object can have a name that the server refuses in a path.
     return reply.code() == 404 || reply.code() == 400
         ? Optional.empty()
-        : Optional.of(ObjectReader.read(key.kind(), reply.orThrow("read " + key)).object());
+        : Optional.of(ObjectReader.read(key.kind(), reply.orThrow("read " + key)));
   }
 
   /** Deletes one object, if it exists. */
@@ -76,7 +81,8 @@ public final class ClusterRbac {
     }
   }
 
-  private static String path(ObjectKey key) {
+  /** Returns where the server keeps an object. */
+  public static String path(ObjectKey key) {
     return ListScope.of(key).path() + "/" + UrlEscapers.urlPathSegmentEscaper().escape(key.name());
   }
 

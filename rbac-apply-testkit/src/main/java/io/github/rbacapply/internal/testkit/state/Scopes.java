@@ -1,4 +1,4 @@
-package io.github.rbacapply.testkit.assertions;
+package io.github.rbacapply.internal.testkit.state;
 
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.apply.Discovery;
@@ -6,14 +6,14 @@ import io.github.rbacapply.client.OfficialClient;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
 
-/** Where assertions learn the scopes of custom resources. */
-final class Scopes {
-  static final String WAYS_TO_SAY =
+/** Where tests learn the scopes of custom resources. */
+public final class Scopes {
+  public static final String WAYS_TO_SAY =
       "Pass knowing(...) the catalog() of its manifests, the result of Discovery.read, or that of ResourceCatalog.with.";
 
   private Scopes() {}
 
-  static ResourceCatalog discover(ApiClient client) {
+  public static ResourceCatalog discover(ApiClient client) {
     try {
       return Discovery.read(OfficialClient.cluster(client));
     } catch (IOException e) {

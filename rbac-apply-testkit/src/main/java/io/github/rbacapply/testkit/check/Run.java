@@ -1,0 +1,147 @@
+package io.github.rbacapply.testkit.check;
+
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import com.google.common.collect.Streams;
+import com.google.common.io.MoreFiles;
+import io.github.rbacapply.manifest.Manifests;
+import io.github.rbacapply.testkit.ShippedOperator;
+import io.github.rbacapply.testkit.TestCluster;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.function.Executable;
+
+/** Turns the scenarios into JUnit tests, which share an operator and so run one at a time. */
+final class Run implements AutoCloseable {
+  private final TestCluster cluster;
+  private Setup setup;
+  private @Nullable Scenarios scenarios;
+  private int begun;
+  private int passed;
+  private boolean hasControllers;
+  private boolean derived;
+
+  Run(TestCluster cluster, Setup setup) {
+    this.cluster = cluster;
+    this.setup = setup;
+  }
+
+  Stream<DynamicTest> underShippedRights() {
+    return Stream.of(Scenario.values()).map(scenario -> test(scenario.name(), () -> run(scenario)));
+  }
+
+  /** Returns tests that derive the rights, run every scenario under them, and then write them. */
+  Stream<DynamicTest> underDerivedRights(Path file) {
+    boolean confinedApart = setup.confined().isPresent();
+    return Streams.concat(
+        Stream.of(test("Deriving the rights", this::derive)),
+        Stream.of(Scenario.values())
+            .filter(scenario -> scenario != Scenario.CONFINED || !confinedApart)
+            .map(
+                scenario ->
+                    test(
+                        scenario + " under the derived rights",
+                        () -> {
+                          skipUnless(derived, "No rights were derived.");
+                          run(scenario);
+                        })),
+        Stream.of(test("Writing the rights", () -> write(file))));
+  }
+
+  private DynamicTest test(String name, Executable body) {
+    return DynamicTest.dynamicTest(name, () -> execute(name, body));
+  }
+
+  /** Build tools print a dynamic test's number, so the message has its name. */
+  private synchronized void execute(String name, Executable body) throws Throwable {
+    try {
+      body.execute();
+    } catch (AssertionError e) {
+      var named = new AssertionError("[" + name + "] " + e.getMessage());
+      named.setStackTrace(e.getStackTrace());
+      throw named;
+    }
+  }
+
+  private void run(Scenario scenario) throws IOException {
+    skipUnless(
+        !setup.leftOut().containsKey(scenario), "Left out: " + setup.leftOut().get(scenario));
+    begun++;
+    if (scenarios == null) {
+      scenarios = new Scenarios(cluster, setup);
+    }
+    Optional<String> obstacle = scenarios.obstacle(scenario);
+    if (obstacle.isPresent()) {
+      begun--;
+      abort(obstacle.get());
+    }
+    if (!hasControllers) {
+      scenarios.startControllers();
+      hasControllers = true;
+    }
+    scenarios.run(scenario);
+    passed++;
+  }
+
+  private void derive() throws IOException {
+    requireAllPassed();
+    close();
+    // Another name in another namespace shows which names vary, even those that are hashes.
+    Setup renamed = setup.named("second-sample");
+    scenarios = new Scenarios(cluster, renamed);
+    boolean anyName = scenarios.live();
+    close();
+    if (!anyName) {
+      scenarios = new Scenarios(cluster, setup);
+      var unused = scenarios.live();
+      close();
+    }
+    ShippedOperator least =
+        setup
+            .release()
+            .shipped()
+            .withLeastRights(
+                setup.samples().stream().flatMap(Sample::values).toArray(String[]::new));
+    // A third name, which the derived rights cannot have.
+    setup = (anyName ? setup.named("third-sample") : setup).under(least);
+    derived = true;
+  }
+
+  private void write(Path file) throws IOException {
+    requireAllPassed();
+    skipUnless(derived, "No rights were derived.");
+    MoreFiles.createParentDirectories(file);
+    Files.writeString(file, Manifests.toYaml(setup.release().shipped().bundle()));
+  }
+
+  private void requireAllPassed() {
+    skipUnless(
+        passed == begun && passed > 0,
+        "Rights are derived only from scenarios that have all passed.");
+  }
+
+  private static void skipUnless(boolean condition, String reason) {
+    if (!condition) {
+      abort(reason);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    try {
+      if (scenarios != null) {
+        scenarios.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      scenarios = null;
+    }
+  }
+}

@@ -1,0 +1,12 @@
+# Each ClusterRoleBinding has been swapped for a RoleBinding.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: widget-check}
+roleRef: {kind: ClusterRole, name: widget-check}
+subjects: [{kind: ServiceAccount, namespace: widget-system, name: operator}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: widget-check-cluster}
+roleRef: {kind: ClusterRole, name: widget-check-cluster}
+subjects: [{kind: ServiceAccount, namespace: widget-system, name: operator}]

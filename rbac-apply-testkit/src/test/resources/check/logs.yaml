@@ -1,0 +1,4 @@
+apiVersion: check.example.com/v1
+kind: Widget
+metadata: {name: another}
+spec: {level: logs, secret: password}
