@@ -26,6 +26,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * {@code @BeforeEach} and {@code @AfterEach} methods share. Cluster-scoped objects stay for the
  * rest of the run, so put the namespace in their names.
  *
+ * <p>On a {@code QuarkusTest} class, it points the application at this server before it boots.
+ *
  * <p>{@link TestCluster#startReal} lists the back ends. With none at hand the tests are skipped,
  * unless {@code CI=true} is set or a back end is named: then they fail.
  */
@@ -43,4 +45,11 @@ public @interface RealCluster {
    * {@code @RealCluster(install = "deploy/crd.yaml")}: files, folders or resources.
    */
   String[] install() default {};
+
+  /**
+   * Returns the manifests of a {@link ShippedOperator}, as whose account the application of a
+   * {@code QuarkusTest} is to run. A test then fails if the application is denied anything. By
+   * default it is an administrator of the test's cluster.
+   */
+  String[] runAs() default {};
 }

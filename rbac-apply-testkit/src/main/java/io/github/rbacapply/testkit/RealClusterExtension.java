@@ -1,12 +1,15 @@
 package io.github.rbacapply.testkit;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import io.github.rbacapply.internal.testkit.server.BackEnds;
 import io.github.rbacapply.internal.testkit.server.Server;
 import io.github.rbacapply.internal.testkit.server.Settings;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
@@ -21,17 +24,25 @@ import org.slf4j.LoggerFactory;
 
 /** What {@link RealCluster} does. */
 final class RealClusterExtension
-    implements ExecutionCondition, BeforeAllCallback, BeforeEachCallback, ParameterResolver {
+    implements ExecutionCondition,
+        BeforeAllCallback,
+        BeforeEachCallback,
+        AfterEachCallback,
+        ParameterResolver {
   private static final Logger log = LoggerFactory.getLogger(RealClusterExtension.class);
   private static final Namespace STORE = Namespace.create(RealClusterExtension.class);
 
   @Override
   public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
-    return run(context)
-        .backEnds
-        .reasonToSkip()
-        .map(ConditionEvaluationResult::disabled)
-        .orElse(ConditionEvaluationResult.enabled("A cluster is at hand or required"));
+    Optional<String> reasonToSkip = run(context).backEnds.reasonToSkip();
+    if (reasonToSkip.isPresent()) {
+      return ConditionEvaluationResult.disabled(reasonToSkip.get());
+    }
+    // Quarkus boots in a callback that may come before ours, but conditions come before them all.
+    if (context.getTestMethod().isEmpty()) {
+      quarkus(context).ifPresent(application -> install(context, application.cluster));
+    }
+    return ConditionEvaluationResult.enabled("A cluster is at hand or required");
   }
 
   @Override
@@ -41,7 +52,13 @@ final class RealClusterExtension
 
   @Override
   public void beforeEach(ExtensionContext context) {
+    quarkus(context).ifPresent(QuarkusApplication::requireOnTheTestsCluster);
     prepare(context);
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    quarkus(context).ifPresent(QuarkusApplication::requireNoDenial);
   }
 
   @Override
@@ -76,8 +93,41 @@ final class RealClusterExtension
   }
 
   private static TestCluster cluster(ExtensionContext context) {
+    Optional<QuarkusApplication> quarkus = quarkus(context);
+    Server server = run(context).server();
     return Stores.getOrCreate(
-        context, STORE, () -> TestCluster.sharing(run(context).server()), TestCluster.class);
+        context,
+        STORE,
+        () ->
+            quarkus
+                .map(application -> application.cluster.inTheSameNamespace())
+                .orElseGet(() -> TestCluster.sharing(server)),
+        TestCluster.class);
+  }
+
+  private static Optional<QuarkusApplication> quarkus(ExtensionContext context) {
+    List<String> runAs = runAs(context);
+    if (!QuarkusApplication.isUnderTest(context.getRequiredTestClass())) {
+      checkState(
+          runAs.isEmpty(),
+          "runAs is for a @QuarkusTest. Start any other operator on a client from ShippedOperator.installIn.");
+      return Optional.empty();
+    }
+    Server server = run(context).server();
+    QuarkusApplication application =
+        Stores.getOrCreateForSession(
+            context, STORE, () -> new QuarkusApplication(server, runAs), QuarkusApplication.class);
+    application.requireRunningAs(runAs);
+    return Optional.of(application);
+  }
+
+  /** The outermost class has the say, since the application boots for it. */
+  private static List<String> runAs(ExtensionContext context) {
+    return context
+        .getParent()
+        .map(RealClusterExtension::runAs)
+        .filter(outer -> !outer.isEmpty())
+        .orElseGet(() -> annotation(context).map(own -> List.of(own.runAs())).orElse(List.of()));
   }
 
   private static Run run(ExtensionContext context) {

@@ -64,6 +64,7 @@ public final class TestCluster implements AutoCloseable {
   private final Map<OkHttpClient, Supplier<Optional<String>>> directKubeconfigs =
       Collections.synchronizedMap(new WeakHashMap<>());
   private final Set<String> madeUp = ConcurrentHashMap.newKeySet();
+  private final Set<Controller> running = ConcurrentHashMap.newKeySet();
   private @Nullable String namespace;
 
   private TestCluster(Server server) {
@@ -113,7 +114,18 @@ public final class TestCluster implements AutoCloseable {
     return new TestCluster(server);
   }
 
-  /** Returns this test's namespace, which exists and which no other test uses. */
+  /** Returns a cluster for one test, whose namespace is this one's. */
+  TestCluster inTheSameNamespace() {
+    var view = new TestCluster(server);
+    view.namespace = namespace();
+    view.madeUp.add(namespace());
+    return view;
+  }
+
+  /**
+   * Returns this test's namespace, which exists. No other test uses it, except under {@code
+   * QuarkusTest}, where it is the application's.
+   */
   public synchronized String namespace() {
     if (namespace == null) {
       namespace = newNamespace();
@@ -280,8 +292,14 @@ public final class TestCluster implements AutoCloseable {
 
   /** Runs these controllers until this cluster is closed; in JUnit, until the test ends. */
   public void startControllers(Controller... controllers) {
-    if (controllers.length > 0) {
-      onClose(server.startControllers(Arrays.stream(controllers).map(Controller::flag).toList()));
+    List<String> more =
+        Arrays.stream(controllers)
+            .filter(each -> !running.contains(each))
+            .map(Controller::flag)
+            .toList();
+    if (!more.isEmpty()) {
+      onClose(server.startControllers(more));
+      running.addAll(List.of(controllers));
     }
   }
 

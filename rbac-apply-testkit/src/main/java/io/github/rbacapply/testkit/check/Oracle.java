@@ -3,7 +3,9 @@ package io.github.rbacapply.testkit.check;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
+import com.google.gson.JsonObject;
 import io.github.rbacapply.access.Coverage;
+import io.github.rbacapply.internal.testkit.http.JsonTree;
 import io.github.rbacapply.internal.testkit.state.Grants;
 import io.github.rbacapply.json.MergePatch;
 import io.github.rbacapply.model.Account;
@@ -80,7 +82,9 @@ record Oracle(Map<ObjectKey, RbacObject> base) {
       } else if (now.repeatedSubjects() > old.repeatedSubjects()) {
         changes.add(key + " has gained another copy of a subject that it had.");
       } else if (!old.object().equals(now.object())) {
-        changes.add(key + " was changed by " + MergePatch.between(old, now.object()));
+        JsonObject patch = MergePatch.between(old, now.object());
+        JsonTree.object(patch, "metadata").remove("resourceVersion");
+        changes.add(key + " was changed by " + patch);
       }
     }
     return changes;
