@@ -192,8 +192,13 @@ class UsedRightsTest {
     assertThat(used.missingFrom(Bundle.of(bindingTo("cluster-admin")))).isEmpty();
     assertThat(used.unusedIn(Bundle.of(bindingTo("cluster-admin"))))
         .containsExactly(
-            "ClusterRole/cluster-admin is not in the manifests, and was used only to list serviceaccounts. Grant just that, or excuse it.");
-    assertThat(used.unusedIn(Bundle.of(bindingTo("view")))).hasSize(1);
+            "ClusterRole/cluster-admin is not in the manifests, and was needed only to list serviceaccounts. Grant just that, or excuse it.");
+    Bundle twice =
+        granting(Rule.onResource("", "serviceaccounts", "list"))
+            .plus(Bundle.of(bindingTo("view").withKey(ObjectKey.clusterRoleBinding("view"))));
+    assertThat(used.unusedIn(twice))
+        .containsExactly(
+            "ClusterRole/view is not in the manifests, and nothing of it was needed. Drop its binding, or excuse it.");
     assertThatRights(used, Bundle.of(bindingTo("view")))
         .excusingRoles("view")
         .areSufficient()

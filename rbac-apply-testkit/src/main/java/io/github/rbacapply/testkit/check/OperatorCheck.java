@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.testkit.RecordedRequest;
 import io.github.rbacapply.testkit.ShippedOperator;
 import io.github.rbacapply.testkit.TestCluster;

@@ -16,6 +16,9 @@ import java.util.Optional;
 final class Resource {
   private static final int MOST_CONFLICTS = 50;
 
+  /** The server would drop a misspelt field, and the sample would test something else. */
+  private static final String STRICT = "?fieldValidation=Strict";
+
   private final ApiClient admin;
   private final String collection;
   private final String path;
@@ -58,7 +61,7 @@ final class Resource {
   /** Creates it, and returns what the server has stored. */
   @CanIgnoreReturnValue
   JsonObject create() {
-    return Clients.send(admin, "POST", collection, sample.in(namespace).json())
+    return Clients.send(admin, "POST", collection + STRICT, sample.in(namespace).json())
         .orThrow("create " + sample.resource());
   }
 
@@ -87,8 +90,11 @@ final class Resource {
       }
       JsonObject edited = next.in(namespace).json();
       edited.add("metadata", metadata);
-      edited.add("status", stored.get("status"));
-      reply = Clients.send(admin, "PUT", path, edited);
+      edited.remove("status");
+      if (stored.has("status")) {
+        edited.add("status", stored.get("status"));
+      }
+      reply = Clients.send(admin, "PUT", path + STRICT, edited);
     } while (reply.code() == 409 && ++attempts < MOST_CONFLICTS);
     reply.orThrow("edit " + sample.file() + " into " + next.file());
     sample = next;

@@ -1,6 +1,5 @@
 package io.github.rbacapply.testkit.check;
 
-import com.google.common.collect.Iterables;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
@@ -45,7 +44,9 @@ record Sample(String file, Document resource, List<Document> companions) {
   private static Sample of(ManifestFile file) {
     List<Document> documents = file.documents();
     return new Sample(
-        file.name(), Iterables.getLast(documents), documents.subList(0, documents.size() - 1));
+        file.name(),
+        documents.get(documents.size() - 1),
+        documents.subList(0, documents.size() - 1));
   }
 
   Sample named(String name) {

@@ -3,7 +3,6 @@ package io.github.rbacapply.testkit.check;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
@@ -286,7 +285,7 @@ final class Stage {
     if (!forbidden.isEmpty()) {
       // Admission also answers 403, and some denials are expected.
       List<String> denials = requireNonNull(installation).denials();
-      RequestInfo last = Iterables.getLast(forbidden);
+      RequestInfo last = forbidden.get(forbidden.size() - 1);
       forbidden.clear();
       require("The operator was denied:", denials, denials.isEmpty() ? List.of() : diagnose(last));
     }

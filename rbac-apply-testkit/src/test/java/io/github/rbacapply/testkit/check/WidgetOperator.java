@@ -65,9 +65,9 @@ final class WidgetOperator implements AutoCloseable {
   }
 
   @Override
-  public void close() throws InterruptedException {
+  public void close() {
     closed = true;
-    thread.join();
+    Uninterruptibles.joinUninterruptibly(thread);
   }
 
   private void poll() {

@@ -78,7 +78,7 @@ class AgentRbacTest {
             () -> {
               for (Agent agent : agents.list().getObject().items) {
                 String namespace = agent.metadata.getNamespace();
-                var report =
+                var unusedReport =
                     rbac.ownedBy(AgentRbac.formerOwner(namespace))
                         .apply(AgentRbac.desired(namespace, agent.spec.access));
               }

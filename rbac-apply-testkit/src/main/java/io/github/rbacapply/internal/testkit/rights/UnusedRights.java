@@ -46,6 +46,8 @@ public final class UnusedRights {
     List<RbacObject> objects = recording.with(placed);
     Authorizer authorizer = Authorizer.of(objects);
     List<Need> needs = recording.needs().stream().map(need -> need.knowing(objects)).toList();
+    Authorizer byOwnRoles =
+        Authorizer.of(objects.stream().filter(object -> !bindsOutside(object, placed)).toList());
     for (Binding binding : placed.objects(Binding.class)) {
       if (binding.subjects().stream().noneMatch(recording.who()::matches)) {
         continue;
@@ -57,18 +59,25 @@ public final class UnusedRights {
         lines.add(
             role
                 + " is granted, but its rules are unknown. Add it, drop its binding, or excuse it.");
-      } else if (placed.find(key).isEmpty()) {
+      } else if (bindsOutside(binding, placed)) {
         outside.add(role);
       }
       String namespace = binding.key().namespace();
       List<Need> reached =
           needs.stream()
               .filter(need -> namespace.isEmpty() || namespace.equals(need.access().namespace()))
+              .filter(need -> !outside.contains(role) || !need.isMetBy(byOwnRoles, recording.who()))
               .toList();
       rules.orElse(Set.of()).stream()
           .flatMap(rule -> Rules.split(rule).stream())
           .forEach(rule -> judge(new Right(role, rule), reached, authorizer, recording.who()));
     }
+  }
+
+  private static boolean bindsOutside(RbacObject object, Bundle placed) {
+    return object instanceof Binding binding
+        && placed.find(binding.key()).isPresent()
+        && placed.find(binding.roleKey()).isEmpty();
   }
 
   private void judge(Right right, List<Need> needs, Authorizer authorizer, Identity who) {
@@ -143,9 +152,9 @@ public final class UnusedRights {
     return role
         + " is not in the manifests, and "
         + (uses.isEmpty()
-            ? "nothing of it was used. Drop its binding, or excuse it."
+            ? "nothing of it was needed. Drop its binding, or excuse it."
             : Rules.join(uses).stream()
                 .map(Rule::toString)
-                .collect(joining("; ", "was used only to ", ". Grant just that, or excuse it.")));
+                .collect(joining("; ", "was needed only to ", ". Grant just that, or excuse it.")));
   }
 }

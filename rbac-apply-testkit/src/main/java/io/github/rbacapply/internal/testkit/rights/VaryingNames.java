@@ -3,7 +3,6 @@ package io.github.rbacapply.internal.testkit.rights;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.access.Authorizer;
 import io.github.rbacapply.access.Coverage;
@@ -14,7 +13,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -32,7 +30,7 @@ public final class VaryingNames {
   private final boolean anyName;
   private final List<Pattern> words;
   private final Set<Name> seenToVary = new HashSet<>();
-  private final Map<Recording, Authorizer> shipped = new IdentityHashMap<>();
+  private final IdentityHashMap<Recording, Authorizer> shipped = new IdentityHashMap<>();
 
   /**
    * Learns from the recordings.
@@ -65,9 +63,9 @@ public final class VaryingNames {
   boolean varies(Rule rule, String namespace, Recording recording) {
     var name =
         new Name(
-            Iterables.getOnlyElement(rule.apiGroups()),
-            Iterables.getOnlyElement(rule.resources()),
-            Iterables.getOnlyElement(rule.resourceNames()));
+            rule.apiGroups().iterator().next(),
+            rule.resources().iterator().next(),
+            rule.resourceNames().iterator().next());
     if (isInstalled(name, recording) || isShippedByName(rule, namespace, recording)) {
       return false;
     }
