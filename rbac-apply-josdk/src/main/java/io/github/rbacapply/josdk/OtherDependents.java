@@ -1,6 +1,7 @@
 package io.github.rbacapply.josdk;
 
-import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
+import com.google.common.reflect.TypeToken;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
@@ -15,49 +16,63 @@ import io.javaoperatorsdk.operator.api.config.dependent.DependentResourceSpec;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.BulkDependentResource;
+import io.javaoperatorsdk.operator.processing.dependent.Creator;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
-/** Asks the rest of a workflow whether it still manages an object that names the resource. */
+/** Asks the rest of a workflow whether it manages an object that we would prune. */
 final class OtherDependents<P extends HasMetadata> {
-  private record Other<P extends HasMetadata>(
-      String name, DependentResource<?, P> dependent, boolean mayBeInactive) {}
+  private final ControllerConfiguration<P> controller;
+  private final Predicate<String> isOurs;
 
-  private final Supplier<List<Other<P>>> others;
-  private final Set<Kind> warned = ConcurrentHashMap.newKeySet();
+  /** The SDK's dependents that may create accounts, roles or bindings. Most workflows have none. */
+  private final List<DependentResourceSpec<?, ?, ?>> creators;
 
   /**
    * The SDK shows nobody its instances, so these are made as it makes them, once they are needed.
    */
+  private final Map<String, DependentResource<?, P>> instances = new ConcurrentHashMap<>();
+
+  private final Set<Kind> warned = ConcurrentHashMap.newKeySet();
+
   OtherDependents(ControllerConfiguration<P> controller, Predicate<String> isOurs) {
-    this.others =
-        Suppliers.memoize(
-            () ->
-                Workflows.specs(controller)
-                    .filter(spec -> !isOurs.test(spec.getName()))
-                    .map(spec -> create(spec, controller))
-                    .toList());
+    this.controller = controller;
+    this.isOurs = isOurs;
+    this.creators =
+        Workflows.specs(controller)
+            .filter(spec -> Stream.of(Kind.values()).anyMatch(kind -> mayCreate(spec, kind)))
+            .toList();
   }
 
-  /** Returns whether another dependent manages the object, or nothing if one cannot say. */
+  boolean includeCreators() {
+    return !creators.isEmpty();
+  }
+
+  /** Returns whether an object with our record has gone back to a dependent of the SDK's. */
+  boolean haveTakenBack(ObjectKey key, P primary, Context<P> context) {
+    try {
+      return Iterables.any(creators, spec -> manages(spec, key, primary, context));
+    } catch (RuntimeException e) {
+      return false; // The record says that it is ours, and nothing says otherwise.
+    }
+  }
+
+  /** Returns whether another manages an object with no record, or nothing if one cannot say. */
   Optional<Boolean> manage(ObjectKey key, P primary, Context<P> context) {
     try {
-      Class<? extends HasMetadata> type = typeOf(key.kind());
-      boolean isTypeManaged = false;
-      for (Other<P> other : others.get()) {
-        isTypeManaged |= other.dependent().resourceType() == type;
-        if (manages(other, key, primary, context)) {
-          return Optional.of(true);
-        }
-      }
       // Whoever else watches that kind may be a dependent that the reconciler calls itself.
-      return Optional.of(!isTypeManaged && has(context.getSecondaryResources(type), key));
+      boolean isManaged =
+          Iterables.any(creators, spec -> mayCreate(spec, key.kind()))
+              ? Iterables.any(creators, spec -> manages(spec, key, primary, context))
+              : has(context.getSecondaryResources(typeOf(key.kind())), key);
+      return Optional.of(isManaged || isDesiredByAnotherManager(key, primary, context));
     } catch (RuntimeException e) {
       if (warned.add(key.kind())) {
         LoggerFactory.getLogger(RbacDependent.class)
@@ -71,22 +86,37 @@ final class OtherDependents<P extends HasMetadata> {
   }
 
   @SuppressWarnings("unchecked") // It has the same primary, whatever its resource type.
-  private boolean manages(Other<P> other, ObjectKey key, P primary, Context<P> context) {
-    DependentResource<?, P> dependent = other.dependent();
-    if (dependent instanceof RbacDependent) { // Of another manager.
-      return Desire.of((RbacDependent<P>) dependent, primary, context).mayInclude(key);
-    }
-    Class<?> type = dependent.resourceType();
-    if (type != typeOf(key.kind()) && type != GenericKubernetesResource.class) {
+  private boolean isDesiredByAnotherManager(ObjectKey key, P primary, Context<P> context) {
+    return Workflows.specs(controller)
+        .filter(spec -> RbacDependent.class.isAssignableFrom(spec.getDependentResourceClass()))
+        .filter(spec -> !isOurs.test(spec.getName()))
+        .anyMatch(
+            spec ->
+                Desire.of((RbacDependent<P>) instanceOf(spec), primary, context).mayInclude(key));
+  }
+
+  private boolean manages(
+      DependentResourceSpec<?, ?, ?> spec, ObjectKey key, P primary, Context<P> context) {
+    if (!mayCreate(spec, key.kind())) {
       return false;
     }
-    if (other.mayBeInactive()
-        && context.eventSourceRetriever().getEventSourcesFor(type).stream()
-            .noneMatch(source -> source.name().equals(other.name()))) {
+    DependentResource<?, P> dependent = instanceOf(spec);
+    if (spec.getActivationCondition() != null
+        && context.eventSourceRetriever().getEventSourcesFor(dependent.resourceType()).isEmpty()) {
       throw new IllegalStateException(
-          other.name() + " has an activationCondition, and is not active.");
+          spec.getName() + " has an activationCondition, and is not active.");
     }
     return has(secondariesOf(dependent, primary, context), key);
+  }
+
+  private static boolean mayCreate(DependentResourceSpec<?, ?, ?> spec, Kind kind) {
+    Class<?> dependent = spec.getDependentResourceClass();
+    Class<?> type =
+        TypeToken.of(dependent)
+            .resolveType(DependentResource.class.getTypeParameters()[0])
+            .getRawType();
+    return Creator.class.isAssignableFrom(dependent)
+        && (type.isAssignableFrom(typeOf(kind)) || type == GenericKubernetesResource.class);
   }
 
   @SuppressWarnings({"unchecked", "rawtypes"}) // Its type parameters differ between SDK versions.
@@ -118,14 +148,13 @@ final class OtherDependents<P extends HasMetadata> {
   }
 
   @SuppressWarnings("unchecked") // The SDK returns its factory as a raw type.
-  private Other<P> create(
-      DependentResourceSpec<?, ?, ?> spec, ControllerConfiguration<P> controller) {
-    return new Other<P>(
+  private DependentResource<?, P> instanceOf(DependentResourceSpec<?, ?, ?> spec) {
+    return instances.computeIfAbsent(
         spec.getName(),
-        controller
-            .getConfigurationService()
-            .dependentResourceFactory()
-            .createFrom(spec, controller),
-        spec.getActivationCondition() != null);
+        name ->
+            controller
+                .getConfigurationService()
+                .dependentResourceFactory()
+                .createFrom(spec, controller));
   }
 }

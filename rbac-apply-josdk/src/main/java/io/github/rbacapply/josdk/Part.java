@@ -69,10 +69,11 @@ final class Part<P extends HasMetadata> {
       Desire desire = isOn ? Desire.of(dependent, primary, context) : Desire.NOTHING;
       source.watchKindsOf(desire.given());
       Round<P> round = source.roundOf(context);
-      Owner owner = source.policyFor(primary).owner().orElseThrow();
-      Report report = apply(primary, context, desire, round);
+      Policy owned = source.policyFor(primary);
+      Owner owner = owned.owner().orElseThrow();
+      Report report = apply(primary, context, owned, desire, round);
       if (!report.isSuccess() && mayInherit(owner) && source.inherits(owner, foundBy(report))) {
-        report = apply(primary, context, desire, round);
+        report = apply(primary, context, owned, desire, round);
       }
       if (report.isSuccess()) {
         round.finish(this);
@@ -95,18 +96,22 @@ final class Part<P extends HasMetadata> {
     }
   }
 
-  private Report apply(P primary, Context<P> context, Desire desire, Round<P> round) {
-    Policy policy = policyFor(primary);
+  private Report apply(P primary, Context<P> context, Policy owned, Desire desire, Round<P> round) {
+    Policy policy = policyFor(primary, owned);
     Owner owner = policy.owner().orElseThrow();
     Set<ObjectKey> unrecorded =
         source.leftByEarlierReleases(owner, desire.placed(), primary, context);
-    if (source.parts().size() > 1) {
+    if (source.parts().size() > 1 || source.otherDependents().includeCreators()) {
       boolean isCached = source.knowsWhereObjectsAre() && !reachesFurther(policy);
       Map<ObjectKey, String> objects =
           isCached ? source.objectsByPart(owner) : search(policy, round);
       unrecorded.forEach(key -> objects.putIfAbsent(key, ""));
       Set<ObjectKey> prunable =
           round.prunableBy(this, desire, objects, unrecorded, primary, context);
+      prunable.removeIf(
+          key ->
+              !desire.mayInclude(key)
+                  && source.otherDependents().haveTakenBack(key, primary, context));
       if (isCached && prunable.isEmpty() && desire.given().isEmpty()) {
         round.declare(this, desire.given());
         return Report.of();
@@ -173,7 +178,8 @@ final class Part<P extends HasMetadata> {
 
   /** Removes the objects of all parts, for a resource that is being deleted. */
   Report cleanUp(P primary, Context<P> context, boolean isInWorkflow) {
-    Owner owner = source.ownerOf(primary);
+    Policy owned = source.policyFor(primary);
+    Owner owner = owned.owner().orElseThrow();
     // A resource that is deleted during an upgrade was never applied, so has no record.
     boolean isNew = source.objectsByPart(owner).isEmpty();
     var desired = new HashMap<ObjectKey, RbacObject>();
@@ -194,7 +200,8 @@ final class Part<P extends HasMetadata> {
             && !Iterables.any(source.parts(), part -> part.maySelect(primary));
     if (isNew && !all.isEmpty() && Iterables.any(source.parts(), part -> part.mayInherit(owner))) {
       Plan plan =
-          applierFor(primary, policyFor(primary), all, mayNarrow).planDeleteAllIncluding(all);
+          applierFor(primary, policyFor(primary, owned), all, mayNarrow)
+              .planDeleteAllIncluding(all);
       var unused = source.inherits(owner, plan.before());
     }
 
@@ -205,7 +212,7 @@ final class Part<P extends HasMetadata> {
         isInWorkflow
             ? source.leftByEarlierReleases(owner, Bundle.of(), primary, context)
             : source.inheritance().unrecordedOf(owner, source.scope()));
-    Policy policy = policyFor(primary).forSdkPart(new SdkPart("", null, unrecorded));
+    Policy policy = policyFor(primary, owned).forSdkPart(new SdkPart("", null, unrecorded));
     RbacApplier rbac = applierFor(primary, policy, all, mayNarrow);
     Report report =
         isOrphaning(primary, policy, rbac)
@@ -272,9 +279,11 @@ final class Part<P extends HasMetadata> {
     return report.outcomes().stream().flatMap(each -> each.change().before().stream()).toList();
   }
 
-  private Policy policyFor(P primary) {
-    Policy owned = source.inheritance().withFormerOwner(source.policyFor(primary));
-    Policy given = dependent.takesOver() ? owned.with(Adoption.TAKE_OVER) : owned;
+  private Policy policyFor(P primary, Policy owned) {
+    Policy given =
+        source
+            .inheritance()
+            .withFormerOwner(dependent.takesOver() ? owned.with(Adoption.TAKE_OVER) : owned);
     Policy chosen = dependent.policy(primary, given);
     if (!chosen.owner().equals(given.owner())) {
       throw new IllegalStateException(

@@ -350,6 +350,10 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     return inheritance;
   }
 
+  OtherDependents<P> otherDependents() {
+    return otherDependents;
+  }
+
   Scope scope() {
     return scope;
   }

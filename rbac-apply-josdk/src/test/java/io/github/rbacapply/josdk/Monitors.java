@@ -165,6 +165,15 @@ public final class Monitors {
   @Workflow(dependents = @Dependent(type = Reporting.class))
   public static class Stranger extends Release {}
 
+  /** Has given the main Role back to the SDK. */
+  @Workflow(
+      dependents = {
+        @Dependent(type = AllButTheRole.class),
+        @Dependent(type = MainRole.class),
+        @Dependent(type = KeptRole.class)
+      })
+  public static class HalfBack extends Release {}
+
   public static class Cleaning extends Release implements Cleaner<Widget> {
     @Override
     public DeleteControl cleanup(Widget widget, Context<Widget> context) {
@@ -195,6 +204,15 @@ public final class Monitors {
     @Override
     protected boolean takesOver() {
       return true;
+    }
+  }
+
+  public static class AllButTheRole extends Whole {
+    @Override
+    protected List<HasMetadata> desired(Widget widget, Context<Widget> context) {
+      List<HasMetadata> all = super.desired(widget, context);
+      all.remove(1);
+      return all;
     }
   }
 

@@ -300,8 +300,17 @@ class RbacDependentTest {
     assertThat(binding.get().getMetadata().getOwnerReferences())
         .singleElement()
         .matches(owner -> owner.getKind().equals("Team"));
-    admin.namespaces().withName(ns).patch(MERGE, "{\"metadata\":{\"labels\":null}}");
+    var guest = admin.rbac().roleBindings().withName("guest");
+    admin
+        .namespaces()
+        .withName(ns)
+        .patch(MERGE, "{\"metadata\":{\"labels\":{\"guest\":\"" + ns + "\"}}}");
+    await("the other part's grant", () -> guest.get() != null);
+    Uninterruptibles.sleepUninterruptibly(
+        Duration.ofMillis(500)); // Until its own events have passed.
+    admin.namespaces().withName(ns).patch(MERGE, "{\"metadata\":{\"labels\":{\"team\":null}}}");
     await("its loss", () -> binding.get() == null);
+    assertThat(guest.get()).isNotNull();
     admin.resource(team).delete();
     await("the finalizer", () -> admin.resource(team).get() == null);
   }

@@ -159,6 +159,10 @@ class SwitchingTest {
     assertThat(admin.resource(joined).get().getMetadata().getAnnotations())
         .as("the SDK would delete an adopted object that had its annotations")
         .containsOnlyKeys("rbacapply.github.io/ownership");
+
+    stop();
+    start(new Monitors.HalfBack(), ns);
+    assertAsFreshInstallWith(expected);
   }
 
   @Test
@@ -175,13 +179,13 @@ class SwitchingTest {
     }
     stop();
     set("w", "feature");
-    start(new Monitors.InParts(), ns);
+    start(new Monitors.InParts(), "renamed");
     assertAsFreshInstall();
 
     // The main part leaves its objects to the feature, which turns out to be off.
     stop();
     set("w", "moved");
-    start(new Monitors.InTurn(), ns);
+    start(new Monitors.InTurn(), "renamed");
     await("the removal", () -> found().size() == 1);
     set("w", "plain");
     uids = Map.of();

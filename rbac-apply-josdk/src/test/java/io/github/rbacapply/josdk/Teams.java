@@ -2,6 +2,7 @@ package io.github.rbacapply.josdk;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
@@ -19,7 +20,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** A controller whose cluster-scoped primary grants in the namespaces that it selects. */
-@Workflow(dependents = @Dependent(type = Teams.TeamRbac.class))
+@Workflow(
+    dependents = {
+      @Dependent(name = "team", type = Teams.TeamRbac.class),
+      @Dependent(type = Teams.GuestRbac.class, dependsOn = "team")
+    })
 public final class Teams implements Reconciler<Teams.Team> {
   static final Binding TEMPLATE =
       Binding.of(
@@ -48,6 +53,22 @@ public final class Teams implements Reconciler<Teams.Team> {
     @Override
     protected String manager(String controllerName) {
       return controllerName.replace("-teams", "");
+    }
+  }
+
+  /** A second part, with a selector of its own. */
+  public static class GuestRbac extends TeamRbac {
+    @Override
+    protected List<HasMetadata> desired(Team team, Context<Team> context) {
+      return models(Bundle.of(TEMPLATE.withKey(ObjectKey.roleBinding("", "guest"))));
+    }
+
+    @Override
+    protected Optional<LabelSelector> namespaceSelector(Team team) {
+      return Optional.of(
+          new LabelSelectorBuilder()
+              .addToMatchLabels("guest", team.getMetadata().getName())
+              .build());
     }
   }
 
