@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @RealCluster(install = "../josdk-5.5.0/crd.yaml")
 class WithEachFrameworkTest {
   static final ShippedOperator shipped =
-      ShippedOperator.from("../quarkus-3.36.1/target/kubernetes/kubernetes.yml");
+      ShippedOperator.from("../quarkus-3.33.2/target/kubernetes/kubernetes.yml");
 
   /** Quarkus merges rules, which must not lose the names that limit one. */
   @Test

@@ -1,24 +1,34 @@
 package io.github.rbacapply.apply;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import io.github.rbacapply.cluster.ApiServer;
 import io.github.rbacapply.cluster.ClusterReader;
 import io.github.rbacapply.cluster.Parallel;
 import io.github.rbacapply.cluster.RequestSender;
+import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Selector;
+import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.plan.ObjectOutcome;
 import io.github.rbacapply.plan.ObjectReconciliation;
 import io.github.rbacapply.plan.ReconcileRequest;
 import io.github.rbacapply.plan.Reconciliation;
+import io.github.rbacapply.plan.Shortcuts;
 import io.github.rbacapply.plan.Step;
+import io.github.rbacapply.plan.StepResult;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One call of an applier. It reads and sends, and leaves every decision to {@link Reconciliation}.
@@ -36,6 +46,9 @@ final class ApplierCall {
   /** What the listener has been told of. A call that starts again still reports what it wrote. */
   private final Map<ObjectKey, Outcome> finished = new ConcurrentHashMap<>();
 
+  /** A create whose result is left to the loop, to which it may look like no change. */
+  private volatile @Nullable Outcome perhapsCreated;
+
   ApplierCall(ApplierSettings settings, Scope scope, Parallel parallel) {
     this.parallel = parallel;
     this.settings = settings;
@@ -52,15 +65,52 @@ final class ApplierCall {
   Report run(ReconcileRequest given) {
     ReconcileRequest request = liveness.wrapTestIn(given);
     RbacCache cache = settings.cache();
+    Map<ObjectKey, Stored> found = cache == null ? null : cache.objectsFor(request, scope);
+    List<Change> creates =
+        found != null && found.isEmpty() ? Shortcuts.firstApply(request, scope).orElse(null) : null;
+    if (creates != null && createAll(creates, request)) {
+      return Report.ofChanges(creates, server.warnings());
+    }
     Optional<Reconciliation> cached =
         cache == null ? Optional.empty() : cache.start(request, scope, reader);
     return carryOut(cached.orElseGet(() -> read(request)));
   }
 
+  /**
+   * Returns false as soon as one is not stored as it was sent. The loop then goes on from there.
+   */
+  private boolean createAll(List<Change> creates, ReconcileRequest request) {
+    settings
+        .listener()
+        .planned(
+            () ->
+                new Plan(
+                    creates,
+                    List.of(),
+                    List.of(),
+                    creates.isEmpty(),
+                    List.of(),
+                    Lists.transform(creates, each -> each.after().orElseThrow())));
+    for (Change change : creates) {
+      RbacObject object = change.after().orElseThrow();
+      StepResult result = steps.tryOnce(new Step.Create(object, ""), request);
+      if (result instanceof StepResult.Written written
+          && requireNonNull(written.stored()).object().equals(object)) {
+        finish(Outcome.of(change, null));
+      } else {
+        if (!(result instanceof StepResult.Failed failed) || failed.mayHaveTakenEffect()) {
+          perhapsCreated = Outcome.of(change, null);
+        }
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The applier's loop. */
   private Report carryOut(Reconciliation start) {
     Reconciliation call = answering(Reconciliation::question, liveness.reportIn(start));
-    settings.listener().planned(call.plan());
+    settings.listener().planned(call::plan);
     for (var turns = call.turns(); !turns.isEmpty(); turns = call.turns()) {
       ReconcileRequest request = call.request();
       call = call.next(parallel.map(turns, object -> take(object, request)));
@@ -117,6 +167,15 @@ final class ApplierCall {
 
   private void finish(ObjectOutcome result) {
     Outcome outcome = Outcome.of(result);
+    finish(
+        perhapsCreated != null
+                && perhapsCreated.key().equals(outcome.key())
+                && outcome.status() == Outcome.Status.UNCHANGED
+            ? perhapsCreated
+            : outcome);
+  }
+
+  private void finish(Outcome outcome) {
     Outcome earlier = finished.get(outcome.key());
     boolean isNews =
         earlier == null

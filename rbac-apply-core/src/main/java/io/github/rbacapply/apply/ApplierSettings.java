@@ -20,7 +20,7 @@ record ApplierSettings(
     CallLimits limits,
     int concurrency,
     @Nullable ExecutorService executor,
-    Listener listener,
+    LoggingListener listener,
     @Nullable RbacCache cache,
     ObjectLocks locks,
     FailureAges failureAges,

@@ -8,9 +8,7 @@ import java.time.Duration;
  * threads at once. What they throw is logged and otherwise ignored.
  */
 public interface Listener {
-  /**
-   * Called before the first write, and again if a namespace goes under {@code applyInNamespaces}.
-   */
+  /** Called before the first write, and again if the call has to start over. */
   default void planned(Plan plan) {}
 
   /** Called after each request, with its HTTP status or 0 if there was no answer. */

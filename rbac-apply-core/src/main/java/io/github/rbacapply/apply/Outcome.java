@@ -106,7 +106,7 @@ public final class Outcome {
     return of(outcome.change(), outcome.failure().orElse(null));
   }
 
-  private static Outcome of(Change change, @Nullable Failure failure) {
+  static Outcome of(Change change, @Nullable Failure failure) {
     if (failure != null) {
       boolean refused = failure.equals(change.failure()) && REFUSALS.contains(failure.reason());
       return new Outcome(

@@ -164,16 +164,13 @@ public final class RbacApplier {
   public Report apply(Bundle desired) {
     long started = System.nanoTime();
     RbacCache cache = settings.cache();
-    ConvergedApplies.ConvergedApply same =
+    Report same =
         cache == null ? null : cache.convergedApplies.find(desired, policy, scope.get(), cache);
     if (same == null) {
       return run(ReconcileRequest.apply(desired, policy));
     }
-    Listener listener = settings.listener();
-    listener.planned(same.plan());
-    same.report().outcomes().forEach(listener::objectFinished);
-    listener.callFinished(same.report(), Duration.ofNanos(System.nanoTime() - started));
-    return same.report();
+    settings.listener().converged(same, Duration.ofNanos(System.nanoTime() - started));
+    return settings.failureAges().dated(policy.owner(), same);
   }
 
   /**
@@ -298,7 +295,7 @@ public final class RbacApplier {
     private int concurrency = 8;
     private String fieldManager = "rbac-apply";
     private @Nullable ExecutorService executor;
-    private Listener listener = new Listener() {};
+    private Listener listener = LoggingListener.NOBODY;
     private @Nullable RbacCache cache;
 
     private Builder(Cluster cluster) {

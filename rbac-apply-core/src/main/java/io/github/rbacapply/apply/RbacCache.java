@@ -2,11 +2,13 @@ package io.github.rbacapply.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.cluster.ClusterReader;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.plan.LiveObject;
 import io.github.rbacapply.plan.ReconcileRequest;
 import io.github.rbacapply.plan.Reconciliation;
@@ -16,6 +18,7 @@ import io.github.rbacapply.watch.CachedObjects;
 import io.github.rbacapply.watch.OwnWrites;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -30,17 +33,27 @@ import org.slf4j.LoggerFactory;
  * it. When news of someone else's edit arrives late, the owner is named for a reconcile then.
  */
 final class RbacCache {
+
   final ConvergedApplies convergedApplies = new ConvergedApplies();
   final CachedObjects objects;
   final OwnWrites ownWrites;
   final CachedNamespaces namespaces;
 
-  RbacCache(@Nullable String manager, Consumer<Owner> onChange) {
+  RbacCache(@Nullable String manager, Consumer<Owner> onChange, Consumer<Owner> onOwnCreate) {
     requireNonNull(onChange, "onChange");
     Consumer<Owner> tell = owner -> tell(onChange, owner);
-    objects = new CachedObjects(manager, tell, convergedApplies::forget);
+    objects =
+        new CachedObjects(
+            manager, tell, owner -> tell(onOwnCreate, owner), convergedApplies::forget);
     ownWrites = objects.ownWrites();
     namespaces = new CachedNamespaces(tell);
+  }
+
+  /** Returns all that concerns an apply, or null if the server has to be read. */
+  @Nullable Map<ObjectKey, Stored> objectsFor(ReconcileRequest request, Scope scope) {
+    return objects.covers(request, scope) && ownWrites.concerning(request, scope).isEmpty()
+        ? Maps.uniqueIndex(objects.view(request, scope).objects(), Stored::key)
+        : null;
   }
 
   /** Returns an apply that is planned from the cache, if that covers it. */
@@ -65,7 +78,7 @@ final class RbacCache {
     }
     distrusted.addAll(Sets.filter(cached.objects().keySet(), key -> !scope.contains(key)));
     if (distrusted.isEmpty()) {
-      return Optional.of(fromCacheAlone(request, scope, view, cached));
+      return Optional.of(Reconciliation.of(request, cached, key -> true));
     }
     Snapshot read = reader.readAgain(request.desired(), distrusted, midReplace);
     ownWrites.settle(unseen, read);
@@ -79,19 +92,9 @@ final class RbacCache {
       return Optional.empty();
     }
     CachedObjects.View view = objects.view(request, scope);
-    return Optional.of(
-            fromCacheAlone(
-                request, scope, view, Snapshot.of(request, view.objects(), view.unlabelled())))
+    Snapshot cached = Snapshot.of(request, view.objects(), view.unlabelled());
+    return Optional.of(Reconciliation.of(request, cached, key -> true))
         .filter(Reconciliation::needsNoRequest);
-  }
-
-  private Reconciliation fromCacheAlone(
-      ReconcileRequest request, Scope scope, CachedObjects.View view, Snapshot cached) {
-    Reconciliation call = Reconciliation.of(request, cached, key -> true);
-    if (call.needsNoRequest()) {
-      convergedApplies.remember(scope, view.objects(), call);
-    }
-    return call;
   }
 
   /** Drops what is kept for an owner that has removed all its objects in {@code scope}. */

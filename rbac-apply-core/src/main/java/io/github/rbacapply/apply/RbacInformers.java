@@ -236,11 +236,17 @@ public final class RbacInformers implements AutoCloseable {
      *     reconcile, and not block.
      */
     public RbacInformers start(Consumer<Owner> onChange) {
+      return start(onChange, onChange);
+    }
+
+    /** Starts them with a callback of its own for what their applier creates, as it was sent. */
+    @Internal
+    public RbacInformers start(Consumer<Owner> onChange, Consumer<Owner> onOwnCreate) {
       Executor threads = executor != null ? executor : DaemonThreads.pool("rbac-apply-watch-%d");
       var started =
           new RbacInformers(
               new Informer.Context(client, threads, new InformerHealth()),
-              new RbacCache(manager, onChange),
+              new RbacCache(manager, onChange, onOwnCreate),
               scope);
       started.start();
       return started;

@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Plan;
 import io.github.rbacapply.merge.Reason;
@@ -41,6 +42,7 @@ public final class Report {
 
   private final Duration retryAfter;
   private final Duration failingFor;
+  private final boolean isSuccess;
 
   private Report(
       List<Outcome> outcomes,
@@ -62,6 +64,8 @@ public final class Report {
     this.outcomes = List.copyOf(outcomes);
     this.searchFailures = List.copyOf(searchFailures);
     this.notes = List.copyOf(notes);
+    this.isSuccess =
+        searchFailures.isEmpty() && Iterables.all(outcomes, outcome -> outcome.failure().isEmpty());
   }
 
   /** Returns a report with these outcomes, for testing code that handles reports. */
@@ -70,6 +74,15 @@ public final class Report {
         Stream.of(outcomes).sorted(Comparator.comparing(Outcome::key)).toList(),
         List.of(),
         List.of(),
+        Duration.ZERO);
+  }
+
+  /** Returns the report of changes that have all been made. */
+  static Report ofChanges(List<Change> changes, List<String> notes) {
+    return new Report(
+        Lists.transform(changes, change -> Outcome.of(change, null)),
+        List.of(),
+        notes,
         Duration.ZERO);
   }
 
@@ -116,8 +129,7 @@ public final class Report {
 
   /** Returns whether nothing failed, was refused, was held back or went unsearched. */
   public boolean isSuccess() {
-    return searchFailures.isEmpty()
-        && Iterables.all(outcomes, outcome -> outcome.failure().isEmpty());
+    return isSuccess;
   }
 
   /** Returns the outcome of each object, in key order. */
@@ -187,10 +199,12 @@ public final class Report {
    * Within that limit, it is never sooner than a Retry-After that the call could not wait for.
    */
   public Optional<Duration> requeueAfter() {
-    return failures().stream()
-        .map(this::delayAfter)
-        .min(Comparator.naturalOrder())
-        .map(delay -> Comparators.min(Comparators.max(delay, retryAfter), LATEST));
+    return isSuccess()
+        ? Optional.empty()
+        : failures().stream()
+            .map(this::delayAfter)
+            .min(Comparator.naturalOrder())
+            .map(delay -> Comparators.min(Comparators.max(delay, retryAfter), LATEST));
   }
 
   private Duration delayAfter(Failure failure) {

@@ -16,6 +16,7 @@ import io.github.rbacapply.plan.Step;
 import io.github.rbacapply.plan.StepResult;
 import java.util.ArrayList;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -70,15 +71,31 @@ final class StepSender {
       ObjectReconciliation object = lock.hadToWait() ? start.readingAgain() : start;
       while (object.step().isPresent()) {
         Step step = object.step().get();
-        StepResult result = resultOf(step, object.key(), request);
-        RbacCache cache = settings.cache();
-        if (cache != null && step instanceof Step.Write write) {
-          cache.ownWrites.add(request.policy().owner().orElse(null), object.key(), write, result);
-        }
-        object = object.next(result);
+        object =
+            object.next(noted(step, resultOf(step, object.key(), request), object.key(), request));
       }
       return object;
     }
+  }
+
+  /** Sends a create once, with no retry. */
+  StepResult tryOnce(Step.Create create, ReconcileRequest request) {
+    try {
+      return noted(create, send(create), create.key(), request);
+    } catch (RequestFailed failed) {
+      sender.heedRetryAfter(failed);
+      return noted(create, failed.result(), create.key(), request);
+    }
+  }
+
+  /** Lets the cache know of a write, which it must not be believed about until it shows it. */
+  private StepResult noted(Step step, StepResult result, ObjectKey key, ReconcileRequest request) {
+    RbacCache cache = settings.cache();
+
+    if (cache != null && step instanceof Step.Write write) {
+      cache.ownWrites.add(request.policy().owner().orElse(null), key, write, result);
+    }
+    return result;
   }
 
   private StepResult resultOf(Step step, ObjectKey key, ReconcileRequest request) {
@@ -98,6 +115,8 @@ final class StepSender {
   private StepResult send(Step step) {
     if (step instanceof Step.Create create) {
       settings.beforeEachWrite().accept(create.object());
+      Optional.ofNullable(settings.cache())
+          .ifPresent(cache -> cache.ownWrites.expect(create.object()));
       return new StepResult.Written(server.create(create.object(), create.unmodelled()));
     } else if (step instanceof Step.Patch patch) {
       settings.beforeEachWrite().accept(patch.result());

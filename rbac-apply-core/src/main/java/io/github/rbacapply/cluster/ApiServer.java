@@ -176,6 +176,16 @@ public final class ApiServer {
    * Asks whether the caller may use {@code verb} on an object or, if it has no name, on its kind.
    */
   public boolean may(String verb, ObjectKey key) {
+    return review(
+        key + " could not be created",
+        "authorization.k8s.io/v1",
+        "SelfSubjectAccessReview",
+        accessReview(verb, key),
+        status -> Json.flag(status, "allowed"));
+  }
+
+  /** Returns the body of that question. */
+  public static JsonObject accessReview(String verb, ObjectKey key) {
     var attributes = new JsonObject();
     attributes.addProperty("verb", verb);
     attributes.addProperty("group", key.kind().apiGroup());
@@ -186,12 +196,7 @@ public final class ApiServer {
     spec.add("resourceAttributes", attributes);
     var body = new JsonObject();
     body.add("spec", spec);
-    return review(
-        key + " could not be created",
-        "authorization.k8s.io/v1",
-        "SelfSubjectAccessReview",
-        body,
-        status -> Json.flag(status, "allowed"));
+    return body;
   }
 
   /** Returns the refusal for an object outside {@code scope}. */
@@ -285,7 +290,7 @@ public final class ApiServer {
   }
 
   static <T> T parse(String whatFailed, Transport.Reply reply, Function<JsonObject, T> read) {
-    return parseText(whatFailed, reply, read.compose(Json::parseObject));
+    return parseText(whatFailed, reply, read.compose(ListPage::parseItem));
   }
 
   private static <T> T parseText(

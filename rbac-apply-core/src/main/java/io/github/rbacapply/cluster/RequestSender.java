@@ -62,7 +62,7 @@ public final class RequestSender {
   }
 
   /** Waits as the server asked or, if the call has no time for that, sends nothing more. */
-  void heedRetryAfter(RequestFailed failed) {
+  public void heedRetryAfter(RequestFailed failed) {
     if (failed.retryAfter().compareTo(remaining()) < 0) {
       Retries.sleep(failed.retryAfter());
     } else if (!failed.retryAfter().isZero()) {

@@ -9,6 +9,7 @@ import io.github.rbacapply.Internal;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Stored;
 import java.io.IOException;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -40,7 +41,7 @@ public record ListPage(List<Stored> items, String next, long remaining) {
   /** Gives each item of a page of any kind to {@code onItem}, and returns the list's metadata. */
   public static JsonObject read(String kind, String text, Consumer<JsonObject> onItem) {
     var list = new JsonObject();
-    try (JsonReader reader = StrictJson.reader(text)) {
+    try (JsonReader reader = new JsonReader(new StringReader(text))) {
       reader.beginObject();
       while (reader.hasNext()) {
         String field = reader.nextName();
@@ -65,14 +66,27 @@ public record ListPage(List<Stored> items, String next, long remaining) {
     return Json.object(list, "metadata");
   }
 
+  /** Parses one object, or a watch's event about one, as sparingly as an item of a list. */
+  public static JsonObject parseItem(String text) {
+    try (JsonReader reader = new JsonReader(new StringReader(text))) {
+      JsonObject item = object(reader, /* isMetadata= */ false);
+      var unused = reader.peek(); // A strict reader throws on trailing text.
+      return item;
+    } catch (IOException | IllegalStateException e) {
+      throw new JsonParseException("not an object", e);
+    }
+  }
+
   /** Reads an item, or the metadata inside one. */
   private static JsonObject object(JsonReader reader, boolean isMetadata) throws IOException {
     var json = new JsonObject();
     reader.beginObject();
     while (reader.hasNext()) {
       String field = reader.nextName();
-      if (!isMetadata && field.equals("metadata")) {
-        json.add(field, object(reader, /* isMetadata= */ true));
+      if (!isMetadata
+          && (field.equals("metadata") || field.equals("object"))
+          && reader.peek() == JsonToken.BEGIN_OBJECT) {
+        json.add(field, object(reader, field.equals("metadata")));
       } else if (isMetadata && field.equals("managedFields")) {
         json.add(field, fieldManagers(reader));
       } else {

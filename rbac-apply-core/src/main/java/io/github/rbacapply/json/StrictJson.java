@@ -42,7 +42,7 @@ public final class StrictJson {
     }
   }
 
-  static JsonReader reader(String text) throws MalformedJsonException {
+  private static JsonReader reader(String text) throws MalformedJsonException {
     check(text);
     return new JsonReader(new StringReader(text));
   }

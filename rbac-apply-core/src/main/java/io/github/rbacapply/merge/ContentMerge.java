@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** Works out what one object should hold, field by field. */
 record ContentMerge(Policy policy, Ownership ownership) {
   /** Beyond this, a list of claims could crowd out other annotations or outgrow a bridge. */
-  private static final int MOST_LISTED_SUBJECTS = 5_000;
+  static final int MOST_LISTED_SUBJECTS = 5_000;
 
-  private static final String AUTOMOUNT = "automountServiceAccountToken";
+  static final String AUTOMOUNT = "automountServiceAccountToken";
 
   MergeResult<RbacObject> merge(RbacObject desired, RbacObject actual) {
     MergeResult<? extends RbacObject> content;
@@ -182,15 +182,11 @@ record ContentMerge(Policy policy, Ownership ownership) {
 
   /** The SDK deletes what has its annotations, so they go only on what is ours alone (8.8). */
   private Map<String, String> annotationsFor(RbacObject desired) {
-    Map<String, String> given = desired.metadata().annotations();
-    return policy.sdkPart().isPresent()
-            && policy.ownerReference().isPresent()
-            && policy.subjectMode() != SubjectMode.SHARED
+    return policy.subjectMode() != SubjectMode.SHARED
             && ownership.created()
             && !ownership.isShared()
-        ? SdkAnnotations.addedTo(
-            given, policy.ownerReference().get(), policy.ownerReferenceNamespace())
-        : given;
+        ? SdkAnnotations.addedFor(policy, desired)
+        : desired.metadata().annotations();
   }
 
   /**

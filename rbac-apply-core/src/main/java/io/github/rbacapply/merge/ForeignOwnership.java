@@ -12,6 +12,7 @@ import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.record.Claim;
 import io.github.rbacapply.record.OwnershipRecord;
 import io.github.rbacapply.text.Text;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -136,6 +137,11 @@ public final class ForeignOwnership {
             })
         .map(Map.Entry::getValue)
         .min(Comparator.naturalOrder());
+  }
+
+  static boolean hasToolAsManager(Stored actual) {
+    return !Collections.disjoint(TOOLS.keySet(), actual.appliers())
+        || !Collections.disjoint(TOOLS.keySet(), actual.updaters());
   }
 
   /** Names a field manager that has written the object by server-side apply (8.5). */

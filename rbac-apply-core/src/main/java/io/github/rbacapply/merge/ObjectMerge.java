@@ -135,7 +135,12 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels, Gone gone
   }
 
   /** Returns what must happen for {@code stored} to become as desired. */
-  public Change decide(RbacObject given, @Nullable Stored stored) {
+  public Change decide(RbacObject desired, @Nullable Stored stored) {
+    Change plain = AsCreated.decide(desired, stored, this);
+    return plain != null ? plain : decideInFull(desired, stored);
+  }
+
+  Change decideInFull(RbacObject given, @Nullable Stored stored) {
     // Records in desired input are ignored (4.1).
     RbacObject desired = given.withMetadata(ReservedKeys.strip(given.metadata()));
     ObjectKey key = desired.key();

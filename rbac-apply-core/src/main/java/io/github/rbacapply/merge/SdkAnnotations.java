@@ -3,6 +3,7 @@ package io.github.rbacapply.merge;
 import io.github.rbacapply.Internal;
 import io.github.rbacapply.access.OwnerKinds;
 import io.github.rbacapply.model.OwnerReference;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.ResourceKey;
 import java.util.HashMap;
 import java.util.Map;
@@ -35,9 +36,21 @@ public final class SdkAnnotations {
         .filter(resource -> resource.kind().equals(kind));
   }
 
-  /** Returns {@code annotations} with those that name a resource. */
-  static Map<String, String> addedTo(
-      Map<String, String> annotations, OwnerReference resource, String namespace) {
+  /**
+   * Returns a desired object's annotations, with those that name the resource if a dependent calls.
+   * As with the SDK, an owner reference takes their place, unless an earlier release may have done
+   * without one.
+   */
+  static Map<String, String> addedFor(Policy policy, RbacObject desired) {
+    Map<String, String> annotations = desired.metadata().annotations();
+    OwnerReference resource = policy.ownerReference().orElse(null);
+    String namespace = policy.ownerReferenceNamespace();
+    boolean isReferred = namespace.isEmpty() || namespace.equals(desired.key().namespace());
+    if (resource == null
+        || policy.sdkPart().isEmpty()
+        || (isReferred && policy.adoption() != Adoption.TAKE_OVER)) {
+      return annotations;
+    }
     var all = new HashMap<>(annotations);
     String version = resource.apiVersion().substring(resource.apiVersion().indexOf('/') + 1);
     all.put(TYPE, OwnerKinds.groupOf(resource) + "/" + version + "/" + resource.kind());

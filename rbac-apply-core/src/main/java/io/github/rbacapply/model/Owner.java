@@ -7,6 +7,7 @@ import io.github.rbacapply.text.Digest;
 import io.github.rbacapply.text.Text;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Who manages a set of objects. Both parts may have any length and spelling; equal owners are one
@@ -75,5 +76,18 @@ public record Owner(String manager, String instance) {
   @Override
   public String toString() {
     return Text.printable(instance.isEmpty() ? manager : manager + "/" + instance);
+  }
+
+  // Written out, since every lookup uses them and a record's own are slow until they are compiled.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Owner owner
+        && instance.equals(owner.instance)
+        && manager.equals(owner.manager);
+  }
+
+  @Override
+  public int hashCode() {
+    return manager.hashCode() * 31 + instance.hashCode();
   }
 }

@@ -2,6 +2,7 @@ package io.github.rbacapply.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
@@ -23,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 
 /**
  * The three rules of a call (section 9). {@link #of} says what a step waits for, and that one

@@ -211,15 +211,25 @@ public record ReconcileRequest(
 
   /** Returns those of {@code owners} that this call might act for. It asks nobody who is live. */
   public Set<Owner> mayActForAmong(Set<Owner> owners) {
-    Policy policy = policy();
-    var found = new HashSet<>(Sets.intersection(merge.gone().instances(), owners));
-    policy.owner().filter(owners::contains).ifPresent(found::add);
-    policy.formerOwner().filter(owners::contains).ifPresent(found::add);
-    if (policy.liveInstances().isPresent()) {
-      String manager = policy.owner().orElseThrow().manager();
-      found.addAll(Sets.filter(owners, other -> other.manager().equals(manager)));
+    if (policy().liveInstances().isPresent()) {
+      return Set.copyOf(Sets.filter(owners, this::mayActFor));
     }
+    var found = new HashSet<>(merge.gone().instances());
+    policy().owner().ifPresent(found::add);
+    policy().formerOwner().ifPresent(found::add);
+    found.retainAll(owners);
     return found;
+  }
+
+  /** Returns whether {@code owner} is among those that this call might act for. */
+  public boolean mayActFor(Owner owner) {
+    Owner us = policy().owner().orElse(null);
+    return owner.equals(us)
+        || owner.equals(policy().formerOwner().orElse(null))
+        || merge.gone().instances().contains(owner)
+        || (us != null
+            && policy().liveInstances().isPresent()
+            && owner.manager().equals(us.manager()));
   }
 
   /** Returns whether this call removes the claims of {@code owner} from what is not desired. */

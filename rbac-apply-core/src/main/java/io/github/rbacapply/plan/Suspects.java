@@ -32,7 +32,7 @@ final class Suspects {
       return true;
     } else if (stored == null) {
       // The cache may hold only what has our label, so an object that is missing there may exist.
-      return !isFirstApply || isLikelyToExist(plan);
+      return !isFirstApply || isLikelyToExist(plan.key(), plan.request());
     } else if (plan.hasWork()) {
       return plan.change().action() == Action.REPLACE || stored.resourceVersion().isEmpty();
     }
@@ -41,9 +41,9 @@ final class Suspects {
     return plan.desired() != null && !stored.object().metadata().labels().containsKey(ownerLabel);
   }
 
-  private static boolean isLikelyToExist(ObjectPlan plan) {
-    return BootstrapPolicy.contains(plan.key())
-        || ForeignOwnership.isDefaultAccount(plan.key())
-        || plan.request().policy().createOnly().contains(plan.key());
+  static boolean isLikelyToExist(ObjectKey key, ReconcileRequest request) {
+    return BootstrapPolicy.contains(key)
+        || ForeignOwnership.isDefaultAccount(key)
+        || request.policy().createOnly().contains(key);
   }
 }

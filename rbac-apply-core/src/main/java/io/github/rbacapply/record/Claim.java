@@ -3,6 +3,7 @@ package io.github.rbacapply.record;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.Internal;
 import io.github.rbacapply.model.Owner;
@@ -91,6 +92,11 @@ public record Claim(
     var listed = new HashMap<>(entries);
     listed.put(Field.SUBJECTS, subjects.stream().map(Claim::keyOf).collect(toSet()));
     return new Claim(owner, shared, listed, preexisting, false);
+  }
+
+  /** Returns the part of the owner that desires the object; empty for the main one. */
+  String part() {
+    return Iterables.getLast(entries.getOrDefault(Field.PART, Set.of()), "");
   }
 
   public Claim withoutPreexisting() {

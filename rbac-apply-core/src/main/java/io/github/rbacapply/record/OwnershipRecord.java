@@ -7,6 +7,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
+import com.google.gson.stream.JsonWriter;
 import io.github.rbacapply.Internal;
 import io.github.rbacapply.json.Json;
 import io.github.rbacapply.model.Metadata;
@@ -14,6 +15,9 @@ import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -66,25 +70,6 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
     return read(object).value().map(OwnershipRecord::claims).orElse(List.of());
   }
 
-  /** Returns the part that each owner names in the object's record, if it names one. */
-  public static Map<Owner, String> partsOn(RbacObject object) {
-    if (!object
-        .metadata()
-        .annotations()
-        .getOrDefault(ReservedKeys.OWNERSHIP, "")
-        .contains("\"part\"")) {
-      return Map.of(); // Most records name none, and need not be parsed.
-    }
-    var parts = new HashMap<Owner, String>();
-    for (Claim claim : claimsOn(object)) {
-      claim
-          .entries()
-          .getOrDefault(Claim.Field.PART, Set.of())
-          .forEach(part -> parts.put(claim.owner(), part));
-    }
-    return Map.copyOf(parts);
-  }
-
   /** Returns the owners that the sound records on an object name, as its holders or its maker. */
   public static Stream<Owner> ownersNamedBy(Stored stored) {
     return Stream.concat(
@@ -121,11 +106,25 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
             : labelled.withAnnotation(ReservedKeys.OWNERSHIP, textFor(object.key())));
   }
 
-  private String textFor(ObjectKey key) {
-    JsonObject json = ParsedRecord.header(key);
-    json.addProperty("origin", created ? "created" : "adopted");
-    json.add("owners", Json.array(claims, OwnershipRecord::toJson));
-    return json.toString();
+  /**
+   * Returns the value of the annotation. It builds no tree, since a restart needs every object's.
+   */
+  public String textFor(ObjectKey key) {
+    var text = new StringWriter(256);
+    try (var json = new JsonWriter(text)) {
+      json.beginObject();
+      json.name("version").value(ParsedRecord.VERSION);
+      json.name("object").value(ReservedKeys.nameOf(key));
+      json.name("origin").value(created ? "created" : "adopted");
+      json.name("owners").beginArray();
+      for (Claim claim : claims) {
+        write(claim, json);
+      }
+      json.endArray().endObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
   }
 
   private static Claim claimFrom(JsonObject json) {
@@ -147,18 +146,32 @@ public record OwnershipRecord(boolean created, List<Claim> claims) {
     return keys;
   }
 
-  private static JsonObject toJson(Claim claim) {
-    JsonObject json = ParsedRecord.toJson(claim.owner());
-    Json.putFlag(json, "shared", claim.shared());
-    Json.putFlag(json, "allSubjects", claim.allSubjects());
-    claim.entries().forEach((field, keys) -> Json.putStrings(json, field.spelling, keys));
-    if (!claim.preexisting().isEmpty()) {
-      var preexisting = new JsonObject();
-      claim
-          .preexisting()
-          .forEach((field, keys) -> Json.putStrings(preexisting, field.spelling, keys));
-      json.add("preexisting", preexisting);
+  private static void write(Claim claim, JsonWriter json) throws IOException {
+    json.beginObject();
+    json.name("manager").value(claim.owner().manager());
+    json.name("instance").value(claim.owner().instance());
+    if (claim.shared()) {
+      json.name("shared").value(true);
     }
-    return json;
+    if (claim.allSubjects()) {
+      json.name("allSubjects").value(true);
+    }
+    write(claim.entries(), json);
+    if (!claim.preexisting().isEmpty()) {
+      write(claim.preexisting(), json.name("preexisting").beginObject());
+      json.endObject();
+    }
+    json.endObject();
+  }
+
+  private static void write(Map<Claim.Field, Set<String>> keys, JsonWriter json)
+      throws IOException {
+    for (var field : keys.entrySet()) {
+      json.name(field.getKey().spelling).beginArray();
+      for (String key : field.getValue()) {
+        json.value(key);
+      }
+      json.endArray();
+    }
   }
 }

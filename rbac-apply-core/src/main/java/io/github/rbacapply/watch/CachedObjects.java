@@ -3,6 +3,7 @@ package io.github.rbacapply.watch;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
@@ -21,24 +22,25 @@ import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.plan.ReconcileRequest;
-import io.github.rbacapply.record.OwnershipRecord;
+import io.github.rbacapply.record.NamedOwners;
 import io.github.rbacapply.record.ReservedKeys;
 import io.github.rbacapply.record.SharedUpdate;
 import io.github.rbacapply.record.TemporaryBinding;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The roles, bindings and accounts that informers have seen, indexed by who may care. */
@@ -51,7 +53,12 @@ public final class CachedObjects {
    */
   public record View(List<Stored> objects, Set<ObjectKey> unlabelled) {}
 
-  private record Entry(Stored stored, List<Owner> owners, Map<Owner, String> parts) {
+  /** {@code parts} has the owners that its record names, each with the part that desires it. */
+  private record Entry(Stored stored, Map<Owner, String> parts) {
+    Set<Owner> owners() {
+      return parts.keySet();
+    }
+
     long version() {
       return OwnWrites.numberOf(stored.resourceVersion(), 0);
     }
@@ -59,7 +66,10 @@ public final class CachedObjects {
 
   private final @Nullable String manager;
   private final Consumer<Owner> onChange;
+  private final Consumer<Owner> onOwnCreate;
   private final Consumer<Owner> onAnyChange;
+  private final AtomicLong changes = new AtomicLong();
+
   private final Compactor compactor = new Compactor();
   private final Map<ListScope, List<Source>> sources = new ConcurrentHashMap<>();
   private final Map<ObjectKey, Entry> entries = new HashMap<>();
@@ -80,13 +90,31 @@ public final class CachedObjects {
    *
    * @param manager whose objects alone its informers watch, or null for all
    * @param onChange told of each owner who may have something to put right
+   * @param onOwnCreate told in its place of an object that is as an applier has just created it
    * @param onAnyChange told of each owner of an object that changes
    */
   public CachedObjects(
-      @Nullable String manager, Consumer<Owner> onChange, Consumer<Owner> onAnyChange) {
+      @Nullable String manager,
+      Consumer<Owner> onChange,
+      Consumer<Owner> onOwnCreate,
+      Consumer<Owner> onAnyChange) {
+    this.onOwnCreate = onOwnCreate;
+    this.onAnyChange = onAnyChange;
     this.manager = manager;
     this.onChange = onChange;
-    this.onAnyChange = onAnyChange;
+  }
+
+  /** Returns a number that grows whenever anything in the cache changes. */
+  public long changes() {
+    return changes.get();
+  }
+
+  /**
+   * Returns {@code desired} made of the cache's own parts, if {@code stored} has the same content.
+   */
+  public RbacObject sharing(RbacObject desired, Stored stored) {
+    RbacObject shared = stored.object().withMetadata(compactor.shared(desired.metadata()));
+    return shared.equals(desired) ? shared : desired;
   }
 
   public OwnWrites ownWrites() {
@@ -150,9 +178,16 @@ public final class CachedObjects {
             || !policy.formerOwner().map(this::isWatched).orElse(true))) {
       return false;
     }
-    return Iterables.all(
-        ListScope.in(scope, kind -> true),
-        where -> isSynced(where) || isSynced(where.everywhere()));
+    return isSyncedIn(scope);
+  }
+
+  public boolean isSyncedIn(Scope scope) {
+    for (ListScope where : ListScope.in(scope, kind -> true)) {
+      if (!isSynced(where) && !isSynced(where.everywhere())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public synchronized Set<Owner> owners() {
@@ -284,10 +319,14 @@ public final class CachedObjects {
   @CanIgnoreReturnValue
   ObjectKey put(Source source, Stored stored, boolean skipsNothing) {
     Stored compact = compactor.compact(stored);
-    List<Owner> owners =
-        OwnershipRecord.ownersNamedBy(compact).distinct().map(compactor::shared).toList();
-    var entry = new Entry(compact, owners, OwnershipRecord.partsOn(compact.object()));
-    update(source, compact.key(), entry, skipsNothing).forEach(onChange);
+    var parts = new LinkedHashMap<>(NamedOwners.on(compact.object()));
+    TemporaryBinding.read(compact)
+        .value()
+        .map(TemporaryBinding::owner)
+        .ifPresent(maker -> parts.putIfAbsent(maker, ""));
+    var entry = new Entry(compact, compactor.shared(ImmutableMap.copyOf(parts)));
+    Consumer<Owner> tell = ownWrites.wasExpected(stored.object()) ? onOwnCreate : onChange;
+    update(source, compact.key(), entry, skipsNothing).forEach(tell);
     return compact.key();
   }
 
@@ -300,13 +339,13 @@ public final class CachedObjects {
       Source source, ObjectKey key, @Nullable Entry now, boolean skipsNothing) {
     Entry before = entries.get(key);
     if (!sources.getOrDefault(source.where, List.of()).contains(source)
-        || Objects.equals(before, now)
+        || (before == null ? now == null : now != null && before.stored().equals(now.stored()))
         || (before != null && isOvertaken(source, before, now))) {
       return Set.of();
     }
     replace(key, now);
     var owners = new LinkedHashSet<Owner>();
-    for (Entry entry : Stream.of(before, now).filter(Objects::nonNull).toList()) {
+    for (Entry entry : Iterables.filter(Arrays.asList(before, now), Entry.class)) {
       owners.addAll(entry.owners());
       TemporaryBinding.read(entry.stored())
           .value()
@@ -326,10 +365,12 @@ public final class CachedObjects {
   }
 
   private void replace(ObjectKey key, @Nullable Entry now) {
+    changes.incrementAndGet();
     Entry before = entries.remove(key);
     if (before != null) {
       before.owners().forEach(owner -> keysByOwner.remove(owner, key));
       before.owners().forEach(onAnyChange);
+
       indexedLabels(before).forEach(label -> keysByLabel.remove(label, key));
       temporaries.remove(ListScope.of(key), key);
     }

@@ -351,7 +351,7 @@ public final class Informer<K> {
 
   private void take(String line) {
     try {
-      JsonObject event = Json.parseObject(line);
+      JsonObject event = ListPage.parseItem(line);
       JsonObject object = Json.object(event, "object");
       switch (Json.requiredString(event, "type")) {
         case "ADDED", "MODIFIED" -> known.add(sink.put(object, /* byList= */ false));

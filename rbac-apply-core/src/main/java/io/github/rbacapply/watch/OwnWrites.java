@@ -9,6 +9,7 @@ import io.github.rbacapply.cluster.ListScope;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.plan.LiveObject;
@@ -16,7 +17,9 @@ import io.github.rbacapply.plan.ReconcileRequest;
 import io.github.rbacapply.plan.Snapshot;
 import io.github.rbacapply.plan.Step;
 import io.github.rbacapply.plan.StepResult;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -52,15 +55,36 @@ public final class OwnWrites {
   private final CachedObjects objects;
   private final Set<Write> unseen = ConcurrentHashMap.newKeySet();
 
+  private final Map<ObjectKey, RbacObject> expected = new ConcurrentHashMap<>();
+
+  /** Tidying only after the set has doubled keeps a burst of writes linear. */
+  private volatile int sizeAfterTidying;
+
   OwnWrites(CachedObjects objects) {
     this.objects = objects;
   }
 
+  /** Notes a create that is about to be sent. Its event may come before its answer does. */
+  public void expect(RbacObject created) {
+    expected.put(created.key(), created);
+  }
+
+  /** Returns whether an object that has appeared is just what an applier was creating. */
+  boolean wasExpected(RbacObject appeared) {
+    return appeared.equals(expected.remove(appeared.key()));
+  }
+
   /** Notes a write with its result. One that failed may have been carried out all the same. */
   public void add(@Nullable Owner owner, ObjectKey target, Step.Write write, StepResult result) {
-    forgetSeen();
+    if (!(result instanceof StepResult.Written)) {
+      expected.remove(write.key());
+    }
     if (result instanceof StepResult.Failed refusal && changesNothing(refusal)) {
       return;
+    }
+    if (unseen.size() > 2 * sizeAfterTidying) {
+      unseen.removeIf(this::isSeen);
+      sizeAfterTidying = unseen.size();
     }
     boolean failed = !(result instanceof StepResult.Written);
     long version = UNKNOWN;
@@ -79,19 +103,31 @@ public final class OwnWrites {
     if (unseen.isEmpty()) {
       return List.of();
     }
-    forgetSeen();
-    return unseen.stream()
-        .filter(write -> scope.contains(write.target()))
-        .filter(
-            write ->
-                request.desires(write.target())
-                    || (write.owner() != null
-                        && !request.mayActForAmong(Set.of(write.owner())).isEmpty()))
-        .toList();
+    var writes = new ArrayList<Write>();
+    for (Write write : unseen) {
+      if (scope.contains(write.target())
+          && (request.desires(write.target())
+              || (write.owner() != null && request.mayActFor(write.owner())))) {
+        if (isSeen(write)) {
+          unseen.remove(write);
+        } else {
+          writes.add(write);
+        }
+      }
+    }
+    return writes;
+  }
+
+  /** Returns whether the informers are known to have shown every write. */
+  public boolean isEmpty() {
+    return unseen.isEmpty();
   }
 
   public List<ObjectKey> keysOf(Owner owner) {
-    return unseen.stream().filter(write -> owner.equals(write.owner())).map(Write::key).toList();
+    return unseen.stream()
+        .filter(write -> owner.equals(write.owner()) && !isSeen(write))
+        .map(Write::key)
+        .toList();
   }
 
   Set<Owner> ownersIn(ListScope where) {
@@ -152,7 +188,11 @@ public final class OwnWrites {
     return numberOf(stored.resourceVersion(), UNKNOWN);
   }
 
-  private void forgetSeen() {
-    unseen.removeIf(write -> objects.hasCaughtUp(write.key(), write.version(), write.deletedUid()));
+  private boolean isSeen(Write write) {
+    boolean isSeen = objects.hasCaughtUp(write.key(), write.version(), write.deletedUid());
+    if (isSeen) {
+      expected.remove(write.key()); // A list may have passed over it.
+    }
+    return isSeen;
   }
 }

@@ -21,7 +21,7 @@ public interface StreamingClient {
   CompletableFuture<Status> stream(
       String path, Duration timeout, Executor executor, Runnable onOpen, Consumer<String> onLine);
 
-  /** Opens a watch, which is a {@link #stream} unless the client has a better way. */
+  /** Opens a watch. It is a {@link #stream}, unless the client gives that only once it is whole. */
   default CompletableFuture<Status> watch(
       String path, Duration timeout, Executor executor, Runnable onOpen, Consumer<String> onLine) {
     return stream(path, timeout, executor, onOpen, onLine);

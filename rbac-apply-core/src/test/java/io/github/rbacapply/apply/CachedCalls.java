@@ -16,7 +16,7 @@ public final class CachedCalls {
   /** Returns nothing for a call that no cache covers. */
   public static Optional<Reconciliation> start(
       ReconcileRequest request, Scope scope, Collection<Stored> seen, ClusterReader reader) {
-    var cache = new RbacCache(null, owner -> {});
+    var cache = new RbacCache(null, owner -> {}, owner -> {});
     Listed.into(cache.objects, scope, seen);
     return cache.start(request, scope, reader);
   }

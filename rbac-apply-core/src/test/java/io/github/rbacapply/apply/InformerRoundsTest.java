@@ -38,7 +38,8 @@ class InformerRoundsTest {
   private final InformerHealth health = new InformerHealth();
   private final Informer.Context context =
       new Informer.Context(server, Runnable::run, health, clock);
-  private final CachedObjects objects = new CachedObjects(null, owner -> {}, owner -> {});
+  private final CachedObjects objects =
+      new CachedObjects(null, owner -> {}, owner -> {}, owner -> {});
   private final List<Informer<?>> started = new ArrayList<>();
   private Informer<?> informer;
   private Answer watch;

@@ -92,7 +92,8 @@ final class HttpClientCluster implements Cluster, StreamingClient {
   public CompletableFuture<Status> stream(
       String path, Duration timeout, Executor executor, Runnable onOpen, Consumer<String> onLine) {
     var stream = new LineStream(executor, onOpen, onLine);
-    get(stream, path, timeout);
+    stream.startWhole(
+        this::withoutRetries, http -> requestTo(http, path, "application/json", timeout));
     return within(timeout, stream);
   }
 
@@ -100,10 +101,11 @@ final class HttpClientCluster implements Cluster, StreamingClient {
   @Override
   public CompletableFuture<Status> watch(
       String path, Duration timeout, Executor executor, Runnable onOpen, Consumer<String> onLine) {
-    if (client.getConfiguration().isOnlyHttpWatches()) {
-      return stream(path, timeout, executor, onOpen, onLine);
-    }
     var stream = new LineStream(executor, onOpen, onLine);
+    if (client.getConfiguration().isOnlyHttpWatches()) {
+      get(stream, path, timeout);
+      return within(timeout, stream);
+    }
     stream.startWebSocket(
         () ->
             withoutRetries()

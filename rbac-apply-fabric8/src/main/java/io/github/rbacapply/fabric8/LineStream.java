@@ -12,7 +12,10 @@ import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.WebSocket;
 import io.fabric8.kubernetes.client.http.WebSocketHandshakeException;
 import io.github.rbacapply.watch.StreamingClient.Status;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +25,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,10 +49,20 @@ final class LineStream {
   /** What came before the head, which says whether it is wanted. Null once that has come. */
   private @Nullable List<byte[]> early = new ArrayList<>();
 
+  private volatile boolean isWhole;
+
   LineStream(Executor executor, Runnable onOpen, Consumer<String> onLine) {
     this.inOrder = MoreExecutors.newSequentialExecutor(executor);
     this.onOpen = onOpen;
     this.onLine = onLine;
+  }
+
+  /**
+   * Reads the whole answer as one line. It may be compressed, which spares TLS most of its work.
+   */
+  void startWhole(Supplier<HttpClient> http, Function<HttpClient, HttpRequest.Builder> request) {
+    isWhole = true;
+    start(http, client -> request.apply(client).header("Accept-Encoding", "gzip").build());
   }
 
   void start(Supplier<HttpClient> http, Function<HttpClient, HttpRequest> request) {
@@ -181,6 +195,10 @@ final class LineStream {
   }
 
   private void split(byte[] bytes) {
+    if (isWhole) {
+      line.writeBytes(bytes);
+      return;
+    }
     int from = 0;
     for (int i = 0; i < bytes.length; i++) {
       if (bytes[i] == '\n') {
@@ -194,8 +212,20 @@ final class LineStream {
 
   private void endLine() {
     if (line.size() > 0) {
-      onLine.accept(line.toString(UTF_8));
+      onLine.accept(isWhole ? inflated(line.toByteArray()) : line.toString(UTF_8));
       line.reset();
+    }
+  }
+
+  /** The header does not tell, since some HTTP clients inflate an answer and leave it on. */
+  private static String inflated(byte[] body) {
+    if (body[0] != (byte) GZIPInputStream.GZIP_MAGIC) {
+      return new String(body, UTF_8);
+    }
+    try (var text = new GZIPInputStream(new ByteArrayInputStream(body), 65_536)) {
+      return new String(text.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -17,7 +17,7 @@ import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
-import io.github.rbacapply.record.OwnershipRecord;
+import io.github.rbacapply.record.NamedOwners;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Duration;
@@ -158,7 +158,7 @@ final class Part<P extends HasMetadata> {
     }
     var objects = new HashMap<ObjectKey, String>();
     for (Change change : plan.changes()) {
-      Map<Owner, String> parts = change.before().map(OwnershipRecord::partsOn).orElse(Map.of());
+      Map<Owner, String> parts = change.before().map(NamedOwners::on).orElse(Map.of());
       objects.put(
           change.key(),
           policy.owner().map(parts::get).or(() -> policy.formerOwner().map(parts::get)).orElse(""));

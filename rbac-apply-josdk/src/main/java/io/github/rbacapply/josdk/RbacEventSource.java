@@ -10,22 +10,32 @@ import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.RbacInformers;
 import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.cluster.DaemonThreads;
 import io.github.rbacapply.fabric8.Fabric8Client;
 import io.github.rbacapply.fabric8.Fabric8Models;
+import io.github.rbacapply.json.ListPage;
+import io.github.rbacapply.json.ObjectReader;
+import io.github.rbacapply.json.ObjectWriter;
+import io.github.rbacapply.merge.Merge;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.merge.SdkPart;
+import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
 import io.github.rbacapply.model.RbacObject;
+import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Scope;
+import io.github.rbacapply.model.Stored;
+import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.record.ReservedKeys;
 import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.config.NamespaceChangeable;
@@ -88,6 +98,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
 
   private volatile Set<String> namespaces = Set.of();
   private volatile Scope scope = Scope.of();
+  private volatile boolean isStarting;
 
   /** Null also while there is nothing to watch. */
   private volatile @Nullable Running running;
@@ -102,7 +113,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     this.manager = manager;
     this.isNamedAfterItsClass = Workflows.isNameOfReconciler(manager, controller);
     this.first = first;
-    this.kinds = new WatchedKinds(context.getClient());
+    this.kinds = new WatchedKinds(context.getClient(), threads);
     this.status = new StatusWriter(context.getClient(), manager);
     this.primaries = new Primaries<>(context, () -> scope);
     this.leftovers = new Leftovers(primaries, first.timeForARestore());
@@ -111,6 +122,22 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
         new OtherDependents<>(
             controller, name -> Iterables.any(parts, part -> part.name().equals(name)));
     this.finalizer = new Finalizer<>(context, primaries, manager);
+    threads.execute(RbacEventSource::loadClasses);
+  }
+
+  /** Done while the SDK lists the resources, this takes a few tenths of a second off the start. */
+  private static void loadClasses() {
+    Binding sample =
+        Binding.of(ObjectKey.roleBinding("a", "a"), RoleRef.role("a"), Subject.user("a"));
+    Policy owned = Policy.defaults().ownedBy(Owner.of("a"));
+    RbacObject created = Merge.object(sample, null, owned).after().orElseThrow();
+    Stored read =
+        ObjectReader.read(
+            Kind.ROLE_BINDING, ListPage.parseItem(ObjectWriter.write(created, "").toString()));
+    var unused = Merge.object(sample, read, owned);
+    var alsoUnused =
+        Fabric8Models.toBundle(
+            List.of(new RoleBuilder().withNewMetadata().withName("a").endMetadata().build()));
   }
 
   /** Makes a dependent a part of its controller's source for that manager. */
@@ -156,9 +183,11 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
               ? Set.of(Constants.WATCH_ALL_NAMESPACES)
               : controller.getEffectiveNamespaces();
       kinds.addListable(scopeOf(configured));
+      isStarting = true;
       changeNamespaces(configured);
       context.getPrimaryCache().list().forEach(this::onResourceCreated);
       awaitSync(running().informers(), controller.getConfigurationService().cacheSyncTimeout());
+      isStarting = false;
       leftovers.foundAtStart(instancesWithObjects());
       sweepAfter(Chores.SOON);
     }
@@ -188,9 +217,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
 
   /** Watches the bundle's kinds too, from now on. */
   void watchKindsOf(Bundle desired) {
-    kinds.addThoseOf(desired);
-    Running now = running();
-    if (!kinds.limit(Scope.all()).kinds().equals(now.scope().kinds())) {
+    if (!kinds.addThoseOf(desired, running().scope())) {
       watch();
     }
   }
@@ -214,7 +241,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
           RbacInformers.on(Fabric8Client.cluster(context.getClient()))
               .within(scope)
               .ofManager(manager)
-              .start(this::onChange);
+              .start(this::onChange, this::onOwnCreate);
     } else {
       informers = running.informers();
       informers.changeScope(scope);
@@ -530,7 +557,17 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     return primaries.idOf(owner.instance()).filter(primaries::isCached).isPresent();
   }
 
+  /** That needs no reconcile, but its resource may have gone meanwhile. */
+  private void onOwnCreate(Owner owner) {
+    if (!reconciles(owner)) {
+      onChange(owner);
+    }
+  }
+
   private void onChange(Owner owner) {
+    if (isStarting && !processesEvents()) {
+      return; // Every resource is about to be reconciled, and the rest swept.
+    }
     primaries
         .idOf(owner.instance())
         .ifPresent(
@@ -546,8 +583,11 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
 
   /** The SDK starts event sources on every replica, and processes events only on the leader. */
   private boolean isLeading() {
-    return running != null
-        && (!(getEventHandler() instanceof EventProcessor<?> processor) || processor.isRunning());
+    return running != null && processesEvents();
+  }
+
+  private boolean processesEvents() {
+    return !(getEventHandler() instanceof EventProcessor<?> processor) || processor.isRunning();
   }
 
   private void sweepAfter(Duration pause) {

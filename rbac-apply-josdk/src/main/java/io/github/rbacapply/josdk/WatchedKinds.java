@@ -1,15 +1,24 @@
 package io.github.rbacapply.josdk;
 
-import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.github.rbacapply.cluster.ApiServer;
 import io.github.rbacapply.cluster.ListScope;
+import io.github.rbacapply.cluster.Parallel;
+import io.github.rbacapply.json.Json;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
-import java.util.Objects;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 
 /**
  * The kinds that a dependent watches, applies and prunes: those that it desires, and those that the
@@ -19,8 +28,11 @@ final class WatchedKinds {
   private final KubernetesClient client;
   private final Set<Kind> kinds = ConcurrentHashMap.newKeySet();
 
-  WatchedKinds(KubernetesClient client) {
+  private final ExecutorService threads;
+
+  WatchedKinds(KubernetesClient client, ExecutorService threads) {
     this.client = client;
+    this.threads = threads;
   }
 
   /** With no right at all, every kind is tried, so that the failures say what is missing. */
@@ -32,36 +44,37 @@ final class WatchedKinds {
     return kinds.size() == Kind.values().length;
   }
 
-  void addThoseOf(Bundle desired) {
-    desired.objects().forEach(object -> kinds.add(object.key().kind()));
+  /** Returns whether {@code watched} has every kind, once those of the bundle count. */
+  boolean addThoseOf(Bundle desired, Scope watched) {
+    for (RbacObject object : desired.objects()) {
+      kinds.add(object.key().kind());
+    }
+    return kinds.isEmpty() || kinds.equals(watched.kinds());
   }
 
   /** Asks and does not try, which would fill the audit log with denials. */
   void addListable(Scope scope) {
-    for (ListScope where : ListScope.in(scope, kind -> true)) {
-      if (!kinds.contains(where.kind()) && mayList(where)) {
-        kinds.add(where.kind());
-      }
-    }
+    new Parallel(threads, Kind.values().length, /* callerHelps= */ true)
+        .forEach(
+            List.copyOf(Sets.difference(scope.kinds(), kinds)),
+            kind -> {
+              if (Iterables.any(ListScope.in(scope, kind::equals), this::mayList)) {
+                kinds.add(kind);
+              }
+            });
   }
 
-  /** When in doubt, it may. */
+  /** When in doubt, it may. The client's models of a review would take longer to load than this. */
   private boolean mayList(ListScope where) {
-    var review =
-        new SelfSubjectAccessReviewBuilder()
-            .withNewSpec()
-            .withNewResourceAttributes()
-            .withVerb("list")
-            .withGroup(where.kind().apiGroup())
-            .withResource(where.kind().resource())
-            .withNamespace(where.namespace())
-            .endResourceAttributes()
-            .endSpec()
-            .build();
+    String review =
+        ApiServer.accessReview("list", new ObjectKey(where.kind(), where.namespace(), ""))
+            .toString();
     try {
-      var status = client.authorization().v1().selfSubjectAccessReview().create(review).getStatus();
-      return status == null || !Objects.equals(status.getAllowed(), false);
-    } catch (KubernetesClientException e) {
+      String answer =
+          client.raw("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", "POST", review);
+      JsonObject status = Json.object(Json.parseObject(answer), "status");
+      return !status.has("allowed") || Json.flag(status, "allowed");
+    } catch (KubernetesClientException | JsonParseException e) {
       return true;
     }
   }

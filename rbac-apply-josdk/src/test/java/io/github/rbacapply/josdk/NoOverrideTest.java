@@ -27,6 +27,7 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Controller;
 import io.github.rbacapply.testkit.RealCluster;
+import io.github.rbacapply.testkit.RecordedRequest;
 import io.github.rbacapply.testkit.RequestRecorder;
 import io.github.rbacapply.testkit.TestCluster;
 import io.javaoperatorsdk.operator.Operator;
@@ -41,6 +42,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,6 +62,18 @@ class NoOverrideTest {
       return objectsOf(widget);
     }
   }
+
+  public static class Counted extends Plain {
+    static final AtomicInteger RECONCILES = new AtomicInteger();
+
+    @Override
+    protected void report(RbacResult result) {
+      RECONCILES.incrementAndGet();
+    }
+  }
+
+  @Workflow(dependents = @Dependent(type = Counted.class))
+  public static class CountedReconciler extends Releases.Old {}
 
   public static class Impatient extends Plain {
     @Override
@@ -123,6 +137,24 @@ class NoOverrideTest {
     want(widget, "nothing");
     await("the revocation", () -> existing(widget) == 0);
     assertThat(recorder.requests()).noneMatch(request -> request.status() == 403);
+  }
+
+  @Test
+  void install_takesOneReconcileAndACreateForEachObject() {
+    grantEverywhere();
+    Counted.RECONCILES.set(0);
+    start(new CountedReconciler(), ns);
+    recorder.clear();
+
+    Widget widget = create(ns, "w", "account-role");
+    await("the objects", () -> existing(widget) == 2);
+    pause();
+
+    assertThat(recorder.requests())
+        .filteredOn(request -> !request.verb().equals("watch"))
+        .extracting(RecordedRequest::verb)
+        .containsExactly("create", "create");
+    assertThat(Counted.RECONCILES).hasValue(1);
   }
 
   @Test

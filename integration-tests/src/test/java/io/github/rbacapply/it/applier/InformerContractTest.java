@@ -98,6 +98,10 @@ class InformerContractTest extends ServerTest {
     watcher.converge(Bundle.of(binding(ns, "b", "r", "ann").withSubjects(many)));
 
     assertThat(watcher.lists).hasValue(lists);
+    // A list of this size comes compressed.
+    Watcher later = watcher(stack, kubeconfig, Scope.of(ns));
+    later.converge(Bundle.of(binding(ns, "b", "r", "ann").withSubjects(many)));
+    assertThat(later.informers.failure()).isEmpty();
   }
 
   @ParameterizedTest

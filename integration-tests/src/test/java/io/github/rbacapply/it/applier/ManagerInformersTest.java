@@ -321,4 +321,24 @@ class ManagerInformersTest extends InformedTest {
     assertThat(status(mine.apply(Bundle.of(account, grant)), grant))
         .isEqualTo(Outcome.Status.HELD_BACK);
   }
+
+  @Test
+  void firstApply_sendsOnlyItsCreates_andSaysCreatedAfterALostReply() {
+    startSynced(Scope.of(ns));
+    recorder.clear();
+    succeeds(mine.apply(app(ns, "ann")));
+    assertThat(recorder.requests())
+        .filteredOn(request -> !request.verb().equals("watch"))
+        .extracting(ApiRequest::verb)
+        .containsExactly("create", "create", "create");
+
+    faults.on(ApiRequest::isWrite).skip(1).inject(Fault.lostReply());
+    Bundle other =
+        Bundle.of(
+            Account.of(ns, "two"), reader(ns, "two", "pods"), binding(ns, "two", "two", "bo"));
+    assertThat(succeeds(mine.ownedBy(Owner.of(ns, "two")).apply(other)).outcomes())
+        .hasSize(3)
+        .allMatch(each -> each.status() == Outcome.Status.CREATED);
+    assertThat(faults.faulted()).hasSize(1);
+  }
 }
