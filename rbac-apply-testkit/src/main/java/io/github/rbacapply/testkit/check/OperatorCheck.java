@@ -138,29 +138,24 @@ public final class OperatorCheck {
 
   /**
    * Returns the tests, for a {@code @TestFactory} under {@code @RealCluster}. They must run in
-   * order. Closing the stream, as JUnit does, stops the operator.
+   * order. The operator stops after the last, or when the stream is closed.
    *
    * @throws IllegalStateException if there is no sample
    */
   public Stream<DynamicTest> tests(TestCluster cluster) {
     checkState(
         !samples.isEmpty(), "The check has no custom resource to test with. Call samples first.");
-    var run =
-        new Run(
-            cluster,
-            new Setup(
-                release,
-                samples,
-                confined,
-                earlier,
-                Map.copyOf(leftOut),
-                expectedDenials,
-                quiet,
-                limit));
-    return Stream.concat(
-            run.underShippedRights(),
-            rightsFile.map(run::underDerivedRights).orElseGet(Stream::empty))
-        .onClose(run::close);
+    var setup =
+        new Setup(
+            release,
+            samples,
+            confined,
+            earlier,
+            Map.copyOf(leftOut),
+            expectedDenials,
+            quiet,
+            limit);
+    return new Run(cluster, setup).tests(rightsFile);
   }
 
   private static Release release(

@@ -2,7 +2,6 @@ package io.github.rbacapply.testkit.check;
 
 import static org.junit.jupiter.api.Assumptions.abort;
 
-import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.testkit.ShippedOperator;
@@ -11,6 +10,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.function.Executable;
 
 /** Turns the scenarios into JUnit tests, which share an operator and so run one at a time. */
-final class Run implements AutoCloseable {
+final class Run {
   private final TestCluster cluster;
   private Setup setup;
   private @Nullable Scenarios scenarios;
@@ -32,40 +33,50 @@ final class Run implements AutoCloseable {
     this.setup = setup;
   }
 
-  Stream<DynamicTest> underShippedRights() {
-    return Stream.of(Scenario.values()).map(scenario -> test(scenario.name(), () -> run(scenario)));
-  }
-
-  /** Returns tests that derive the rights, run every scenario under them, and then write them. */
-  Stream<DynamicTest> underDerivedRights(Path file) {
-    boolean confinedApart = setup.confined().isPresent();
-    return Streams.concat(
-        Stream.of(test("Deriving the rights", this::derive)),
-        Stream.of(Scenario.values())
-            .filter(scenario -> scenario != Scenario.CONFINED || !confinedApart)
-            .map(
-                scenario ->
-                    test(
-                        scenario + " under the derived rights",
-                        () -> {
-                          skipUnless(derived, "No rights were derived.");
-                          run(scenario);
-                        })),
-        Stream.of(test("Writing the rights", () -> write(file))));
-  }
-
-  private DynamicTest test(String name, Executable body) {
-    return DynamicTest.dynamicTest(name, () -> execute(name, body));
+  /**
+   * With a file, more tests derive the rights, run every scenario under them, and then write them.
+   */
+  Stream<DynamicTest> tests(Optional<Path> rightsFile) {
+    var bodies = new LinkedHashMap<String, Executable>();
+    for (Scenario scenario : Scenario.values()) {
+      bodies.put(scenario.name(), () -> run(scenario));
+    }
+    if (rightsFile.isPresent()) {
+      bodies.put("Deriving the rights", this::derive);
+      for (Scenario scenario : Scenario.values()) {
+        if (scenario != Scenario.CONFINED || setup.confined().isEmpty()) {
+          bodies.put(scenario + " under the derived rights", () -> runDerived(scenario));
+        }
+      }
+      bodies.put("Writing the rights", () -> write(rightsFile.get()));
+    }
+    List<String> names = List.copyOf(bodies.keySet());
+    return bodies.entrySet().stream()
+        .map(
+            test ->
+                DynamicTest.dynamicTest(
+                    test.getKey(),
+                    () ->
+                        execute(
+                            test.getKey(),
+                            test.getValue(),
+                            names.indexOf(test.getKey()) == names.size() - 1)))
+        .onClose(this::close);
   }
 
   /** Build tools print a dynamic test's number, so the message has its name. */
-  private synchronized void execute(String name, Executable body) throws Throwable {
+  private synchronized void execute(String name, Executable body, boolean last) throws Throwable {
     try {
       body.execute();
     } catch (AssertionError e) {
       var named = new AssertionError("[" + name + "] " + e.getMessage());
       named.setStackTrace(e.getStackTrace());
       throw named;
+    } finally {
+      // The stream may go on with other tests, and an operator that still ran would disturb them.
+      if (last) {
+        close();
+      }
     }
   }
 
@@ -87,6 +98,11 @@ final class Run implements AutoCloseable {
     }
     scenarios.run(scenario);
     passed++;
+  }
+
+  private void runDerived(Scenario scenario) throws IOException {
+    skipUnless(derived, "No rights were derived.");
+    run(scenario);
   }
 
   private void derive() throws IOException {
@@ -132,8 +148,7 @@ final class Run implements AutoCloseable {
     }
   }
 
-  @Override
-  public synchronized void close() {
+  private synchronized void close() {
     try {
       if (scenarios != null) {
         scenarios.close();

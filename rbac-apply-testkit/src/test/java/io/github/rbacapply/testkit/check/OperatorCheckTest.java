@@ -52,6 +52,8 @@ class OperatorCheckTest {
     Map<String, Executable> tests = byName(stream);
     Stream<DynamicTest> sound =
         Stream.of(Scenario.values())
+            // The last test would end the check, and the examples pass it.
+            .filter(each -> each != Scenario.UPGRADE)
             .map(each -> dynamicTest(each + " passes", () -> pass(tests.get(each.name()))));
     Stream<DynamicTest> flawed =
         """

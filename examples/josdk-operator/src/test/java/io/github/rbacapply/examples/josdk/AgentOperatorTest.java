@@ -30,7 +30,8 @@ class AgentOperatorTest extends OperatorScenario {
     List<Rule> needed =
         LeastRights.toApply(
                 Fabric8Models.toBundle(AgentObjects.rbac(agent("any", "any", "Pods"))),
-                Scope.all().limitedTo(EnumSet.complementOf(EnumSet.of(Kind.ROLE))))
+                Scope.all()
+                    .limitedTo(EnumSet.complementOf(EnumSet.of(Kind.ROLE, Kind.CLUSTER_ROLE))))
             .upgradingFrom(
                 Fabric8Models.toBundle(AgentObjects.rbac(agent("any", "any", "PodsAndLogs"))))
             .withInformers()

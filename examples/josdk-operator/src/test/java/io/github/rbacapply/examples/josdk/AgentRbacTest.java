@@ -21,7 +21,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -65,18 +64,16 @@ class AgentRbacTest {
       Path file = Files.writeString(folder.resolve("less.yaml"), Manifests.toYaml(less.getValue()));
       try (Stream<DynamicTest> tests =
           check(ShippedOperator.from("deploy/crd.yaml", file.toString())).tests(cluster)) {
-        Optional<String> failure =
+        String failure =
             tests
                 .map(test -> catchThrowable(test.getExecutable()::execute))
                 .filter(AssertionError.class::isInstance)
                 .map(Throwable::getMessage)
-                .findFirst();
-        System.out.println(
-            "Without "
-                + less.getKey()
-                + ": "
-                + failure.orElse("no failure").lines().limit(2).toList());
-        if (failure.isEmpty()) {
+                .findFirst()
+                .orElse("no failure");
+        System.out.println("Without " + less.getKey() + ": " + failure.lines().limit(2).toList());
+        // Any other failure would say nothing about the verb.
+        if (!failure.contains("Add to ")) {
           spare.add(less.getKey());
         }
       }
@@ -106,7 +103,9 @@ class AgentRbacTest {
             settings ->
                 settings
                     .withKubernetesClient(launch.fabric8())
-                    .withLeaderElectionConfiguration(election));
+                    .withLeaderElectionConfiguration(election)
+                    // The default handler ends the JVM.
+                    .withInformerStoppedHandler((informer, failure) -> {}));
     operator.register(
         new AgentReconciler(),
         settings -> {
