@@ -141,7 +141,6 @@ final class Scenarios {
   }
 
   private void edit(boolean stopped) throws IOException {
-
     for (int i = 0; i < samples.size(); i++) {
       for (Sample other : samples.subList(i + 1, samples.size())) {
         fresh.reach(samples.get(i));
@@ -173,6 +172,10 @@ final class Scenarios {
 
   /** The operator is never in the namespace of its manifests, so any install shows this. */
   private void elsewhere() throws IOException {
+    stage.require(
+        "The manifests bind an account that they do not have:",
+        setup.release().misplacedAccounts(),
+        KnownFault.NAMESPACE_OVERRIDE.when(true));
     for (Sample sample : samples) {
       fresh.reach(sample);
       requireBoundAccounts();
@@ -181,20 +184,7 @@ final class Scenarios {
 
   private void requireBoundAccounts() {
     State state = stage.ledger.last();
-    Map<Subject, ObjectKey> absent =
-        stage
-            .oracle()
-            .absentAccounts(
-                state,
-                namespace ->
-                    Clients.send(
-                                stage.cluster.admin(),
-                                "GET",
-                                "/api/v1/namespaces/"
-                                    + UrlEscapers.urlPathSegmentEscaper().escape(namespace),
-                                null)
-                            .code()
-                        == 200);
+    Map<Subject, ObjectKey> absent = stage.oracle().absentAccounts(state, this::exists);
     Set<String> accounts =
         state.over(stage.ledger.base()).keySet().stream()
             .filter(key -> key.kind() == Kind.SERVICE_ACCOUNT)
@@ -207,6 +197,11 @@ final class Scenarios {
             .toList(),
         KnownFault.NAMESPACE_OVERRIDE.when(
             absent.keySet().stream().map(Subject::name).anyMatch(accounts::contains)));
+  }
+
+  private boolean exists(String namespace) {
+    String path = "/api/v1/namespaces/" + UrlEscapers.urlPathSegmentEscaper().escape(namespace);
+    return Clients.send(stage.cluster.admin(), "GET", path, null).code() == 200;
   }
 
   private void move() throws IOException {
@@ -244,7 +239,7 @@ final class Scenarios {
       fresh.reachNone();
       for (int step = 0; step < writes.length; step++) {
         stage.gate().shutAfterWrite(write < writes[step] ? write : 0);
-        live(step, fresh.namespace());
+        takeStep(step, fresh.namespace());
         State expected = step < samples.size() ? fresh.of(samples.get(step)) : fresh.ofNone();
         List<String> problems = stage.await(expected);
         stage.gate().shutAfterWrite(0);
@@ -260,7 +255,7 @@ final class Scenarios {
   }
 
   /** A life is the first sample, an edit into each of the others, and a deletion. */
-  private void live(int step, String namespace) {
+  private void takeStep(int step, String namespace) {
     if (step == 0) {
       stage.create(first, namespace);
     } else if (step < samples.size()) {
@@ -279,13 +274,12 @@ final class Scenarios {
   }
 
   private void confined() throws IOException {
-
     Release release = setup.confined().orElse(setup.release());
     fresh.startAfresh(release);
     State idle = stage.ledger.last();
     int writes = 0;
     for (int step = 0; step < samples.size(); step++) {
-      live(step, stage.namespacesOf(release).get(0));
+      takeStep(step, stage.namespacesOf(release).get(0));
       // A confined operator may grant less, so the usual state is only a guess at when it is done.
       State guess = fresh.of(samples.get(step));
       var unused = stage.settle(now -> stage.gate().writes() > 0 && stage.resembles(now, guess));

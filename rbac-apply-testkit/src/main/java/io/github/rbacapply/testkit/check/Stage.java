@@ -1,7 +1,6 @@
 package io.github.rbacapply.testkit.check;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.rbacapply.access.ResourceCatalog;
@@ -11,13 +10,11 @@ import io.github.rbacapply.internal.testkit.state.Scopes;
 import io.github.rbacapply.testkit.Installation;
 import io.github.rbacapply.testkit.ShippedOperator;
 import io.github.rbacapply.testkit.TestCluster;
-import io.github.rbacapply.text.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -28,13 +25,13 @@ import org.jspecify.annotations.Nullable;
  * tells the steps that led to it.
  */
 final class Stage {
-  private static final int MOST_PROBLEMS = 12;
 
   final TestCluster cluster;
   final Ledger ledger;
+  final Story story = new Story();
   private final Setup setup;
   private final Site site;
-  private final List<String> steps = new CopyOnWriteArrayList<>();
+
   private final List<Resource> deleted = new ArrayList<>();
   private final List<RequestInfo> forbidden = new ArrayList<>();
   private @Nullable Release release;
@@ -103,7 +100,7 @@ final class Stage {
         new Gate(
             ledger,
             new Resource(cluster, setup.samples().get(0), cluster.namespace()).listing(),
-            write -> steps.add("    It sends: " + write));
+            story::write);
     var launch = new Launch(cluster, gate.wrap(requireNonNull(installation).client()), watched);
     running = new Running(current.starter(), launch, gate);
   }
@@ -141,7 +138,7 @@ final class Stage {
 
   /** Begins a step. */
   void note(String step) {
-    steps.add("  " + step);
+    story.step(step);
     if (running != null) {
       running.gate.nextStep();
     }
@@ -149,9 +146,9 @@ final class Stage {
 
   /** Forgets the steps so far, which have led to a state that is known to be right. */
   void recap() {
-    steps.clear();
-    steps.add(
-        "  Run %s %s."
+    story.clear();
+    story.step(
+        "Run %s %s."
             .formatted(
                 requireNonNull(release).name(),
                 resource == null
@@ -168,7 +165,7 @@ final class Stage {
     deleted.clear();
     resource = null;
     ledger.wipe();
-    steps.clear();
+    story.clear();
   }
 
   /** Takes away the rights, and with them the record of denials. */
@@ -249,23 +246,8 @@ final class Stage {
   /** Fails unless there is no problem. */
   void require(String heading, List<String> problems, List<String> diagnosis) {
     if (!problems.isEmpty()) {
-      throw new AssertionError(describe(heading, problems, diagnosis));
+      throw new AssertionError(story.tell(heading, problems, diagnosis));
     }
-  }
-
-  String describe(String heading, List<String> problems, List<String> diagnosis) {
-    var lines = new ArrayList<>(List.of(heading));
-    problems.stream()
-        .limit(MOST_PROBLEMS)
-        .flatMap(String::lines)
-        .forEach(line -> lines.add("  " + line));
-    if (problems.size() > MOST_PROBLEMS) {
-      lines.add("  And " + (problems.size() - MOST_PROBLEMS) + " more.");
-    }
-    lines.addAll(diagnosis);
-    lines.add("The steps were:");
-    lines.addAll(steps);
-    return lines.stream().map(Text::printable).collect(joining("\n"));
   }
 
   /** Fails because the operator does not do its work, with all that may say why. */
@@ -274,7 +256,7 @@ final class Stage {
     ShippedOperator shipped = requireNonNull(release).shipped();
     String output = running == null ? "" : running.lastOutput();
     throw new AssertionError(
-        describe(heading, shipped.usedRights().missingFrom(shipped.bundle()), List.of())
+        story.tell(heading, shipped.usedRights().missingFrom(shipped.bundle()), List.of())
             + (output.isEmpty() ? "" : "\nIts last output was:\n" + output));
   }
 
@@ -292,7 +274,10 @@ final class Stage {
   }
 
   private List<String> diagnose(RequestInfo denied) {
-    List<String> watched = site.watchedBy(requireNonNull(release));
+    if (!requireNonNull(release).misplacedAccounts().isEmpty()) {
+      return KnownFault.NAMESPACE_OVERRIDE.when(true);
+    }
+    List<String> watched = site.watchedBy(release);
     if (watched.isEmpty()
         || watched.contains(denied.namespace())
         || denied.namespace().equals(cluster.namespace())) {

@@ -163,7 +163,7 @@ final class Tampering {
       }
     }
     if (!problems.isEmpty()) {
-      failures.add(stage.describe("The operator did not put this right:", problems, List.of()));
+      failures.add(stage.story.tell("The operator did not put this right:", problems, List.of()));
       marked.clear();
       before.objects().forEach(stage.ledger::restore);
       var unused = stage.await(state);

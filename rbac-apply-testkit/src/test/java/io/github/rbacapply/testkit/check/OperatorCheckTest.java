@@ -17,6 +17,8 @@ import io.github.rbacapply.testkit.RealCluster;
 import io.github.rbacapply.testkit.ShippedOperator;
 import io.github.rbacapply.testkit.TestCluster;
 import io.github.rbacapply.testkit.check.WidgetOperator.Flaw;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -108,6 +110,21 @@ class OperatorCheckTest {
       assertSkipped(tests.get("Writing the rights"), "have all passed");
     }
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void manifestsWhoseSubjectsStayedBehind_areNamed(TestCluster cluster) throws IOException {
+    String bindings = Files.readString(Path.of("src/test/resources/check/cluster-wide.yaml"));
+    Path stale =
+        Files.writeString(folder.resolve("stale.yaml"), bindings.replace("widget-system", "old"));
+    OperatorCheck check =
+        OperatorCheck.of(
+                ShippedOperator.from("check/operator.yaml", stale.toString()),
+                launch -> new WidgetOperator(launch, () -> flaw, false))
+            .samples("check/pods.yaml");
+    try (Stream<DynamicTest> stream = check.tests(cluster)) {
+      assertFails(byName(stream), "ELSEWHERE", "The operator was denied…\"namespace override\"");
+    }
   }
 
   @Test
