@@ -3,6 +3,7 @@ package io.github.rbacapply.josdk;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -15,10 +16,14 @@ import io.github.rbacapply.record.ReservedKeys;
 import io.javaoperatorsdk.operator.OperatorException;
 import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -35,32 +40,32 @@ final class Finalizer<P extends HasMetadata> {
   private final String controllers;
   private final String managers;
 
-  /** The names that these dependents may have set, and that nobody else would remove. */
-  private final Set<String> ours = ConcurrentHashMap.newKeySet();
+  private final Duration patience;
+  private final Set<String> formerManagers = ConcurrentHashMap.newKeySet();
 
+  /** By UID, the resources whose own objects showed a former manager. */
+  private final Set<String> heirs = ConcurrentHashMap.newKeySet();
+
+  private volatile boolean isFree;
   private volatile String name;
   private volatile boolean yieldsToController;
 
-  Finalizer(EventSourceContext<P> context, Primaries<P> primaries, String manager) {
+  Finalizer(
+      EventSourceContext<P> context, Primaries<P> primaries, String manager, Duration patience) {
     this.primaries = primaries;
     this.client = context.getClient();
     this.controller = context.getControllerConfiguration();
     this.controllers = controller.getFinalizerName();
     this.managers = ReservedKeys.finalizer(manager);
     this.name = managers;
-    ours.add(managers);
+    this.patience = patience;
   }
 
   /** Chooses the name, for all the dependents that share this finalizer. */
   void serve(List<RbacDependent<P>> dependents) {
-    // Where it is free, the controller's name is the one that other releases know how to remove.
-    boolean isFree =
+    isFree =
         !Iterables.any(dependents, each -> Workflows.usesFinalizer(controller, each.getClass()));
-    if (isFree) {
-      ours.add(controllers);
-    } else {
-      ours.remove(controllers);
-    }
+    // Where it is free, the controller's name is the one that other releases know how to remove.
     name =
         isFree && Workflows.rbacDependentsIn(controller) == dependents.size()
             ? controllers
@@ -73,9 +78,54 @@ final class Finalizer<P extends HasMetadata> {
                 dependents, each -> each.takesOver() || Workflows.cleansUp(controller, each));
   }
 
-  /** Also removes the finalizer of a former manager. */
-  void succeed(String former) {
-    ours.add(ReservedKeys.finalizer(former));
+  /** Also removes a former manager's finalizer: from this resource, and from others as they go. */
+  void succeed(String former, P heir) {
+    formerManagers.add(former);
+    heirs.add(heir.getMetadata().getUid());
+  }
+
+  void forget(P deleted) {
+    heirs.remove(deleted.getMetadata().getUid());
+  }
+
+  /** Returns the names that these dependents may have set, and that nobody else would remove. */
+  private Set<String> oursOn(P resource) {
+    var names = new HashSet<>(Set.of(managers));
+    if (resource.isMarkedForDeletion() || heirs.contains(resource.getMetadata().getUid())) {
+      formerManagers.forEach(each -> names.add(ReservedKeys.finalizer(each)));
+    }
+    if (isFree && timeLeftForAnother(resource).isEmpty()) {
+      names.add(controllers);
+    }
+    return names;
+  }
+
+  /**
+   * Returns how long another controller that has set our controller's finalizer still has for its
+   * cleanup. The default name is the same for all controllers of a kind. The wait is bounded, since
+   * the other may be an earlier release of this one.
+   */
+  Optional<Duration> timeLeftForAnother(P resource) {
+    if (!isFree
+        || !resource.hasFinalizer(controllers)
+        || !Iterables.any(resource.getMetadata().getManagedFields(), this::isAnothersClaim)) {
+      return Optional.empty();
+    }
+    Instant now = Instant.now();
+    String deleted = resource.getMetadata().getDeletionTimestamp();
+    Instant from = deleted == null ? now : Instant.parse(deleted);
+    return Optional.of(Duration.between(now, from.plus(patience)))
+        .filter(left -> !left.isNegative());
+  }
+
+  private boolean isAnothersClaim(ManagedFieldsEntry entry) {
+    return "Apply".equals(entry.getOperation())
+        && !controller.fieldManager().equals(entry.getManager())
+        && entry.getFieldsV1() != null
+        && entry.getFieldsV1().getAdditionalProperties().get("f:metadata")
+            instanceof Map<?, ?> metadata
+        && metadata.get("f:finalizers") instanceof Map<?, ?> finalizers
+        && finalizers.containsKey("v:\"" + controllers + "\"");
   }
 
   /** Returns whether an object has a record, and would outlive {@code primary}. */
@@ -91,12 +141,13 @@ final class Finalizer<P extends HasMetadata> {
   }
 
   boolean isOn(P primary) {
-    return !Collections.disjoint(primary.getFinalizers(), ours);
+    return !Collections.disjoint(primary.getFinalizers(), oursOn(primary))
+        || timeLeftForAnother(primary).isPresent();
   }
 
   /** The controller's own cleanup goes first, since it may need the access. */
   boolean waitsForController(P primary) {
-    return !ours.contains(controllers) && primary.hasFinalizer(controllers);
+    return !isFree && primary.hasFinalizer(controllers);
   }
 
   /** Puts the finalizer in place before a write that needs it. */
@@ -138,6 +189,7 @@ final class Finalizer<P extends HasMetadata> {
     synchronized (primary) {
       P current = primary;
       for (int attempt = 1; current != null; attempt++) {
+        Set<String> ours = oursOn(current);
         var wanted = new ArrayList<>(current.getFinalizers());
         wanted.removeIf(each -> ours.contains(each) && !(needed && each.equals(name)));
         if (needed && !wanted.contains(name)) {

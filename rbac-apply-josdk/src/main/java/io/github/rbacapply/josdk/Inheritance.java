@@ -13,12 +13,13 @@ import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.cluster.ListScope;
 import io.github.rbacapply.merge.Policy;
 import io.github.rbacapply.merge.SdkPart;
+import io.github.rbacapply.model.Account;
+import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Scope;
-import io.github.rbacapply.record.Claim;
 import io.github.rbacapply.record.OwnershipRecord;
 import io.github.rbacapply.record.ReservedKeys;
 import java.util.Collection;
@@ -48,6 +49,12 @@ final class Inheritance {
   private final Map<String, Set<ObjectKey>> unrecorded = new ConcurrentHashMap<>();
   private final Map<String, Owner> formerOwners = new ConcurrentHashMap<>();
 
+  /**
+   * The instances whose own objects showed the former manager. It may be a living operator, or a
+   * tenant's forgery, so what it holds for any other is touched only when that resource goes.
+   */
+  private final Set<String> heirs = ConcurrentHashMap.newKeySet();
+
   Inheritance(
       KubernetesClient client,
       String manager,
@@ -59,35 +66,43 @@ final class Inheritance {
     this.onFound = onFound;
   }
 
-  /** Returns the manager who holds an object for the very resource of an owner that has none. */
-  static Optional<String> formerManagerOf(Owner owner, Collection<RbacObject> desiredAsFound) {
-    List<Claim> claims =
-        desiredAsFound.stream().flatMap(each -> OwnershipRecord.claimsOn(each).stream()).toList();
-    return claims.stream().anyMatch(claim -> claim.owner().equals(owner))
+  /**
+   * Returns the manager who holds an object for the very resource of an owner that has none. Two
+   * operators may well want one account, so that counts only if nothing else is desired.
+   */
+  static Optional<String> formerManagerOf(
+      Owner owner, Bundle desired, Collection<RbacObject> found) {
+    boolean onlyAccounts = desired.objects().stream().allMatch(Account.class::isInstance);
+    return found.stream()
+            .flatMap(each -> OwnershipRecord.claimsOn(each).stream())
+            .anyMatch(claim -> claim.owner().equals(owner))
         ? Optional.empty()
-        : claims.stream()
+        : found.stream()
+            .filter(each -> onlyAccounts || !(each instanceof Account))
+            .flatMap(each -> OwnershipRecord.claimsOn(each).stream())
             .filter(claim -> !claim.shared() && claim.owner().instance().equals(owner.instance()))
             .map(claim -> claim.owner().manager())
             .findFirst();
   }
 
-  /** Takes on what a former manager holds, for all the controller's resources. */
-  void succeed(String former, String instanceInSight, RbacApplier rbac) {
+  /** Takes on what a former manager holds for one resource, and notes what it holds for others. */
+  void succeed(String former, String heir, RbacApplier rbac) {
+    Owner before = Owner.of(former, heir);
     LoggerFactory.getLogger(RbacDependent.class)
-        .info(
-            "The objects of {} pass to {}, which is taken to be its new name.",
-            Owner.of(former),
-            manager);
-    var instances = new HashSet<>(Set.of(instanceInSight));
-    // What this does not find shows itself as the first did, by a conflict.
-    var unused =
-        rbac.planSweepAllExcept(
-            former,
-            instance -> {
-              primaries.idOf(instance).ifPresent(id -> instances.add(instance));
-              return true;
-            });
-    instances.forEach(instance -> formerOwners.put(instance, Owner.of(former, instance)));
+        .info("The objects of {} pass to {}, which is taken to be its new name.", before, manager);
+    var instances = new HashSet<>(Set.of(heir));
+    if (!before.equals(formerOwners.put(heir, before))) {
+      // What this does not find shows itself as the first did, by a conflict.
+      var unused =
+          rbac.planSweepAllExcept(
+              former,
+              instance -> {
+                primaries.idOf(instance).ifPresent(id -> instances.add(instance));
+                return true;
+              });
+      instances.forEach(each -> formerOwners.putIfAbsent(each, Owner.of(former, each)));
+    }
+    heirs.add(heir);
     onFound.accept(instances);
   }
 
@@ -165,9 +180,12 @@ final class Inheritance {
     return keys == null ? Set.of() : Set.copyOf(Sets.filter(keys, scope::contains));
   }
 
-  Policy withFormerOwner(Policy policy) {
-    Owner former = formerOwners.get(policy.owner().orElseThrow().instance());
-    return former == null ? policy : policy.formerlyOwnedBy(former);
+  Policy withFormerOwner(Policy policy, HasMetadata primary) {
+    Owner owner = policy.owner().orElseThrow();
+    Owner former = formerOwners.get(owner.instance());
+    return former == null || !(isHeir(owner) || primary.isMarkedForDeletion())
+        ? policy
+        : policy.formerlyOwnedBy(former);
   }
 
   /** Drops the objects that are gone, are ours by now, or are another dependent's. */
@@ -180,11 +198,12 @@ final class Inheritance {
         });
   }
 
-  boolean hasFormerOwner(Owner owner) {
-    return formerOwners.containsKey(owner.instance());
+  boolean isHeir(Owner owner) {
+    return heirs.contains(owner.instance());
   }
 
   void forgetFormerOwnerOf(Owner owner) {
+    heirs.remove(owner.instance());
     formerOwners.remove(owner.instance());
   }
 

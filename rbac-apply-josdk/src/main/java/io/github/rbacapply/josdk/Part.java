@@ -69,31 +69,44 @@ final class Part<P extends HasMetadata> {
       Desire desire = isOn ? Desire.of(dependent, primary, context) : Desire.NOTHING;
       source.watchKindsOf(desire.given());
       Round<P> round = source.roundOf(context);
-      Policy owned = source.policyFor(primary);
-      Owner owner = owned.owner().orElseThrow();
-      Report report = apply(primary, context, owned, desire, round);
-      if (!report.isSuccess() && mayInherit(owner) && source.inherits(owner, foundBy(report))) {
-        report = apply(primary, context, owned, desire, round);
+      try {
+        return applyAndFollowUp(primary, context, desire, round);
+      } catch (KubernetesClientException e) {
+        // The finalizer could not be written. The pauses are those that a report would give.
+        Duration pause = e.getCode() == 403 ? Duration.ofMinutes(5) : Duration.ofSeconds(5);
+        source.reschedule(primary, round.retry(Optional.of(pause)));
+        throw e;
       }
-      if (report.isSuccess()) {
-        round.finish(this);
-        if (mayInherit(owner)) {
-          applied.add(owner.instance());
-        }
-      }
-      Optional<Duration> retry = round.retry(report.requeueAfter());
-      boolean isLast = round.isFinished(source.parts());
-      if (isLast && retry.isEmpty()) {
-        source.inheritance().forgetFormerOwnerOf(owner);
-      }
-      // The SDK's own retries give up after a few.
-      source.reschedule(primary, retry);
-      boolean needed = round.needsFinalizer(Finalizer.isNeededAfter(report, primary));
-      if (needed || isLast) {
-        source.finalizer().follow(primary, needed);
-      }
-      return report;
     }
+  }
+
+  private Report applyAndFollowUp(P primary, Context<P> context, Desire desire, Round<P> round) {
+    Policy owned = source.policyFor(primary);
+    Owner owner = owned.owner().orElseThrow();
+    Report report = apply(primary, context, owned, desire, round);
+    if (!report.isSuccess()
+        && mayInherit(owner)
+        && source.inherits(primary, desire.given(), foundBy(report))) {
+      report = apply(primary, context, owned, desire, round);
+    }
+    if (report.isSuccess()) {
+      round.finish(this);
+      if (mayInherit(owner)) {
+        applied.add(owner.instance());
+      }
+    }
+    Optional<Duration> retry = round.retry(report.requeueAfter());
+    boolean isLast = round.isFinished(source.parts());
+    if (isLast && retry.isEmpty() && source.inheritance().isHeir(owner)) {
+      source.inheritance().forgetFormerOwnerOf(owner);
+    }
+    // The SDK's own retries give up after a few.
+    source.reschedule(primary, retry);
+    boolean needed = round.needsFinalizer(Finalizer.isNeededAfter(report, primary));
+    if (needed || isLast) {
+      source.finalizer().follow(primary, needed);
+    }
+    return report;
   }
 
   private Report apply(P primary, Context<P> context, Policy owned, Desire desire, Round<P> round) {
@@ -202,7 +215,7 @@ final class Part<P extends HasMetadata> {
       Plan plan =
           applierFor(primary, policyFor(primary, owned), all, mayNarrow)
               .planDeleteAllIncluding(all);
-      var unused = source.inherits(owner, plan.before());
+      var unused = source.inherits(primary, all, plan.before());
     }
 
     source.searchIfTakingOver();
@@ -283,7 +296,8 @@ final class Part<P extends HasMetadata> {
     Policy given =
         source
             .inheritance()
-            .withFormerOwner(dependent.takesOver() ? owned.with(Adoption.TAKE_OVER) : owned);
+            .withFormerOwner(
+                dependent.takesOver() ? owned.with(Adoption.TAKE_OVER) : owned, primary);
     Policy chosen = dependent.policy(primary, given);
     if (!chosen.owner().equals(given.owner())) {
       throw new IllegalStateException(

@@ -2,6 +2,7 @@ package io.github.rbacapply.josdk;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.github.rbacapply.merge.SdkAnnotations;
 import io.github.rbacapply.model.ResourceKey;
 import io.github.rbacapply.model.Scope;
@@ -107,9 +108,14 @@ final class Primaries<P extends HasMetadata> {
         .orElseGet(() -> Syntax.isNamespace(namespace));
   }
 
-  /** A list, since the client's get takes any proxy's 404 for "gone". */
   Optional<P> read(ResourceID id) {
-    var all = context.getClient().resources(context.getPrimaryResourceClass());
+    return read(context.getClient(), context.getPrimaryResourceClass(), id);
+  }
+
+  /** A list, since the client's get takes any proxy's 404 for "gone". */
+  static <T extends HasMetadata> Optional<T> read(
+      KubernetesClient client, Class<T> type, ResourceID id) {
+    var all = client.resources(type);
     var here = id.getNamespace().isPresent() ? all.inNamespace(id.getNamespace().get()) : all;
     String escaped = id.getName().replaceAll("[\\\\,=]", "\\\\$0");
     return here.withField("metadata.name", escaped).list().getItems().stream().findFirst();

@@ -162,7 +162,7 @@ public abstract class RbacDependent<P extends HasMetadata>
     }
   }
 
-  /** How long objects may exist before their resource does. */
+  /** How long objects may exist before their resource does, and another controller may clean up. */
   Duration timeForARestore() {
     return Duration.ofMinutes(5);
   }

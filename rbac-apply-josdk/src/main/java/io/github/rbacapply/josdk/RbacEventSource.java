@@ -121,7 +121,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     this.otherDependents =
         new OtherDependents<>(
             controller, name -> Iterables.any(parts, part -> part.name().equals(name)));
-    this.finalizer = new Finalizer<>(context, primaries, manager);
+    this.finalizer = new Finalizer<>(context, primaries, manager, first.timeForARestore());
     threads.execute(RbacEventSource::loadClasses);
   }
 
@@ -297,6 +297,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     status.forget(primary);
     Owner owner = ownerOf(primary);
     parts.forEach(part -> part.forget(owner));
+    finalizer.forget(primary);
     leftovers.sawDeleted(owner.instance());
     sweepAfter(Chores.SOON);
   }
@@ -346,6 +347,10 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
           main.cleanUp(primary, CleanupContext.of(primary, context), /* isInWorkflow= */ false);
       main.dependent().report(RbacResult.of(report, primary, status));
       if (report.isSuccess()) {
+        // Asked first, since the time may run out during the update.
+        finalizer
+            .timeLeftForAnother(primary)
+            .ifPresent(left -> cleanUpAfter(left.plus(Chores.SOON), primary));
         finalizer.follow(primary, /* needed= */ false);
       }
       return report.isSuccess();
@@ -433,17 +438,24 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   }
 
   /** Returns whether desired objects show that the manager had another name, and acts on that. */
-  boolean inherits(Owner owner, Collection<RbacObject> desiredAsFound) {
+  boolean inherits(P primary, Bundle desired, Collection<RbacObject> found) {
+    Owner owner = ownerOf(primary);
     Optional<String> former =
-        Inheritance.formerManagerOf(owner, desiredAsFound)
-            .filter(
-                name ->
-                    !Iterables.any(ALL, other -> other.isRunning() && other.manager.equals(name)));
-    if (former.isPresent() && !inheritance.hasFormerOwner(owner)) {
-      finalizer.succeed(former.get());
+        Inheritance.formerManagerOf(owner, desired, found).filter(name -> !isInUse(name));
+    if (former.isPresent() && !inheritance.isHeir(owner)) {
+      finalizer.succeed(former.get(), primary);
       inheritance.succeed(former.get(), owner.instance(), applierOf(parts.get(0)));
     }
     return former.isPresent();
+  }
+
+  /** An operator's controllers start side by side, so one may reconcile before another runs. */
+  private boolean isInUse(String name) {
+    return Iterables.any(
+        ALL,
+        other ->
+            other.manager.equals(name)
+                && (other.isRunning() || other.context.getClient() == context.getClient()));
   }
 
   private void onInherited(Set<String> instances) {

@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.github.rbacapply.apply.Event;
 import io.github.rbacapply.fabric8.Fabric8Models;
 import io.github.rbacapply.text.Text;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -70,13 +71,27 @@ final class StatusWriter {
             .withFieldManager("rbac-apply-" + type)
             .withForce(true)
             .build();
-    client
-        .resource(primary)
-        .subresource("status")
-        .patch(options, client.getKubernetesSerialization().asJson(patch));
+    try {
+      client
+          .resource(primary)
+          .subresource("status")
+          .patch(options, client.getKubernetesSerialization().asJson(patch));
+    } catch (KubernetesClientException e) {
+      // A CRD with no status subresource gives the same answer.
+      if (e.getCode() == 404 && isGone(primary)) {
+        return;
+      }
+      throw e;
+    }
     written
         .computeIfAbsent(uidOf(primary), unused -> new ConcurrentHashMap<>())
         .put(type, new Written(next, versionOf(primary)));
+  }
+
+  private boolean isGone(HasMetadata primary) {
+    return Primaries.read(client, primary.getClass(), ResourceID.fromResource(primary))
+        .filter(now -> uidOf(now).equals(uidOf(primary)))
+        .isEmpty();
   }
 
   void forget(HasMetadata primary) {

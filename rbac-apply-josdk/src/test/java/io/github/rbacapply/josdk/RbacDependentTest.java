@@ -47,6 +47,7 @@ import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResourceFactory;
 import io.javaoperatorsdk.operator.health.Status;
 import io.javaoperatorsdk.operator.processing.Controller;
+import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -163,14 +164,14 @@ class RbacDependentTest {
     await("the last cleanups", () -> isGone(dropped) && isGone(later));
     // An escalate that is held by name does not cover a create, so a new role is made empty first.
     // The refusal comes twice if the first try took it from the cache that the role was absent.
-    // The cache does not show the old release's role either.
+    // The old release's role is tried too, unless the search has found it by then.
     assertThat(
             recorder.requests().stream()
                 .filter(request -> request.status() == 403 || isCreateOfRole(request))
                 .map(each -> each + (each.body().contains("pods") ? " with rules" : " empty"))
+                .filter(each -> !each.equals("create roles " + ns + "/kept -> 403 with rules"))
                 .distinct())
         .containsExactly(
-            "create roles " + ns + "/kept -> 403 with rules",
             "create roles " + ns + "/other -> 403 with rules",
             "create roles " + ns + "/other -> 201 empty",
             "create roles " + added + "/later -> 403 with rules",
@@ -185,7 +186,8 @@ class RbacDependentTest {
     faults.on(RbacDependentTest::isCreateOfRole).always().inject(Fault.serverError(503));
     newOperator(leastRights(Scope.of(ns), widget), settings -> {});
     operator.register(
-        new Releases.New(), settings -> settings.withName(ns).settingNamespace(ns).withRetry(null));
+        new Releases.New(),
+        settings -> settings.withName(ns).settingNamespace(ns).withRetry(GenericRetry.noRetry()));
     operator.start();
     await("the condition", () -> reason(widget).equals("Unavailable"));
     await(
@@ -205,6 +207,22 @@ class RbacDependentTest {
     await("the refusal", () -> reason(widget).equals("InvalidInput"));
     admin.resources(Widget.class).withName("w").delete();
     await("the cleanup", () -> isGone(widget));
+  }
+
+  @Test
+  void finalizerThatIsRefused_isTriedAgain_afterTheSdkHasGivenUp() {
+    Widget widget = admin.resource(Widget.of(ns, "w")).create();
+    faults
+        .on(request -> request.isWrite() && request.resource().equals("widgets"))
+        .times(10)
+        .inject(Fault.conflict());
+    newOperator(leastRights(Scope.of(ns), widget), settings -> {});
+    operator.register(
+        new Variants.OnlyWide(),
+        settings -> settings.withName(ns).settingNamespace(ns).withRetry(GenericRetry.noRetry()));
+    operator.start();
+    await("the binding", () -> uids(widget).size() == 1);
+    assertThat(faults.faulted()).hasSize(10);
   }
 
   @Test
@@ -527,6 +545,27 @@ class RbacDependentTest {
   }
 
   @Test
+  void condition_ofAResourceThatHasGone_isPassedOver() {
+    Widget widget = admin.resource(Widget.of(ns, "w")).create();
+    admin.resource(widget).delete();
+    RbacResult.of(Report.of(), widget, new StatusWriter(admin, ns)).patchCondition("Ready");
+    assertThat(admin.resource(widget).get()).isNull();
+  }
+
+  @Test
+  void condition_withNoStatusSubresource_isAnError() {
+    var team = new Teams.Team();
+    team.getMetadata().setName(ns);
+    var result =
+        RbacResult.of(Report.of(), admin.resource(team).create(), new StatusWriter(admin, ns));
+    try {
+      assertThatThrownBy(() -> result.patchCondition("Ready")).hasMessageContaining("404");
+    } finally {
+      admin.resource(team).delete();
+    }
+  }
+
+  @Test
   void condition_doesNotTakeAVersionForANumber() {
     Widget widget = admin.resource(Widget.of(ns, "w")).create();
     var status = new StatusWriter(admin, ns);
@@ -598,7 +637,8 @@ class RbacDependentTest {
     newOperator(cluster.fabric8().admin(), settings -> {});
     operator.register(
         new Variants.Local(),
-        settings -> settings.withName(ns).settingNamespaces(ns, away).withRetry(null));
+        settings ->
+            settings.withName(ns).settingNamespaces(ns, away).withRetry(GenericRetry.noRetry()));
     operator.start();
     await("the grant", () -> reason(widget).equals("Converged"));
 
@@ -616,7 +656,7 @@ class RbacDependentTest {
     newOperator(leastRights(Scope.of(ns), widget), settings -> {});
     operator.register(
         new Variants.Local(),
-        settings -> settings.withName(ns).settingNamespace(ns).withRetry(null));
+        settings -> settings.withName(ns).settingNamespace(ns).withRetry(GenericRetry.noRetry()));
     operator.start();
     var rights = admin.rbac().roleBindings().inNamespace(ns).withName(ns + "-operator");
     var granted = rights.get();
@@ -641,7 +681,7 @@ class RbacDependentTest {
     newOperator(leastRights(Scope.of(ns), widget), settings -> {});
     operator.register(
         new Variants.Local(),
-        settings -> settings.withName(ns).settingNamespace(ns).withRetry(null));
+        settings -> settings.withName(ns).settingNamespace(ns).withRetry(GenericRetry.noRetry()));
     operator.start();
     await("the grant", () -> reason(widget).equals("Converged"));
 

@@ -250,7 +250,7 @@ class SwitchingTest {
         settings -> {
           settings.settingNamespace(ns);
           if (name != null) {
-            settings.withName(name);
+            settings.withName(name).withFieldManager(name);
           }
         });
     operator.start();

@@ -24,6 +24,9 @@ public final class Variants {
   @Workflow(dependents = @Dependent(type = SharedRbac.class))
   public static class Sharing extends Releases.Old {}
 
+  @Workflow(dependents = @Dependent(type = WideRbac.class))
+  public static class OnlyWide extends Releases.Old {}
+
   @Workflow(dependents = @Dependent(type = Twin.class))
   public static class Incomplete extends Releases.Old {}
 
@@ -60,6 +63,13 @@ public final class Variants {
     @Override
     protected String manager(String controllerName) {
       return controllerName.replace("-twin", "");
+    }
+  }
+
+  public static class WideRbac extends RbacDependent<Widget> {
+    @Override
+    protected List<HasMetadata> desired(Widget widget, Context<Widget> context) {
+      return List.of(widget.clusterBinding());
     }
   }
 
