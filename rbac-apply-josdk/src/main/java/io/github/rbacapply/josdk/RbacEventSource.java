@@ -135,7 +135,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
         ObjectReader.read(
             Kind.ROLE_BINDING, ListPage.parseItem(ObjectWriter.write(created, "").toString()));
     var unused = Merge.object(sample, read, owned);
-    var alsoUnused =
+    var unusedBundle =
         Fabric8Models.toBundle(
             List.of(new RoleBuilder().withNewMetadata().withName("a").endMetadata().build()));
   }

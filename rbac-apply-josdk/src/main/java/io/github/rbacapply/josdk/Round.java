@@ -1,5 +1,7 @@
 package io.github.rbacapply.josdk;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Comparators;
@@ -107,7 +109,7 @@ final class Round<P extends HasMetadata> {
           boolean staysInDoubt = key.kind() == Kind.SERVICE_ACCOUNT || unrecorded.contains(key);
           Predicate<Optional<Desire>> keeps =
               other -> other.map(known -> known.mayInclude(key)).orElse(staysInDoubt);
-          if (desire.mayInclude(key) || toCome.get().stream().noneMatch(keeps)) {
+          if (desire.mayInclude(key) || requireNonNull(toCome.get()).stream().noneMatch(keeps)) {
             prunable.add(key);
           }
         });
