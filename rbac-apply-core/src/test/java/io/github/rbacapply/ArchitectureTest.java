@@ -46,7 +46,7 @@ class ArchitectureTest {
     assertThat(CORE)
         .filteredOn(type -> rank(type) < 0)
         .extracting(JavaClass::getSimpleName)
-        .containsOnly("Internal", "package-info");
+        .containsOnly("Internal", "Lazy", "package-info");
   }
 
   @Test

@@ -1,7 +1,6 @@
 package io.github.rbacapply.cluster;
 
-import com.google.common.base.Supplier;
-import com.google.common.base.Suppliers;
+import io.github.rbacapply.Lazy;
 import io.github.rbacapply.json.ListPage;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Lists with no selector, each made once, of the places whose bindings are mostly the bundle's own.
@@ -36,8 +36,7 @@ final class WholeListCache {
     }
     counts.values().removeIf(count -> count <= MANY);
     counts.forEach(
-        (where, count) ->
-            lists.put(where, Suppliers.memoize(() -> list(pager, where, 2L * count))));
+        (where, count) -> lists.put(where, Lazy.of(() -> list(pager, where, 2L * count))));
   }
 
   /** Returns all that is in {@code where}, perhaps among more, if it could be read whole. */

@@ -2,10 +2,9 @@ package io.github.rbacapply.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Supplier;
-import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.github.rbacapply.Lazy;
 import io.github.rbacapply.access.Coverage;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.merge.Action;
@@ -24,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /**
  * The three rules of a call (section 9). {@link #of} says what a step waits for, and that one
@@ -65,7 +65,7 @@ final class Dependencies {
       }
     }
     this.holders = new Holders(objects);
-    this.offers = Suppliers.memoize(() -> new Offers(objects, holders, caller));
+    this.offers = Lazy.of(() -> new Offers(objects, holders, caller));
   }
 
   /** Returns the steps that must be done before {@code step}. */

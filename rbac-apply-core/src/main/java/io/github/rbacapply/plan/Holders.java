@@ -2,8 +2,6 @@ package io.github.rbacapply.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Supplier;
-import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
@@ -12,6 +10,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
+import io.github.rbacapply.Lazy;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ final class Holders {
   private final ListMultimap<ObjectKey, Progress> rolesByAggregate = ArrayListMultimap.create();
   private final List<Progress> shrinkingAggregates = new ArrayList<>();
   private final Supplier<ListMultimap<ObjectKey, Progress>> bindingsByRole =
-      Suppliers.memoize(this::indexBindings);
+      Lazy.of(this::indexBindings);
 
   Holders(Map<ObjectKey, Progress> objects) {
     this.objects = objects;

@@ -5,10 +5,9 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.base.Supplier;
-import com.google.common.base.Suppliers;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
+import io.github.rbacapply.Lazy;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the objects that write next, among those that the three rules let go. */
@@ -46,7 +46,7 @@ final class Order {
 
   private record Round(List<ObjectReconciliation> turns, boolean overrulesGuesses) {}
 
-  private final Supplier<Round> round = Suppliers.memoize(this::nextRound);
+  private final Supplier<Round> round = Lazy.of(this::nextRound);
   private final Map<ObjectKey, Progress> objects;
   private final List<Progress> unfinished;
   private final CallFacts facts;
@@ -68,7 +68,7 @@ final class Order {
             unfinished.stream().flatMap(Progress::steps).toList(),
             new Dependencies(objects, facts, guesses));
     this.ownAccess =
-        Suppliers.memoize(
+        Lazy.of(
             () ->
                 caller
                     .identity()

@@ -2,11 +2,10 @@ package io.github.rbacapply.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Supplier;
-import com.google.common.base.Suppliers;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
 import io.github.rbacapply.Internal;
+import io.github.rbacapply.Lazy;
 import io.github.rbacapply.merge.Change;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Gone;
@@ -27,6 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -43,14 +43,14 @@ public final class Reconciliation {
   private final Map<ObjectKey, Progress> objects;
   private final CallFacts facts;
   private final Supplier<Order> order;
-  private final Supplier<Optional<Step>> question = Suppliers.memoize(this::findQuestion);
+  private final Supplier<Optional<Step>> question = Lazy.of(this::findQuestion);
 
   private Reconciliation(
       ReconcileRequest request, Map<ObjectKey, Progress> objects, CallFacts facts) {
     this.request = request;
     this.objects = objects;
     this.facts = facts;
-    this.order = Suppliers.memoize(() -> new Order(objects, facts));
+    this.order = Lazy.of(() -> new Order(objects, facts));
   }
 
   /** Returns the state before the first write, for what the server has shown. */

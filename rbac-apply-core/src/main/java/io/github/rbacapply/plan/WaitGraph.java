@@ -3,8 +3,6 @@ package io.github.rbacapply.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.base.Supplier;
-import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
@@ -13,6 +11,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.graph.Traverser;
+import io.github.rbacapply.Lazy;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.plan.Dependencies.Law;
@@ -28,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +40,7 @@ final class WaitGraph {
   private final ListMultimap<AccessStep, AccessStep> waiters = ArrayListMultimap.create();
   private final Map<AccessStep, Obstacle> obstacles = new HashMap<>();
   private final Set<ObjectKey> possibleGaps = new TreeSet<>();
-  private final Supplier<Set<AccessStep>> released = Suppliers.memoize(this::breakCycles);
+  private final Supplier<Set<AccessStep>> released = Lazy.of(this::breakCycles);
 
   WaitGraph(List<AccessStep> steps, Dependencies dependencies) {
     var open = new ArrayDeque<>(steps);

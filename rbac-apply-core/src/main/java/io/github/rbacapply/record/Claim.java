@@ -3,7 +3,6 @@ package io.github.rbacapply.record;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSortedSet;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.Internal;
 import io.github.rbacapply.model.Owner;
@@ -96,7 +95,7 @@ public record Claim(
 
   /** Returns the part of the owner that desires the object; empty for the main one. */
   String part() {
-    return Iterables.getLast(entries.getOrDefault(Field.PART, Set.of()), "");
+    return entries.getOrDefault(Field.PART, Set.of()).stream().findFirst().orElse("");
   }
 
   public Claim withoutPreexisting() {

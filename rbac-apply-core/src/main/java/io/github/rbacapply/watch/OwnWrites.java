@@ -108,13 +108,10 @@ public final class OwnWrites {
       if (scope.contains(write.target())
           && (request.desires(write.target())
               || (write.owner() != null && request.mayActFor(write.owner())))) {
-        if (isSeen(write)) {
-          unseen.remove(write);
-        } else {
-          writes.add(write);
-        }
+        writes.add(write);
       }
     }
+    writes.removeIf(write -> isSeen(write) && unseen.remove(write));
     return writes;
   }
 

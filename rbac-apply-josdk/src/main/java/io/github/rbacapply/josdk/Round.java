@@ -1,11 +1,8 @@
 package io.github.rbacapply.josdk;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Supplier;
-import com.google.common.base.Suppliers;
 import com.google.common.collect.Comparators;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.github.rbacapply.Lazy;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
@@ -21,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -94,7 +92,7 @@ final class Round<P extends HasMetadata> {
       P primary,
       Context<P> context) {
     // Only a part that is about to remove something has to know what those still to come desire.
-    Supplier<List<Optional<Desire>>> toCome = Suppliers.memoize(() -> ask(part, primary, context));
+    Supplier<List<Optional<Desire>>> toCome = Lazy.of(() -> ask(part, primary, context));
     var prunable = new HashSet<ObjectKey>();
     objects.forEach(
         (key, name) -> {
@@ -109,7 +107,7 @@ final class Round<P extends HasMetadata> {
           boolean staysInDoubt = key.kind() == Kind.SERVICE_ACCOUNT || unrecorded.contains(key);
           Predicate<Optional<Desire>> keeps =
               other -> other.map(known -> known.mayInclude(key)).orElse(staysInDoubt);
-          if (desire.mayInclude(key) || requireNonNull(toCome.get()).stream().noneMatch(keeps)) {
+          if (desire.mayInclude(key) || toCome.get().stream().noneMatch(keeps)) {
             prunable.add(key);
           }
         });
