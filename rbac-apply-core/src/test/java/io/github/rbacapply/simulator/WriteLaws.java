@@ -209,11 +209,13 @@ record WriteLaws(Call call, Witness witness, Step.Write write, World before, Sto
 
   /** No call can take account of a binding that the server does not show it. */
   private Store visible(Store store) {
-    return spec().unreadable().isEmpty() ? store
+    return spec().unreadable().isEmpty()
+        ? store
         : store.without(
             stored ->
                 stored.key().kind().isBinding()
-                    && spec().cannotList(stored.key()) && !(spec().isCached() && Marks.hasSoundRecordOf(spec(), stored))
+                    && spec().cannotList(stored.key())
+                    && !(spec().isCached() && Marks.hasSoundRecordOf(spec(), stored))
                     && (spec().desired(Notation.target(stored.key())) == null
                         || spec().unreadable().containsKey(Notation.target(stored.key()))));
   }

@@ -90,8 +90,10 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   /** By UID. A policy is shared with the cache's verdict, and goes when that does. */
   private final Map<String, Policy> policies = new MapMaker().weakValues().makeMap();
 
-  /** By UID. A cleanup runs beside the SDK's reconciles, and must not overlap its resource's. */
-  private final Map<String, Object> locks = new MapMaker().weakValues().makeMap();
+  /**
+   * A cleanup runs beside the SDK's reconciles, and must not overlap one of a resource of its name.
+   */
+  private final Map<ResourceID, Object> locks = new MapMaker().weakValues().makeMap();
 
   /** The main one is first. */
   private volatile List<Part<P>> parts = List.of();
@@ -342,6 +344,9 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
       return false;
     }
     synchronized (lockOf(primary)) {
+      if (primaries.cached(id).filter(this::holdsDeletionOf).isEmpty()) {
+        return true; // It has gone meanwhile, and the objects may be a namesake's.
+      }
       Part<P> main = parts.get(0);
       Report report =
           main.cleanUp(primary, CleanupContext.of(primary, context), /* isInWorkflow= */ false);
@@ -358,7 +363,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   }
 
   Object lockOf(P primary) {
-    return locks.computeIfAbsent(primary.getMetadata().getUid(), uid -> new Object());
+    return locks.computeIfAbsent(ResourceID.fromResource(primary), id -> new Object());
   }
 
   boolean isMadeFor(RbacDependent<P> dependent) {
