@@ -20,6 +20,7 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -371,6 +372,17 @@ class ShippedOperatorTest {
             text ->
                 assertThat(Config.fromKubeconfig(text).getNamespace())
                     .isEqualTo(cluster.namespace()));
+  }
+
+  /** As clients in Go do. A reply in protobuf would hide what the operator has written. */
+  @Test
+  @RealCluster
+  void processThatAsksForProtobuf_getsJson(TestCluster cluster) throws Exception {
+    String server = Config.fromKubeconfig(shipped.installIn(cluster).kubeconfig()).getMasterUrl();
+    var connection = URI.create(server + "api/v1/namespaces").toURL().openConnection();
+    connection.setRequestProperty("Accept", "application/vnd.kubernetes.protobuf, */*");
+
+    assertThat(connection.getContentType()).isEqualTo("application/json");
   }
 
   private ShippedOperator shipping(RbacObject... objects) throws IOException {

@@ -37,9 +37,10 @@ class AgentRbacTest {
             .confinedBy(shippedWith("deploy/watched-namespace.yaml"))
             .upgradedFrom(shipped, AgentRbacTest::startAnEarlierRelease);
     if (!Boolean.getBoolean("rbacapply.thorough")) {
-      check
-          .waiting(Duration.ofSeconds(3), Duration.ofMinutes(1))
-          .without(Scenario.CRASH, "It starts a dozen JVMs. Pass -Drbacapply.thorough=true.");
+      check.waiting(Duration.ofSeconds(3), Duration.ofMinutes(1));
+      Stream.of(Scenario.EDIT_WHILE_STOPPED, Scenario.CRASH)
+          .forEach(
+              slow -> check.without(slow, "It starts many JVMs. Pass -Drbacapply.thorough=true."));
     }
     return Stream.concat(
         check.tests(cluster),
