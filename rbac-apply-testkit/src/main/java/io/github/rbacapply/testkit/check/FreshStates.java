@@ -83,6 +83,11 @@ final class FreshStates {
     startAfresh(release);
     stage.create(sample, namespace);
     State state = stage.settle();
+    // Every scenario rests on this state, so "nothing" is believed only after a second wait.
+    if (stage.gate().writes() == 0) {
+      stage.gate().noteNews();
+      state = stage.settle();
+    }
     acted |= stage.gate().writes() > 0;
     return state;
   }

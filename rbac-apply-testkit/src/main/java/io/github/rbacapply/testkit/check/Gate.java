@@ -21,6 +21,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
@@ -42,10 +43,12 @@ final class Gate {
   private final Set<String> leases = ConcurrentHashMap.newKeySet();
   private final BlockingQueue<RequestInfo> forbidden = new LinkedBlockingQueue<>();
   private final AtomicInteger underWay = new AtomicInteger();
+  private final AtomicLong requests = new AtomicLong();
   private final AtomicInteger writes = new AtomicInteger();
   private volatile long lastNews = System.nanoTime();
   private volatile int lastWrite;
   private volatile boolean ready;
+  private volatile boolean leads;
   private volatile boolean shut;
 
   /**
@@ -92,8 +95,18 @@ final class Gate {
     return Duration.ofNanos(System.nanoTime() - lastNews);
   }
 
+  /** Returns how many requests it has sent, news or not, apart from renewing a lease. */
+  long requests() {
+    return requests.get();
+  }
+
   boolean isBusy() {
     return underWay.get() > 0;
+  }
+
+  /** Returns whether the operator has taken a lease, and has yet to renew it. */
+  boolean isElecting() {
+    return !leases.isEmpty() && !leads;
   }
 
   /** Returns whether the operator has read its custom resources. */
@@ -161,8 +174,11 @@ final class Gate {
       forbidden.add(info);
     }
     boolean renewal = info.resource().equals("leases") && response.code() == 200;
-    if (!renewal && seen.add(response.code() + " " + sort(info))) {
-      noteNews();
+    if (!renewal) {
+      requests.incrementAndGet();
+      if (seen.add(response.code() + " " + sort(info))) {
+        noteNews();
+      }
     }
     if (info.group().equals(listing.apiGroup()) && info.resource().equals(listing.resource())) {
       ready = true;
@@ -180,7 +196,11 @@ final class Gate {
                 "name")
             : info.name();
     if (info.resource().equals("leases")) {
-      leases.add(path(info, name));
+      // Some electors pause for seconds after they take a lease, and start work as they renew it.
+      if (!leases.add(path(info, name)) && !leads) {
+        leads = true;
+        noteNews();
+      }
     }
     if (CHATTER.contains(info.resource())) {
       return;

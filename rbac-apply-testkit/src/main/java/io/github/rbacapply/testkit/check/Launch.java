@@ -12,13 +12,16 @@ import io.github.rbacapply.internal.testkit.server.ChildProcess;
 import io.github.rbacapply.testkit.TestCluster;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 
 /**
  * What one start of an operator is given. Its clients and its kubeconfig act as the shipped
@@ -110,6 +113,20 @@ public final class Launch {
 
   boolean hasEnded() {
     return !processes.stream().allMatch(ChildProcess::isAlive);
+  }
+
+  /** With no process of its own, the operator is all of this JVM but the thread of the check. */
+  Duration cpuTime() {
+    return processes.isEmpty()
+        ? cpuTime(Stream.of(ProcessHandle.current()))
+            .minusNanos(ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime())
+        : cpuTime(processes.stream().flatMap(ChildProcess::descendants));
+  }
+
+  private static Duration cpuTime(Stream<ProcessHandle> handles) {
+    return handles
+        .flatMap(handle -> handle.info().totalCpuDuration().stream())
+        .reduce(Duration.ZERO, Duration::plus);
   }
 
   String lastOutput() {

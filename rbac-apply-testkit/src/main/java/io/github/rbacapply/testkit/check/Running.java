@@ -60,6 +60,10 @@ final class Running {
     }
   }
 
+  Duration cpuTime() {
+    return launch.cpuTime();
+  }
+
   String lastOutput() {
     return launch.lastOutput();
   }

@@ -2,7 +2,6 @@ package io.github.rbacapply.testkit.check;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
 import io.github.rbacapply.internal.testkit.http.RequestInfo;
@@ -11,11 +10,9 @@ import io.github.rbacapply.testkit.Installation;
 import io.github.rbacapply.testkit.ShippedOperator;
 import io.github.rbacapply.testkit.TestCluster;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -190,23 +187,21 @@ final class Stage {
   State settle(Predicate<State> looksDone) {
     Running operator = requireNonNull(running);
     Gate gate = operator.gate;
+    var quiet = new Quiet(setup.quiet(), operator);
     long deadline = System.nanoTime() + setup.limit().toNanos();
     while (true) {
       if (ledger.look("a change that the operator did not send")) {
         gate.noteNews();
       }
       State now = ledger.last();
-      Duration quiet = gate.quiet();
+
       requireNoDenial();
       if (gate.isShut()) {
         return now;
       }
       operator.death().ifPresent(cause -> failIdle(cause));
       boolean up = operator.hasStarted() && gate.isReady();
-      if (up
-          && !gate.isBusy()
-          && (quiet.compareTo(setup.quiet()) >= 0
-              || (quiet.compareTo(setup.quiet().dividedBy(20)) >= 0 && looksDone.test(now)))) {
+      if (up && (quiet.isFinal() || (quiet.isShort() && looksDone.test(now)))) {
         return now;
       }
       if (System.nanoTime() - deadline > 0) {
@@ -218,7 +213,7 @@ final class Stage {
                     : "The operator has not read its custom resources";
         failIdle(still + " after " + setup.limit().toSeconds() + " s.");
       }
-      Uninterruptibles.sleepUninterruptibly(setup.quiet().toNanos() / 40, TimeUnit.NANOSECONDS);
+      quiet.pause();
     }
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
@@ -82,7 +83,15 @@ class OperatorCheckTest {
                           flaw = Flaw.valueOf(row.get(1));
                           assertFails(tests, row.get(0), row.get(2));
                         }));
-    return Stream.concat(sound, flawed).onClose(stream::close);
+    DynamicTest slow =
+        dynamicTest(
+            "An operator that computes in silence is waited for",
+            () -> {
+              flaw = Flaw.COMPUTES_FOR_LONG;
+              pass(tests.get("EDIT"));
+              flaw = Flaw.NONE;
+            });
+    return Streams.concat(Stream.of(slow), sound, flawed).onClose(stream::close);
   }
 
   @Test

@@ -28,6 +28,7 @@ import java.util.function.Supplier;
 final class WidgetOperator implements AutoCloseable {
   enum Flaw {
     NONE,
+    COMPUTES_FOR_LONG,
     FILLS_IN_ONLY_ON_CREATE,
     APPENDS_A_SUBJECT_AT_START,
     CLEANS_EVERY_NAMESPACE,
@@ -85,7 +86,7 @@ final class WidgetOperator implements AutoCloseable {
       widgets.forEach(
           widget -> reconcile(widget, widgets.stream().allMatch(WidgetOperator::isDeleted)));
       atStart = false;
-      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(60));
     }
   }
 
@@ -119,6 +120,10 @@ final class WidgetOperator implements AutoCloseable {
       return;
     }
     if (JsonTree.items(widget, "metadata", "finalizers").isEmpty()) {
+      long end = System.nanoTime() + Duration.ofMillis(1200).toNanos();
+      while (has(Flaw.COMPUTES_FOR_LONG) && System.nanoTime() - end < 0) {
+        Thread.onSpinWait();
+      }
       send("PATCH", self, json("{metadata: {finalizers: ['%s']}}", FINALIZER));
     }
     send("GET", "/api/v1/namespaces/" + namespace + "/configmaps/widget-defaults", null);

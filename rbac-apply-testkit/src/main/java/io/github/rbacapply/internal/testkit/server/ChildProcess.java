@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A program that cannot outlive this JVM. A shell holds the far end of a pipe from the JVM, which
@@ -81,9 +82,14 @@ public final class ChildProcess implements AutoCloseable {
     return shell.isAlive();
   }
 
+  /** Returns the program and those that it has started. */
+  public Stream<ProcessHandle> descendants() {
+    return shell.descendants();
+  }
+
   /** Ends the program and those that it has started, as a script would. */
   public void closeWithDescendants() {
-    List<ProcessHandle> descendants = shell.descendants().toList();
+    List<ProcessHandle> descendants = descendants().toList();
     close();
     descendants.forEach(ProcessHandle::destroyForcibly);
   }
