@@ -50,6 +50,11 @@ record ObjectPlan(
         request, LiveObject.of(key(), stored), Change.refuse(key(), stored, why), null);
   }
 
+  /** Returns the plan for what a cache has shown, and the server would not. */
+  ObjectPlan unconfirmed(Failure why) {
+    return new ObjectPlan(request, live, Change.refuse(key(), live.stored(), why), null);
+  }
+
   public ObjectKey key() {
     return live.key();
   }

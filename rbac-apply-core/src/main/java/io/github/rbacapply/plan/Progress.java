@@ -83,6 +83,11 @@ record Progress(ObjectPlan plan, Delta delta, History history) {
     return history.has(Fact.CACHED);
   }
 
+  /** Returns whether only a cache has shown it, and a read has failed. It may give nothing. */
+  boolean isUnconfirmed() {
+    return history.has(Fact.STALE) && plan.change().failure() != null;
+  }
+
   /** Returns whether it has been read or written, as far as that has been tried. */
   boolean isKnown() {
     return !history.has(Fact.STALE)
@@ -125,6 +130,9 @@ record Progress(ObjectPlan plan, Delta delta, History history) {
 
   /** Returns the desired subjects that neither the binding nor a temporary one gives its role. */
   Set<Subject> subjectsLacking() {
+    if (isUnconfirmed() && plan.desired() instanceof Binding desired) {
+      return desired.subjects();
+    }
     Set<Subject> lacking = delta.gain() == null ? Set.of() : delta.gain().subjects();
     for (TemporaryBinding temporary :
         plan.live()

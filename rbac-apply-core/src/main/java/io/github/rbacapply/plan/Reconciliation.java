@@ -283,11 +283,14 @@ public final class Reconciliation {
               if (before == null) {
                 return Progress.of(plan, History.NONE);
               }
-              if (snapshot.unread().containsKey(plan.key())
-                  && before.plan().desired() == null
-                  && before.isDone()) {
-                // A stranger's object fails nothing, though it is no longer known (7.2).
-                return before.with(before.history().seen().knowing(History.Fact.STALE));
+              Failure unread = snapshot.unread().get(plan.key());
+              if (unread != null && before.plan().found() != null) {
+                // What the cache showed still says who may hold what. A stranger's object fails
+                // nothing (7.2).
+                boolean isStrangers = before.plan().desired() == null && before.isDone();
+                return Progress.of(
+                    isStrangers ? before.plan() : before.plan().unconfirmed(unread),
+                    before.history().seen().knowing(History.Fact.STALE));
               }
               return Progress.of(plan.remembering(before.plan()), before.history().seen());
             });
