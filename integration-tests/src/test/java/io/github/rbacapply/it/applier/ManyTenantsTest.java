@@ -60,8 +60,7 @@ class ManyTenantsTest extends InformedTest {
                 .toList());
     String first = namespaces.get(0);
     succeeds(mine.apply(rest.plus(app(first, "ann"))));
-    // One for each object, and a look for a binding that would hand out the new Role.
-    assertThat(recorder.requests()).hasSize(102 + 1);
+    assertThat(recorder.requests()).as("one for each object").hasSize(102);
 
     awaitSilence(rest.plus(app(first, "ann")));
     assertThat(succeeds(mine.apply(rest.plus(app(first, "bo")))).written()).hasSize(1);
