@@ -138,7 +138,7 @@ final class Offers {
   private static List<Offer> offersOf(Progress role, ObjectKey bound) {
     var its = new ArrayList<Offer>();
     Delta.Gained gain = role.delta().gain();
-    if (role.isUnconfirmed()) {
+    if (role.isUnconfirmed() && role.plan().desired() != null) {
       its.add(new Offer(new AccessStep.Gain(role.key()), role.key(), bound, role.rulesIntended()));
     } else if (gain != null) {
       its.add(new Offer(new AccessStep.Gain(role.key()), role.key(), bound, gain.rules()));

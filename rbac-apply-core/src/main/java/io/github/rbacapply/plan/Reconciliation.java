@@ -284,7 +284,7 @@ public final class Reconciliation {
                 return Progress.of(plan, History.NONE);
               }
               Failure unread = snapshot.unread().get(plan.key());
-              if (unread != null && before.plan().found() != null) {
+              if (unread != null && !before.plan().live().keys().isEmpty()) {
                 // What the cache showed still says who may hold what. A stranger's object fails
                 // nothing (7.2).
                 boolean isStrangers = before.plan().desired() == null && before.isDone();

@@ -19,11 +19,18 @@ final class Suspects {
   private Suspects() {}
 
   static List<ObjectKey> among(Collection<Progress> objects) {
-    boolean isFirstApply = Iterables.all(objects, object -> object.plan().live().keys().isEmpty());
+    boolean isFirstApply = !Iterables.any(objects, object -> showsEarlierApply(object.plan()));
     return objects.stream()
         .filter(object -> object.isCached() && isSuspect(object.plan(), isFirstApply))
         .map(Progress::key)
         .toList();
+  }
+
+  /** Anyone may have made a temporary binding that is not in our name (7.2). */
+  private static boolean showsEarlierApply(ObjectPlan plan) {
+    return plan.found() != null
+        || Iterables.any(
+            plan.live().temporaries(), each -> Recovery.isInOwnName(each, plan.request()));
   }
 
   private static boolean isSuspect(ObjectPlan plan, boolean isFirstApply) {

@@ -101,10 +101,18 @@ final class Requests {
     } else if (fault != Fault.NONE
         || (reply.result() instanceof StepResult.Failed failed
             && failed.failure().reason() != Reason.CONTENDED)) {
+      // A full quota answers a repeated create before the server says that the object exists.
+      boolean hidesLostCreate =
+          step instanceof Step.Create
+              && store.get(lane.key()) != null
+              && world.webhook() == Webhook.QUOTA_OF_TWO
+              && witness.found() != null
+              && witness.found().get(lane.key()) == null;
       witness =
           witness.refused(
               lane.key(),
               fault != Fault.NONE
+                  || hidesLostCreate
                   || step instanceof Step.Patch
                   || step instanceof Step.DryRunPatch);
     }

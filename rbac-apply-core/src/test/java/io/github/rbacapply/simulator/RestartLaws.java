@@ -1,11 +1,13 @@
 package io.github.rbacapply.simulator;
 
 import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.record.TemporaryBinding;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 
 /**
@@ -74,7 +76,10 @@ record RestartLaws(World stopped, CallSpec call) {
     if (without.equals(store)
         || stopped.webhook() == Webhook.QUOTA_OF_TWO
         || call.bundle().objects(Binding.class).stream()
-            .anyMatch(binding -> Marks.namesAreTaken(call, store, binding.key()))) {
+            .anyMatch(
+                binding ->
+                    Marks.namesAreTaken(call, store, binding.key())
+                        || mustGiveUpOwnBridge(binding.key()))) {
       return;
     }
     World clean = new World(without, stopped.webhook(), List.of(), Map.of(), Map.of());
@@ -82,6 +87,20 @@ record RestartLaws(World stopped, CallSpec call) {
         !run(requests, clean, "without-strangers", call).succeeded(),
         "the call succeeds in",
         without);
+  }
+
+  /** A stranger has one name for a bridge, and the one under the other gives the caller rights. */
+  private boolean mustGiveUpOwnBridge(ObjectKey binding) {
+    List<Stored> bridges =
+        TemporaryBinding.bridgeKeys(binding).stream()
+            .map(stopped.store()::get)
+            .filter(Objects::nonNull)
+            .toList();
+    return bridges.size() == 2
+        && bridges.stream().anyMatch(this::isStrangers)
+        && bridges.stream()
+            .flatMap(bridge -> ((Binding) bridge.object()).subjects().stream())
+            .anyMatch(call.caller()::matches);
   }
 
   private boolean isStrangers(Stored stored) {
