@@ -298,6 +298,33 @@ class ShippedOperatorTest {
   }
 
   @Test
+  @InMemoryCluster
+  void derivedRights_holdARoleOfAVaryingNameWhereNoBindIsShipped(TestCluster cluster)
+      throws IOException {
+    Account operator = Account.of("ops", "operator");
+    Rule binds = Rule.onResource(Kind.RBAC_GROUP, "rolebindings", "create");
+    ShippedOperator holder =
+        shipping(
+            operator,
+            Role.of(ObjectKey.clusterRole("holder"), binds, onAccounts("get")),
+            Binding.of(
+                ObjectKey.clusterRoleBinding("b"),
+                RoleRef.clusterRole("holder"),
+                operator.asSubject()));
+    new Api(cluster, cluster.admin())
+        .post(
+            new Api(cluster, cluster.admin()).roles(),
+            "{metadata: {name: for-NS}, rules: [{apiGroups: [''], resources: [serviceaccounts], verbs: [get]}]}")
+        .is(201);
+    Api api = new Api(cluster, holder.installIn(cluster).client());
+    api.post(api.bindings(), "{metadata: {name: b}, roleRef: {kind: Role, name: for-NS}}").is(201);
+
+    assertThat(holder.usedRights().toBundle("x").objects(Role.class))
+        .flatMap(Role::rules)
+        .containsExactlyInAnyOrder(binds, onAccounts("get"));
+  }
+
+  @Test
   void canGrant_needsNoCluster() throws IOException {
     Account operator = Account.of("ops", "operator");
     ShippedOperator granter =

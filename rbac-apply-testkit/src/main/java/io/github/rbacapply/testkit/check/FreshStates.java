@@ -53,6 +53,20 @@ final class FreshStates {
     }
   }
 
+  /** Fails where an edit would have nothing to change. */
+  void requireDifference() throws IOException {
+    State one = of(setup.samples().get(0));
+    for (Sample sample : setup.samples()) {
+      State other = of(sample);
+      if (!stage.oracle().differences(one, other).isEmpty()
+          || !stage.oracle().differences(other, one).isEmpty()) {
+        return;
+      }
+    }
+    stage.failIdle(
+        "All samples grant the same. Give one that grants something else, or leave this scenario out.");
+  }
+
   /** Returns where resources go, unless a scenario moves them. */
   String namespace() {
     return stage.namespacesOf(setup.release()).get(0);
@@ -88,6 +102,8 @@ final class FreshStates {
       stage.gate().noteNews();
       state = stage.settle();
     }
+    stage.require(
+        "The server refuses what the operator writes:", stage.gate().refusals(), List.of());
     acted |= stage.gate().writes() > 0;
     return state;
   }

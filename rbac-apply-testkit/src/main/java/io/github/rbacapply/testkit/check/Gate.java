@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
@@ -42,6 +43,7 @@ final class Gate {
   private final Set<String> seen = ConcurrentHashMap.newKeySet();
   private final Set<String> leases = ConcurrentHashMap.newKeySet();
   private final BlockingQueue<RequestInfo> forbidden = new LinkedBlockingQueue<>();
+  private final Map<String, String> refusals = new ConcurrentHashMap<>();
   private final AtomicInteger underWay = new AtomicInteger();
   private final AtomicLong requests = new AtomicLong();
   private final AtomicInteger writes = new AtomicInteger();
@@ -80,6 +82,7 @@ final class Gate {
   /** Begins a step, in which every request is news once more. */
   void nextStep() {
     seen.clear();
+    refusals.clear();
     writes.set(0);
     noteNews();
   }
@@ -144,6 +147,13 @@ final class Gate {
     return taken;
   }
 
+  /**
+   * Returns the writes of RBAC in this step that were refused, and followed by none that passed.
+   */
+  List<String> refusals() {
+    return List.copyOf(refusals.values());
+  }
+
   /** Returns the paths of the leases that the operator has held. */
   Set<String> leases() {
     return Set.copyOf(leases);
@@ -161,11 +171,27 @@ final class Gate {
       if (response.isSuccessful()) {
         noteWrite(info, response);
       }
+      noteRefusal(info, response);
       if (shut) {
         response.close();
         return refuse(info);
       }
       return noting(info, response);
+    }
+  }
+
+  /** A denial is judged elsewhere, and a conflict or a patch of what is absent is part of work. */
+  private void noteRefusal(RequestInfo info, Response response) throws IOException {
+    String place = (info.resource() + " " + info.namespace()).strip();
+    int code = response.code();
+    if (response.isSuccessful()) {
+      refusals.remove(place);
+    } else if (info.kind().isPresent()
+        && (code == 400 || code == 422 || (code == 404 && info.verb().equals("create")))) {
+      String why =
+          JsonTree.string(
+              JsonTree.parseOrEmpty(response.peekBody(Long.MAX_VALUE).string()), "message");
+      refusals.put(place, "%s %s -> %s: %s".formatted(info.verb(), place, code, why));
     }
   }
 

@@ -35,6 +35,7 @@ public final class Launch {
   private final Map<String, String> variables = new ConcurrentHashMap<>();
   private final List<ChildProcess> processes = new CopyOnWriteArrayList<>();
   private final List<Runnable> closers = new CopyOnWriteArrayList<>();
+  private volatile boolean used;
 
   Launch(TestCluster cluster, ApiClient client, List<String> watched) throws IOException {
     this.cluster = cluster;
@@ -55,12 +56,12 @@ public final class Launch {
 
   /** Returns an official client. */
   public ApiClient client() {
-    return Clients.copy(client);
+    return Clients.copy(handOut());
   }
 
   /** Returns a fabric8 client, which is closed when the operator stops. */
   public KubernetesClient fabric8() {
-    KubernetesClient fabric8 = cluster.fabric8().actingAs(client);
+    KubernetesClient fabric8 = cluster.fabric8().actingAs(handOut());
     closers.add(fabric8::close);
     return fabric8;
   }
@@ -68,7 +69,7 @@ public final class Launch {
   /** Writes a kubeconfig whose namespace is the operator's, and returns its path. */
   public Path kubeconfig() throws IOException {
     return Files.writeString(
-        Files.createTempFile(folder, "kubeconfig", ""), cluster.kubeconfig(client));
+        Files.createTempFile(folder, "kubeconfig", ""), cluster.kubeconfig(handOut()));
   }
 
   /** Sets an environment variable for the processes that start after this call. */
@@ -79,7 +80,7 @@ public final class Launch {
   }
 
   /**
-   * Starts a process, which needs a POSIX shell and cannot outlive this JVM. It has this JVM's
+   * Starts a process, which needs a POSIX shell and is killed if this JVM dies. It has this JVM's
    * environment less the variables that begin with {@code KUBERNETES_}, and also {@code
    * KUBECONFIG}, {@code POD_NAMESPACE} and {@code WATCH_NAMESPACE}. The last has commas between the
    * watched namespaces, and is empty for all of them.
@@ -109,6 +110,15 @@ public final class Launch {
         "-cp",
         System.getProperty("java.class.path"),
         main.getName());
+  }
+
+  private ApiClient handOut() {
+    used = true;
+    return client;
+  }
+
+  boolean wasUsed() {
+    return used;
   }
 
   boolean hasEnded() {

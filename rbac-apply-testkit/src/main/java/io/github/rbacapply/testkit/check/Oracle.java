@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says in plain words how one state differs from another.
@@ -53,7 +54,30 @@ record Oracle(Map<ObjectKey, RbacObject> base) {
         problems.add("%s permits %s, not %s.".formatted(role.key(), other.rules(), role.rules()));
       }
     }
+    // Nobody may be bound to view, edit or admin here, but someone is in any real cluster.
+    Map<ObjectKey, RbacObject> wanted = fresh.over(base);
+    for (RbacObject object : now.objects()) {
+      Sets.difference(aggregatesOf(object), aggregatesOf(wanted.get(object.key())))
+          .forEach(
+              role ->
+                  problems.add("Too much: %s adds its rules to %s.".formatted(object.key(), role)));
+    }
     return problems;
+  }
+
+  private static Set<String> aggregatesOf(@Nullable RbacObject object) {
+    return object == null || object.key().kind() != Kind.CLUSTER_ROLE
+        ? Set.of()
+        : Stream.of("view", "edit", "admin")
+            .filter(
+                role ->
+                    "true"
+                        .equals(
+                            object
+                                .metadata()
+                                .labels()
+                                .get("rbac.authorization.k8s.io/aggregate-to-" + role)))
+            .collect(toSet());
   }
 
   /** Judges a moment on the way from one state to another. */

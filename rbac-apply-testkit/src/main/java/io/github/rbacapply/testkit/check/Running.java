@@ -60,6 +60,10 @@ final class Running {
     }
   }
 
+  boolean hasClient() {
+    return launch.wasUsed();
+  }
+
   Duration cpuTime() {
     return launch.cpuTime();
   }

@@ -8,7 +8,6 @@ import com.google.common.primitives.Ints;
 import io.github.rbacapply.internal.testkit.http.Clients;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.TestCluster;
 import java.io.IOException;
@@ -28,12 +27,18 @@ final class Scenarios {
   private final List<Sample> samples;
   private final Sample first;
 
+  /** The samples that one resource is edited into, in turn. */
+  private final List<Sample> life;
+
   Scenarios(TestCluster cluster, Setup setup) {
     this.setup = setup;
     stage = new Stage(cluster, setup);
     fresh = new FreshStates(stage, setup);
     samples = setup.samples();
     first = samples.get(0);
+    boolean mayEdit =
+        !setup.leftOut().keySet().containsAll(Set.of(Scenario.EDIT, Scenario.EDIT_WHILE_STOPPED));
+    life = mayEdit ? samples : List.of(first);
   }
 
   void startControllers() {
@@ -107,7 +112,7 @@ final class Scenarios {
     }
     stage.create(first, fresh.namespace());
     boolean acted = !stage.settle().equals(fresh.ofNone());
-    for (Sample next : samples.subList(1, samples.size())) {
+    for (Sample next : life.subList(1, life.size())) {
       stage.edit(next);
       acted |= !stage.settle().equals(fresh.ofNone());
     }
@@ -126,21 +131,25 @@ final class Scenarios {
     for (Sample sample : Lists.reverse(samples)) {
       fresh.reach(sample);
       State before = stage.ledger.last();
+      var unused = stage.ledger.takeMoments();
       stage.stop();
       stage.start();
       State after = stage.settle();
       stage.require(
           "A restart changed RBAC:",
           Oracle.changes(before, after),
-          KnownFault.GROWING_SUBJECTS.when(repeats(after) > repeats(before)));
+          KnownFault.GROWING_SUBJECTS.when(after.repeatedSubjects() > before.repeatedSubjects()));
+      for (Ledger.Moment moment : stage.ledger.takeMoments()) {
+        stage.require(
+            "A restart changed RBAC for a while, by " + moment.cause() + ":",
+            Oracle.changes(before, moment.state()),
+            List.of());
+      }
     }
   }
 
-  private static int repeats(State state) {
-    return state.written().values().stream().mapToInt(Stored::repeatedSubjects).sum();
-  }
-
   private void edit(boolean stopped) throws IOException {
+    fresh.requireDifference();
     for (int i = 0; i < samples.size(); i++) {
       for (Sample other : samples.subList(i + 1, samples.size())) {
         fresh.reach(samples.get(i));
@@ -234,13 +243,13 @@ final class Scenarios {
    * each step. The first round counts the writes. A stop after the last is only a restart.
    */
   private void crash() throws IOException {
-    var writes = new int[samples.size() + 1];
+    var writes = new int[life.size() + 1];
     for (int write = 0; write == 0 || write < Ints.max(writes); write++) {
       fresh.reachNone();
       for (int step = 0; step < writes.length; step++) {
         stage.gate().shutAfterWrite(write < writes[step] ? write : 0);
         takeStep(step, fresh.namespace());
-        State expected = step < samples.size() ? fresh.of(samples.get(step)) : fresh.ofNone();
+        State expected = step < life.size() ? fresh.of(life.get(step)) : fresh.ofNone();
         List<String> problems = stage.await(expected);
         stage.gate().shutAfterWrite(0);
         if (stage.gate().isShut()) {
@@ -258,8 +267,8 @@ final class Scenarios {
   private void takeStep(int step, String namespace) {
     if (step == 0) {
       stage.create(first, namespace);
-    } else if (step < samples.size()) {
-      stage.edit(samples.get(step));
+    } else if (step < life.size()) {
+      stage.edit(life.get(step));
     } else {
       stage.delete();
     }
@@ -278,10 +287,10 @@ final class Scenarios {
     fresh.startAfresh(release);
     State idle = stage.ledger.last();
     int writes = 0;
-    for (int step = 0; step < samples.size(); step++) {
+    for (int step = 0; step < life.size(); step++) {
       takeStep(step, stage.namespacesOf(release).get(0));
       // A confined operator may grant less, so the usual state is only a guess at when it is done.
-      State guess = fresh.of(samples.get(step));
+      State guess = fresh.of(life.get(step));
       var unused = stage.settle(now -> stage.gate().writes() > 0 && stage.resembles(now, guess));
       writes += stage.gate().writes();
       requireBoundAccounts();

@@ -1,6 +1,7 @@
 package io.github.rbacapply.testkit.check;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.github.rbacapply.access.ResourceCatalog;
 import io.github.rbacapply.access.ResourceScope;
@@ -204,14 +205,26 @@ final class Stage {
       if (up && (quiet.isFinal() || (quiet.isShort() && looksDone.test(now)))) {
         return now;
       }
+      boolean isSilent = gate.quiet().compareTo(setup.quiet()) >= 0;
+      if (isSilent && operator.hasStarted() && !operator.hasClient()) {
+        failIdle(
+            "The Starter took no client, kubeconfig or process from its Launch, so the operator may be running against another cluster.");
+      }
       if (System.nanoTime() - deadline > 0) {
+        if (up && isSilent) {
+          return now;
+        }
         String still =
             up
                 ? "The operator is still changing things"
                 : gate.isReady()
                     ? "The Starter has not returned"
                     : "The operator has not read its custom resources";
-        failIdle(still + " after " + setup.limit().toSeconds() + " s.");
+        String heading = still + " after " + setup.limit().toSeconds() + " s.";
+        if (up && now.repeatedSubjects() > 0) {
+          require(heading, KnownFault.GROWING_SUBJECTS.when(true), List.of());
+        }
+        failIdle(heading);
       }
       quiet.pause();
     }
@@ -248,7 +261,7 @@ final class Stage {
   /** Fails because the operator does not do its work, with all that may say why. */
   void failIdle(String heading) {
     requireNoDenial();
-    ShippedOperator shipped = requireNonNull(release).shipped();
+    ShippedOperator shipped = requireNonNullElse(release, setup.release()).shipped();
     String output = running == null ? "" : running.lastOutput();
     throw new AssertionError(
         story.tell(heading, shipped.usedRights().missingFrom(shipped.bundle()), List.of())

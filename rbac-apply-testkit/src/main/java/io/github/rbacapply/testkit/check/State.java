@@ -19,6 +19,10 @@ record State(Map<ObjectKey, Stored> written, Set<ObjectKey> removed) {
     return written.values().stream().map(Stored::object).toList();
   }
 
+  int repeatedSubjects() {
+    return written.values().stream().mapToInt(Stored::repeatedSubjects).sum();
+  }
+
   /** Returns the whole cluster, given what it held before the operator ran. */
   Map<ObjectKey, RbacObject> over(Map<ObjectKey, RbacObject> base) {
     var all = new HashMap<>(base);

@@ -10,6 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** The steps that a scenario has taken, and the failure that tells them. Thread-safe. */
 final class Story {
   private static final int MOST_PROBLEMS = 12;
+  private static final int MOST_STEPS = 200;
 
   private final List<String> steps = new CopyOnWriteArrayList<>();
 
@@ -36,7 +37,12 @@ final class Story {
     }
     lines.addAll(diagnosis);
     lines.add("The steps were:");
-    lines.addAll(steps);
+    List<String> all = List.copyOf(steps);
+    int left = Math.max(0, all.size() - MOST_STEPS);
+    lines.addAll(all.subList(0, all.size() - left));
+    if (left > 0) {
+      lines.add("  And " + left + " more.");
+    }
     return lines.stream().map(Text::printable).collect(joining("\n"));
   }
 }

@@ -59,6 +59,10 @@ final class Tampering {
         }
       }
     }
+    if (done.isEmpty()) {
+      stage.failIdle(
+          "The operator only edits objects that others made, so there is nothing to tamper with. Leave this scenario out.");
+    }
     if (!failures.isEmpty()) {
       throw new AssertionError(String.join("\n\n", failures));
     }

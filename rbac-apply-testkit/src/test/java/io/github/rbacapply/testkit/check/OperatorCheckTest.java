@@ -11,9 +11,11 @@ import com.google.common.collect.Streams;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.InvalidInputException;
+import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
+import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.testkit.RealCluster;
 import io.github.rbacapply.testkit.ShippedOperator;
 import io.github.rbacapply.testkit.TestCluster;
@@ -23,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -62,6 +65,7 @@ class OperatorCheckTest {
         """
         MOVE               | FILLS_IN_ONLY_ON_CREATE           | Too much: ServiceAccount NS/main may get nodes everywhere…Too little: ServiceAccount NS/main may not get nodes…"moved instance"…Stop the operator.…Delete Widget NS/main.…Create Widget NS/main…Start the operator
         RESTART            | APPENDS_A_SUBJECT_AT_START        | has gained another copy of a subject…"growing subjects"…It sends: patch clusterrolebindings
+        RESTART            | EMPTIES_A_BINDING_AT_START        | for a while, by patch rolebindings NS/main
         CONFINED           | CLEANS_EVERY_NAMESPACE            | list rolebindings -> 403…"cleanup out of scope"…watching NS and NS
         EDIT               | RECREATES_ITS_ROLE                | after delete roles NS/main…A gap: ServiceAccount NS/main may not get pods in NS
         EDIT               | LENDS_ANOTHER_VERB                | An excess: ServiceAccount NS/main may delete pods in NS
@@ -145,6 +149,57 @@ class OperatorCheckTest {
       assertThat(tests).hasSize(Scenario.values().length);
       tests.keySet().forEach(name -> assertFails(tests, name, "wrote nothing for any sample"));
     }
+  }
+
+  @Test
+  void operatorThatWritesNoRbac_failsEachScenarioThatNeedsSome(TestCluster cluster) {
+    flaw = Flaw.WRITES_ONLY_ITS_FINALIZER;
+    try (Stream<DynamicTest> stream = check("cluster-wide", "confined").tests(cluster)) {
+      Map<String, Executable> tests = byName(stream);
+
+      Stream.of("RESTART", "EDIT").forEach(name -> assertFails(tests, name, "wrote no role"));
+    }
+  }
+
+  @Test
+  void writeThatTheServerRefuses_failsTheInstall(TestCluster cluster) {
+    flaw = Flaw.BINDS_IN_A_MISSING_NAMESPACE;
+    try (Stream<DynamicTest> stream = check("cluster-wide", "confined").tests(cluster)) {
+      assertFails(byName(stream), "RESTART", "refuses…create rolebindings absent -> 404");
+    }
+  }
+
+  @Test
+  void samplesThatGrantTheSame_failAnEdit(TestCluster cluster) {
+    try (Stream<DynamicTest> stream =
+        check("cluster-wide", "confined")
+            .samples("check/pods.yaml", "check/pods.yaml")
+            .tests(cluster)) {
+      assertFails(byName(stream), "EDIT", "All samples grant the same");
+    }
+  }
+
+  @Test
+  void starterThatTakesNoClient_isToldSo(TestCluster cluster) {
+    try (Stream<DynamicTest> stream =
+        OperatorCheck.of(shipped("cluster-wide"), launch -> () -> {})
+            .samples("check/pods.yaml")
+            .waiting(Duration.ofMillis(100), Duration.ofMinutes(1))
+            .tests(cluster)) {
+      assertFails(byName(stream), "RESTART", "took no client…another cluster");
+    }
+  }
+
+  @Test
+  void partOfViewThatStays_isTooMuch() {
+    Role part =
+        Role.of(ObjectKey.clusterRole("part"))
+            .withMetadata(
+                Metadata.NONE.withLabel("rbac.authorization.k8s.io/aggregate-to-view", "true"));
+    var left = new State(Map.of(part.key(), Stored.of(part)), Set.of());
+
+    assertThat(new Oracle(Map.of()).differences(left, new State(Map.of(), Set.of())))
+        .containsExactly("Too much: ClusterRole/part adds its rules to view.");
   }
 
   @Test

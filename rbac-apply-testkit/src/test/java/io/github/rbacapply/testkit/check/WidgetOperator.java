@@ -42,6 +42,9 @@ final class WidgetOperator implements AutoCloseable {
     FORGETS_THE_CLUSTER_BINDING,
     KEEPS_ITS_FINALIZER,
     KEEPS_THE_EARLIER_BINDING,
+    EMPTIES_A_BINDING_AT_START,
+    BINDS_IN_A_MISSING_NAMESPACE,
+    WRITES_ONLY_ITS_FINALIZER,
     DOES_NOTHING
   }
 
@@ -125,6 +128,16 @@ final class WidgetOperator implements AutoCloseable {
         Thread.onSpinWait();
       }
       send("PATCH", self, json("{metadata: {finalizers: ['%s']}}", FINALIZER));
+    }
+    if (has(Flaw.WRITES_ONLY_ITS_FINALIZER)) {
+      return;
+    } else if (has(Flaw.BINDS_IN_A_MISSING_NAMESPACE)) {
+      send(
+          "POST",
+          Api.RBAC + "/namespaces/absent/rolebindings",
+          json("{metadata: {name: x}, roleRef: {kind: ClusterRole, name: widget-nodes}}"));
+    } else if (has(Flaw.EMPTIES_A_BINDING_AT_START) && atStart) {
+      send("PATCH", rbac + "/rolebindings/" + name, json("{subjects: []}"));
     }
     send("GET", "/api/v1/namespaces/" + namespace + "/configmaps/widget-defaults", null);
     send(

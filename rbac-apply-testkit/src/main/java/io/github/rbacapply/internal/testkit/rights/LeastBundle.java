@@ -51,13 +51,24 @@ public final class LeastBundle {
           String place = recording.grantIn(need);
           var held = new ArrayList<>(heldIn(place));
           held.addAll(given.rulesOf(recording.who(), CLUSTER_WIDE));
-          need.rulesToAdd(held).stream()
-              .flatMap(rule -> Rules.split(rule).stream())
-              .flatMap(rule -> byName(rule, need, recording))
-              .forEach(rule -> byPlace.put(place, rule));
+          List<Rule> rules = byName(need.rulesToAdd(held), need, recording);
+          if (need.orHolding().isPresent()
+              && rules.stream()
+                  .anyMatch(
+                      rule -> names.wouldEscalate(rule, need.access().namespace(), recording))) {
+            rules = byName(Coverage.missing(held, need.orHolding().get()), need, recording);
+          }
+          byPlace.putAll(place, rules);
         }
       }
     }
+  }
+
+  private List<Rule> byName(List<Rule> rules, Need need, Recording recording) {
+    return rules.stream()
+        .flatMap(rule -> Rules.split(rule).stream())
+        .flatMap(rule -> byName(rule, need, recording))
+        .toList();
   }
 
   private Stream<Rule> byName(Rule rule, Need need, Recording recording) {

@@ -75,6 +75,18 @@ public final class VaryingNames {
         || (anyName && !SENSITIVE.containsAll(rule.verbs()));
   }
 
+  /** Returns whether a rule would let the operator bind any role, which its manifests do not. */
+  boolean wouldEscalate(Rule rule, String namespace, Recording recording) {
+    return recording.placement().isPresent()
+        && SENSITIVE.containsAll(rule.verbs())
+        && rule.resourceNames().isEmpty()
+        && !Coverage.covers(shippedRules(namespace, recording), List.of(rule));
+  }
+
+  private Set<Rule> shippedRules(String namespace, Recording recording) {
+    return requireNonNull(shipped.get(recording)).rulesOf(recording.who(), namespace);
+  }
+
   private static boolean isInstalled(Name name, Recording recording) {
     return recording.with(recording.installed()).stream()
         .map(RbacObject::key)
@@ -82,9 +94,9 @@ public final class VaryingNames {
             key -> name.equals(new Name(key.kind().apiGroup(), key.kind().resource(), key.name())));
   }
 
-  /** So a derived right is never wider than the shipped one. */
+  /** A right that is shipped for some names keeps them. */
   private boolean isShippedByName(Rule rule, String namespace, Recording recording) {
-    Set<Rule> held = requireNonNull(shipped.get(recording)).rulesOf(recording.who(), namespace);
+    Set<Rule> held = shippedRules(namespace, recording);
     return Coverage.covers(held, List.of(rule))
         && !Coverage.covers(held, List.of(Rules.with(rule, rule.verbs(), Set.of())));
   }
