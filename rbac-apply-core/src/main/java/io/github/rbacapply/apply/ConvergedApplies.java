@@ -43,6 +43,8 @@ final class ConvergedApplies {
     }
     Map<Owner, Last> byOwner =
         byPart.computeIfAbsent(SdkPart.of(policy).name(), part -> new ConcurrentHashMap<>());
+    // The writes first: one that is seen in between then counts as a change.
+    boolean showsOwnWrites = cache.ownWrites.isEmpty();
     long cacheChanges = cache.objects.changes();
     Last last = byOwner.get(owner);
     if (last != null
@@ -53,7 +55,7 @@ final class ConvergedApplies {
     }
     if (last != null
         && last.cacheChanges() == cacheChanges
-        && cache.ownWrites.isEmpty()
+        && showsOwnWrites
         && cache.objects.isSyncedIn(scope)) {
       return last.report();
     }

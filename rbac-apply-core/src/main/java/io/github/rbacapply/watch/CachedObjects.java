@@ -325,8 +325,11 @@ public final class CachedObjects {
         .map(TemporaryBinding::owner)
         .ifPresent(maker -> parts.putIfAbsent(maker, ""));
     var entry = new Entry(compact, compactor.shared(ImmutableMap.copyOf(parts)));
-    Consumer<Owner> tell = ownWrites.wasExpected(stored.object()) ? onOwnCreate : onChange;
-    update(source, compact.key(), entry, skipsNothing).forEach(tell);
+    // A list may show it in place of another owner's object, which that owner has then lost.
+    Set<Owner> creators = ownWrites.wasExpected(stored.object()) ? entry.owners() : Set.of();
+    for (Owner owner : update(source, compact.key(), entry, skipsNothing)) {
+      (creators.contains(owner) ? onOwnCreate : onChange).accept(owner);
+    }
     return compact.key();
   }
 
