@@ -135,7 +135,7 @@ public final class RbacInformers implements AutoCloseable {
     return keys;
   }
 
-  /** Returns the objects that the watches show of an owner, each with the part that it names. */
+  /** Returns what the watches show of an owner or it has just created, each with its part. */
   @Internal
   public Map<ObjectKey, String> objectsByPart(Owner owner) {
     return cache.objects.objectsByPart(owner);

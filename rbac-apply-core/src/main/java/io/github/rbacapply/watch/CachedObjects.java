@@ -198,9 +198,17 @@ public final class CachedObjects {
     return Set.copyOf(keysByOwner.get(owner));
   }
 
-  /** Returns an owner's objects, each with its part. A temporary binding stands for its target. */
+  /**
+   * Returns an owner's objects, each with its part. A temporary binding stands for its target. What
+   * the owner has just created counts too, since its event will lead to no reconcile.
+   */
   public synchronized Map<ObjectKey, String> objectsByPart(Owner owner) {
     var parts = new HashMap<ObjectKey, String>();
+    for (RbacObject created : ownWrites.expectedOf(owner)) {
+      if (!TemporaryBinding.isReservedName(created.key())) {
+        parts.put(created.key(), NamedOwners.on(created).getOrDefault(owner, ""));
+      }
+    }
     for (ObjectKey key : keysByOwner.get(owner)) {
       Entry entry = requireNonNull(entries.get(key));
       if (TemporaryBinding.isReservedName(key)) {
@@ -325,9 +333,11 @@ public final class CachedObjects {
         .map(TemporaryBinding::owner)
         .ifPresent(maker -> parts.putIfAbsent(maker, ""));
     var entry = new Entry(compact, compactor.shared(ImmutableMap.copyOf(parts)));
+    // Stored first, so that a create is at all times either expected or here.
+    Set<Owner> concerned = update(source, compact.key(), entry, skipsNothing);
     // A list may show it in place of another owner's object, which that owner has then lost.
     Set<Owner> creators = ownWrites.wasExpected(stored.object()) ? entry.owners() : Set.of();
-    for (Owner owner : update(source, compact.key(), entry, skipsNothing)) {
+    for (Owner owner : concerned) {
       (creators.contains(owner) ? onOwnCreate : onChange).accept(owner);
     }
     return compact.key();

@@ -127,6 +127,11 @@ public final class OwnWrites {
         .toList();
   }
 
+  /** Returns what an owner has created, and no informer has shown yet. */
+  List<RbacObject> expectedOf(Owner owner) {
+    return keysOf(owner).stream().flatMap(key -> Stream.ofNullable(expected.get(key))).toList();
+  }
+
   Set<Owner> ownersIn(ListScope where) {
     return unseen.stream()
         .filter(write -> where.contains(write.key()))

@@ -23,6 +23,7 @@ import io.github.rbacapply.plan.StepResult;
 import io.github.rbacapply.watch.Listed;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,22 @@ class RbacCacheTest {
 
     assertThat(find(desired, whenCompared(owned, otherThreads))).isNull();
     assertThat(cache.ownWrites.isEmpty()).isTrue();
+  }
+
+  @Test
+  void ownCreate_thatNoWatchHasShownYet_isAmongItsPartsObjects() {
+    var extra = new SdkPart("extra", null, Set.of());
+    Stored made = created(binding("bob"), Policy.defaults().ownedBy(ONE).forSdkPart(extra), 1);
+    cache.ownWrites.expect(made.object());
+    cache.ownWrites.add(
+        ONE, made.key(), new Step.Create(made.object(), ""), new StepResult.Written(made));
+
+    // A part prunes only these, and the event will not lead to another try.
+    assertThat(cache.objects.objectsByPart(ONE)).isEqualTo(Map.of(made.key(), "extra"));
+    assertThat(cache.objects.objectsByPart(TWO)).isEmpty();
+    informers.accept(made);
+    assertThat(cache.objects.objectsByPart(ONE)).isEqualTo(Map.of(made.key(), "extra"));
+    assertThat(toReconcile).isEmpty();
   }
 
   private @Nullable Report find(Bundle desired, Policy policy) {
