@@ -20,6 +20,8 @@ import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -94,9 +96,11 @@ public final class OperatorRace {
   /** Prints the medians of five rounds, and returns this library's. */
   private Map<Figure, Double> race() throws Exception {
     ListMultimap<String, Map<Figure, Double>> rounds = ArrayListMultimap.create();
+    var entrants = Arrays.asList(RacingOperator.THEIRS, RacingOperator.OURS, RacingOperator.FLOOR);
     for (int round = 0; round < 5; round++) {
-      for (String entrant :
-          List.of(RacingOperator.THEIRS, RacingOperator.OURS, RacingOperator.FLOOR)) {
+      // Whoever follows an uninstall meets a busier server.
+      Collections.rotate(entrants, 1);
+      for (String entrant : entrants) {
         rounds.put(entrant, installAndRestart(entrant));
         uninstall();
       }
@@ -145,6 +149,18 @@ public final class OperatorRace {
 
   private Map<Figure, Double> installAndRestart(String entrant) throws Exception {
     List<Double> install = start(entrant, 0);
+    int bindings =
+        new RbacAuthorizationV1Api(cluster.admin())
+            .listRoleBindingForAllNamespaces()
+            .labelSelector(RacingDependents.LABEL)
+            .execute()
+            .getItems()
+            .size();
+    checkState(
+        bindings == (entrant.equals(RacingOperator.FLOOR) ? 0 : owners),
+        "%s has made %s bindings.",
+        entrant,
+        bindings);
     List<Double> restart = start(entrant, PASSES);
     var figures =
         ImmutableMap.of(

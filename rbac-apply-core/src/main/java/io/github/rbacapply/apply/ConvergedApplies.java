@@ -81,6 +81,9 @@ final class ConvergedApplies {
                       desired.objects(),
                       each -> cache.objects.sharing(each, requireNonNull(found.get(each.key())))));
       byOwner.put(owner, new Last(scope, policy, shared, cacheChanges, report));
+      if (cache.objects.keysOf(owner).isEmpty()) {
+        byOwner.remove(owner); // They have gone meanwhile.
+      }
     }
     return report;
   }

@@ -185,7 +185,11 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
               ? Set.of(Constants.WATCH_ALL_NAMESPACES)
               : controller.getEffectiveNamespaces();
       kinds.addListable(scopeOf(configured));
-      isStarting = true;
+      // A resource that a filter rejects is not reconciled at the start, unless its objects ask.
+      isStarting =
+          controller.getInformerConfig().getOnAddFilter() == null
+              && controller.getInformerConfig().getGenericFilter() == null;
+
       changeNamespaces(configured);
       context.getPrimaryCache().list().forEach(this::onResourceCreated);
       awaitSync(running().informers(), controller.getConfigurationService().cacheSyncTimeout());
@@ -475,7 +479,8 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   /**
    * Returns the applier for the namespaces in which a primary lives, desires something or is known
    * to have something. A tenant who takes the operator's rights in another cannot then fail it.
-   * Whatever the informers show later leads to a reconcile or a sweep.
+   * What it has only just created counts as known, and whatever else the informers show later leads
+   * to a reconcile or a sweep.
    */
   RbacApplier applierAround(Part<P> part, P primary, Policy policy, Bundle desired) {
     Running now = running();
