@@ -104,7 +104,7 @@
 
   <profiles>
     <profile>
-      <!-- Mutation testing of the pure packages: see docs/mutation.md. -->
+      <!-- Mutation testing of the pure packages: see docs/contributing/mutation.md. -->
       <id>mutation</id>
       <properties>
         <mutation.classes>io.github.rbacapply.model.*,io.github.rbacapply.access.*,io.github.rbacapply.merge.*,io.github.rbacapply.rewrite.*,io.github.rbacapply.plan.*,io.github.rbacapply.json.*,io.github.rbacapply.record.*,io.github.rbacapply.text.*</mutation.classes>
