@@ -7,7 +7,7 @@
 
   <groupId>io.github.rbacapply</groupId>
   <artifactId>rbac-apply-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>rbac-apply</name>
@@ -50,7 +50,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The time of every file in a jar, fixed so that a commit always builds the same bytes. -->
-    <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <official-client.version>27.0.1</official-client.version>
     <fabric8.version>7.8.0</fabric8.version>
     <josdk.version>5.5.0</josdk.version>

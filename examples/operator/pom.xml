@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.github.rbacapply</groupId>
     <artifactId>rbac-apply-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
