@@ -15,8 +15,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Plays the lines of a script, which docs/contributing/simulator.md describes, and checks every law after each.
- * A line that cannot be played changes nothing, so that any part of a script is a script.
+ * Plays the lines of a script, which docs/contributing/simulator.md describes, and checks every law
+ * after each. A line that cannot be played changes nothing, so that any part of a script is a
+ * script.
  */
 final class Simulator {
   private final Consumer<String> trace;

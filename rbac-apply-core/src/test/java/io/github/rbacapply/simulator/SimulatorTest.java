@@ -7,7 +7,10 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
-/** The quick run, and with {@code -Dsimulator.worlds=N} the long one. See docs/contributing/simulator.md. */
+/**
+ * The quick run, and with {@code -Dsimulator.worlds=N} the long one. See
+ * docs/contributing/simulator.md.
+ */
 class SimulatorTest {
   private static final int RANDOM_WORLDS = Integer.getInteger("simulator.worlds", 0);
   private static final boolean LONG = RANDOM_WORLDS > 0;
