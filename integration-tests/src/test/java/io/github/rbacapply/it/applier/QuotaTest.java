@@ -133,7 +133,12 @@ class QuotaTest extends InhabitedTest {
     Binding b = binding(ns, "b", "manager", user);
     limitBindings(1);
 
-    assertThat(failure(operator.apply(Bundle.of(a, b)), a).reason()).isEqualTo(Reason.HELD_BACK);
+    // Either may get the one place. The other meets the quota, and nothing else fails by itself.
+    assertThat(operator.apply(Bundle.of(a, b)).outcomes())
+        .flatMap(outcome -> outcome.failure().stream().toList())
+        .filteredOn(failure -> failure.reason() != Reason.HELD_BACK)
+        .isNotEmpty()
+        .allSatisfy(failure -> assertThat(failure.message()).contains("exceeded quota"));
 
     liftQuota();
     await(() -> operator.apply(Bundle.of(a, b)).isSuccess(), "the replaces");
