@@ -1,8 +1,8 @@
 package io.github.rbacapply.testkit.check;
 
+import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assumptions.abort;
 
-import com.google.common.io.MoreFiles;
 import io.github.rbacapply.manifest.Manifests;
 import io.github.rbacapply.testkit.ShippedOperator;
 import io.github.rbacapply.testkit.TestCluster;
@@ -132,7 +132,7 @@ final class Run {
   private void write(Path file) throws IOException {
     requireAllPassed();
     skipUnless(derived, "No rights were derived.");
-    MoreFiles.createParentDirectories(file);
+    Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
     Files.writeString(file, Manifests.toYaml(setup.release().shipped().bundle()));
   }
 
