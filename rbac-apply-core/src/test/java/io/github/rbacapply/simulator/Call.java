@@ -6,7 +6,9 @@ import io.github.rbacapply.plan.ObjectReconciliation;
 import io.github.rbacapply.plan.Reconciliation;
 import io.github.rbacapply.plan.Step;
 import io.github.rbacapply.plan.StepResult;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -16,6 +18,7 @@ import java.util.Optional;
  *     that and after the start
  * @param machine the production state, once the call has started
  * @param lanes the objects of the current round, whose requests may interleave
+ * @param retried the retries of earlier turns, which count as in the applier
  */
 record Call(
     String name,
@@ -23,8 +26,9 @@ record Call(
     Store seen,
     Memo<Reconciliation> machine,
     List<Lane> lanes,
+    Map<ObjectKey, Integer> retried,
     boolean isOver) {
-  /** For one object in one turn. Two calls that fight multiply the states with every retry. */
+  /** For one object in one call. Two calls that fight multiply the states with every retry. */
   private static final int MOST_RETRIES = 1;
 
   private static final int MOST_WAITS = 10;
@@ -47,7 +51,7 @@ record Call(
 
   /** A cached call knows the cluster as it is {@code now}, however late it starts. */
   static Call of(String name, CallSpec spec, Store now) {
-    return new Call(name, spec, spec.isCached() ? now : null, null, List.of(), false);
+    return new Call(name, spec, spec.isCached() ? now : null, null, List.of(), Map.of(), false);
   }
 
   List<Lane> busyLanes() {
@@ -65,7 +69,7 @@ record Call(
 
   /** Forgets the history, so that all ways to end are one state. */
   Call over() {
-    return new Call(name, spec, null, null, List.of(), true);
+    return new Call(name, spec, null, null, List.of(), Map.of(), true);
   }
 
   /** Reads the next half of the snapshot, or the answer to a question. */
@@ -77,7 +81,7 @@ record Call(
               (state, answer) -> state.next(answer)));
     }
     return seen == null
-        ? new Call(name, spec, store, null, List.of(), false)
+        ? new Call(name, spec, store, null, List.of(), Map.of(), false)
         : beginRound(spec.start(seen, store));
   }
 
@@ -118,7 +122,7 @@ record Call(
 
   private Call with(Lane old, Lane next) {
     List<Lane> now = lanes.stream().map(lane -> lane.equals(old) ? next : lane).toList();
-    return new Call(name, spec, null, machine, now, false).endRoundIfIdle();
+    return new Call(name, spec, null, machine, now, retried, false).endRoundIfIdle();
   }
 
   private Call beginRound(Memo<Reconciliation> state) {
@@ -130,8 +134,10 @@ record Call(
     List<Lane> round =
         question != null
             ? List.of()
-            : spec.turns(state).stream().map(object -> settled(object, 0)).toList();
-    return new Call(name, spec, null, state, round, false).endRoundIfIdle();
+            : spec.turns(state).stream()
+                .map(object -> settled(object, retried.getOrDefault(object.state.key(), 0)))
+                .toList();
+    return new Call(name, spec, null, state, round, retried, false).endRoundIfIdle();
   }
 
   private Call endRoundIfIdle() {
@@ -139,8 +145,13 @@ record Call(
       return this;
     }
     List<Memo<ObjectReconciliation>> ends = lanes.stream().map(Lane::object).toList();
-    return beginRound(
-        machine.after(
-            ends, (state, round) -> state.next(round.stream().map(end -> end.state).toList())));
+    var all = new HashMap<>(retried);
+    lanes.stream()
+        .filter(lane -> lane.retries > 0)
+        .forEach(lane -> all.put(lane.key(), lane.retries));
+    return new Call(name, spec, null, machine, List.of(), all, false)
+        .beginRound(
+            machine.after(
+                ends, (state, round) -> state.next(round.stream().map(end -> end.state).toList())));
   }
 }
