@@ -115,11 +115,14 @@ class InformersTest extends ServerTest {
     awaitSilence(app());
     outage.on(request -> true).always().inject(Fault.expiredContinueToken());
     calls.forEach(Call::cancel);
+    // A fault is recorded before the informer sees it. Its next try shows that it has.
     await(
         () ->
             outage.faulted().stream()
-                .anyMatch(request -> request.resource().equals("rolebindings")),
-        "a failed reconnection");
+                    .filter(request -> request.resource().equals("rolebindings"))
+                    .count()
+                > 1,
+        "a second failed reconnection");
     assertThat(informers.isSynced()).isFalse();
     assertIdempotent(mine, app());
 
