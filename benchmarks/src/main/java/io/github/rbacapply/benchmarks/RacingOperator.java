@@ -25,6 +25,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,6 +43,8 @@ public class RacingOperator implements Reconciler<ConfigMap> {
 
   /** The first passes only warm the JVM up. */
   private static final int PASSES_MEASURED = 4;
+
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private final SimpleInboundEventSource<ConfigMap> trigger = new SimpleInboundEventSource<>();
   private final Set<ResourceID> done = ConcurrentHashMap.newKeySet();
@@ -157,7 +160,12 @@ public class RacingOperator implements Reconciler<ConfigMap> {
   }
 
   private void awaitAll(int owners) throws InterruptedException {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (done.size() < owners) {
+      if (System.nanoTime() - deadline > 0) {
+        System.err.printf("Only %d of %d resources were reconciled.%n", done.size(), owners);
+        System.exit(1); // The operator's threads would outlive an exception.
+      }
       Thread.sleep(5);
     }
   }

@@ -2,7 +2,6 @@ package io.github.rbacapply.apply;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.github.rbacapply.cluster.ClusterReader;
 import io.github.rbacapply.model.ObjectKey;
@@ -52,7 +51,7 @@ final class RbacCache {
   /** Returns all that concerns an apply, or null if the server has to be read. */
   @Nullable Map<ObjectKey, Stored> objectsFor(ReconcileRequest request, Scope scope) {
     return objects.covers(request, scope) && ownWrites.concerning(request, scope).isEmpty()
-        ? Maps.uniqueIndex(objects.view(request, scope).objects(), Stored::key)
+        ? objects.view(request, scope).objects()
         : null;
   }
 
@@ -65,7 +64,7 @@ final class RbacCache {
     // The writes first: one that is seen in between is then in both, not in neither.
     List<OwnWrites.Write> unseen = ownWrites.concerning(request, scope);
     CachedObjects.View view = objects.view(request, scope);
-    Snapshot cached = Snapshot.of(request, view.objects(), view.unlabelled());
+    Snapshot cached = Snapshot.of(request, view.objects().values(), view.unlabelled());
     var distrusted = new HashSet<ObjectKey>();
     var midReplace = new HashSet<ObjectKey>();
     for (OwnWrites.Write write : unseen) {
@@ -92,7 +91,7 @@ final class RbacCache {
       return Optional.empty();
     }
     CachedObjects.View view = objects.view(request, scope);
-    Snapshot cached = Snapshot.of(request, view.objects(), view.unlabelled());
+    Snapshot cached = Snapshot.of(request, view.objects().values(), view.unlabelled());
     return Optional.of(Reconciliation.of(request, cached, key -> true))
         .filter(Reconciliation::needsNoRequest);
   }

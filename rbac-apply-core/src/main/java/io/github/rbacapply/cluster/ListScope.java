@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one list request covers: the objects of one kind in a namespace, or everywhere if that is
@@ -56,5 +57,16 @@ public record ListScope(Kind kind, String namespace) {
   @Override
   public String toString() {
     return kind + "s" + (namespace.isEmpty() ? "" : " in " + namespace);
+  }
+
+  // Written out for speed, as in ObjectKey.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ListScope that && kind == that.kind && namespace.equals(that.namespace);
+  }
+
+  @Override
+  public int hashCode() {
+    return namespace.hashCode() * 31 + kind.ordinal();
   }
 }

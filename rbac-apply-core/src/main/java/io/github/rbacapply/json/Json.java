@@ -3,7 +3,6 @@ package io.github.rbacapply.json;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.ImmutableSortedSet;
-import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -92,9 +91,11 @@ public final class Json {
   }
 
   public static Map<String, String> stringMap(JsonObject json, String field) {
-    return has(json, field)
-        ? Maps.transformValues(object(json, field).asMap(), value -> asString(value, field))
-        : ImmutableSortedMap.of();
+    var map = ImmutableSortedMap.<String, String>naturalOrder();
+    for (var entry : object(json, field).entrySet()) {
+      map.put(entry.getKey().intern(), asString(entry.getValue(), field).intern());
+    }
+    return map.buildOrThrow();
   }
 
   public static <T> JsonArray array(

@@ -3,6 +3,7 @@ package io.github.rbacapply.json;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import io.github.rbacapply.Internal;
@@ -52,7 +53,7 @@ public record ListPage(List<Stored> items, String next, long remaining) {
           }
           reader.endArray();
         } else {
-          list.add(field, StrictJson.read(reader));
+          list.add(field, JsonParser.parseReader(reader));
         }
       }
       reader.endObject();
@@ -90,7 +91,7 @@ public record ListPage(List<Stored> items, String next, long remaining) {
       } else if (isMetadata && field.equals("managedFields")) {
         json.add(field, fieldManagers(reader));
       } else {
-        json.add(field, StrictJson.read(reader));
+        json.add(field, JsonParser.parseReader(reader));
       }
     }
     reader.endObject();

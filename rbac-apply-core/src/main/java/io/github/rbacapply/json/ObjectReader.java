@@ -10,6 +10,7 @@ import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Stored;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -46,10 +47,13 @@ public final class ObjectReader {
   }
 
   private static List<String> fieldManagers(JsonObject meta, String operation) {
-    return Json.objects(meta, "managedFields").stream()
-        .filter(entry -> Json.string(entry, "operation").equals(operation))
-        .map(entry -> Json.string(entry, "manager"))
-        .toList();
+    var managers = new ArrayList<String>();
+    for (JsonObject entry : Json.objects(meta, "managedFields")) {
+      if (Json.string(entry, "operation").equals(operation)) {
+        managers.add(Json.string(entry, "manager"));
+      }
+    }
+    return managers;
   }
 
   /** Reads the labels, annotations and owner references of a {@code metadata} field. */
@@ -67,7 +71,7 @@ public final class ObjectReader {
     if (kind.isBinding()) {
       Sets.difference(json.keySet(), BINDING_FIELDS)
           .forEach(field -> rest.add(field, json.get(field)));
-    } else if (kind == Kind.SERVICE_ACCOUNT) {
+    } else if (kind == Kind.SERVICE_ACCOUNT && json.has("secrets")) {
       List<JsonObject> detailed =
           Json.objects(json, "secrets").stream().filter(secret -> secret.size() > 1).toList();
       Json.put(rest, "secrets", Json.array(detailed, secret -> secret));

@@ -34,7 +34,7 @@ public final class StrictJson {
     }
     try {
       JsonReader reader = reader(text);
-      JsonElement value = read(reader);
+      JsonElement value = TREES.read(reader);
       var unused = reader.peek(); // Throws on trailing text.
       return value;
     } catch (IOException e) {
@@ -45,10 +45,6 @@ public final class StrictJson {
   private static JsonReader reader(String text) throws MalformedJsonException {
     check(text);
     return new JsonReader(new StringReader(text));
-  }
-
-  static JsonElement read(JsonReader reader) throws IOException {
-    return TREES.read(reader);
   }
 
   /** Refuses what a {@code JsonReader} lets pass by default. */

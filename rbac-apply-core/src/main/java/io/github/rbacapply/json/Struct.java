@@ -71,7 +71,7 @@ public final class Struct<T> {
   final class Builder {
     Reader<String> text(String name, Function<T, String> get) {
       declare(name, Type.TEXT, null, value -> new JsonPrimitive(get.apply(value)));
-      return json -> Json.string(json, name);
+      return json -> Json.string(json, name).intern();
     }
 
     Reader<Boolean> flag(String name, Predicate<T> get) {

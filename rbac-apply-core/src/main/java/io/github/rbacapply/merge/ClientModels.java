@@ -2,6 +2,7 @@ package io.github.rbacapply.merge;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Collections2;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.github.rbacapply.Internal;
@@ -97,7 +98,7 @@ public abstract class ClientModels<M> {
 
   /** Reads {@code models} as desired state. */
   public final Bundle bundle(Collection<? extends M> models) {
-    return Bundle.of(models.stream().map(this::desired).toList());
+    return Bundle.of(Collections2.transform(models, this::desired));
   }
 
   public final M model(RbacObject object) {

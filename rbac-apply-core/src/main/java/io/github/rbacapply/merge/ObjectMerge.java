@@ -411,15 +411,14 @@ public record ObjectMerge(Policy policy, @Nullable OwnerLabels labels, Gone gone
   }
 
   private static void requireUsable(Bundle bundle) {
-    List<String> reserved =
-        bundle.objects().stream()
-            .map(RbacObject::key)
-            .filter(TemporaryBinding::isReservedName)
-            .map(
-                key ->
-                    "%s: names that start with %s are kept for temporary bindings. Use another name."
-                        .formatted(key, ReservedKeys.TEMPORARY_PREFIX))
-            .toList();
+    var reserved = new ArrayList<String>();
+    for (RbacObject object : bundle.objects()) {
+      if (TemporaryBinding.isReservedName(object.key())) {
+        reserved.add(
+            "%s: names that start with %s are kept for temporary bindings. Use another name."
+                .formatted(object.key(), ReservedKeys.TEMPORARY_PREFIX));
+      }
+    }
     if (!reserved.isEmpty()) {
       throw new InvalidInputException(reserved);
     }

@@ -10,11 +10,9 @@ import com.google.common.collect.Sets;
 import io.github.rbacapply.Internal;
 import io.github.rbacapply.access.OwnerKinds;
 import io.github.rbacapply.model.InvalidInputException;
-import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.OwnerReference;
-import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Validator;
 import java.util.Collection;
@@ -211,8 +209,7 @@ public final class Policy {
   }
 
   private Policy referringTo(OwnerReference reference, String namespace) {
-    var metadata = new Metadata(Map.of(), Map.of(), Set.of(reference));
-    Validator.requireValid(Role.of(ObjectKey.clusterRole("any")).withMetadata(metadata));
+    Validator.requireValid(reference);
     return set(Choice.OWNER_REFERENCE, reference)
         .set(Choice.OWNER_REFERENCE_NAMESPACE, Strings.emptyToNull(namespace));
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -61,5 +62,21 @@ public record Account(
   @Override
   public Account withMetadata(Metadata metadata) {
     return new Account(key, metadata, automountToken, secrets, imagePullSecrets);
+  }
+
+  // Written out for speed, as in ObjectKey.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Account that
+        && key.equals(that.key)
+        && metadata.equals(that.metadata)
+        && Objects.equals(automountToken, that.automountToken)
+        && secrets.equals(that.secrets)
+        && imagePullSecrets.equals(that.imagePullSecrets);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(key, metadata, automountToken, secrets, imagePullSecrets);
   }
 }

@@ -7,7 +7,9 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A RoleBinding or a ClusterRoleBinding.
@@ -62,5 +64,20 @@ public record Binding(ObjectKey key, Metadata metadata, RoleRef roleRef, Set<Sub
   @Override
   public Binding withMetadata(Metadata metadata) {
     return new Binding(key, metadata, roleRef, subjects);
+  }
+
+  // Written out for speed, as in ObjectKey.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Binding that
+        && key.equals(that.key)
+        && metadata.equals(that.metadata)
+        && roleRef.equals(that.roleRef)
+        && subjects.equals(that.subjects);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(key, metadata, roleRef, subjects);
   }
 }

@@ -121,9 +121,11 @@ public final class Bundle {
       if (lacksNamespace(object.key())) {
         problems.add(object.key() + fix);
       } else if (object instanceof Binding binding) {
-        binding.subjects().stream()
-            .filter(Subject::lacksNamespace)
-            .forEach(subject -> problems.add(object.key() + ": subject " + subject + fix));
+        for (Subject subject : binding.subjects()) {
+          if (subject.lacksNamespace()) {
+            problems.add(object.key() + ": subject " + subject + fix);
+          }
+        }
       }
     }
     if (!problems.isEmpty()) {

@@ -4,7 +4,9 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The metadata that a writer chooses. What the server sets is in {@link Stored}.
@@ -39,5 +41,20 @@ public record Metadata(
 
   private static Map<String, String> with(Map<String, String> map, String key, String value) {
     return ImmutableMap.<String, String>builder().putAll(map).put(key, value).buildKeepingLast();
+  }
+
+  // Written out for speed, as in ObjectKey.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other == this
+        || (other instanceof Metadata that
+            && labels.equals(that.labels)
+            && annotations.equals(that.annotations)
+            && ownerReferences.equals(that.ownerReferences));
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(labels, annotations, ownerReferences);
   }
 }

@@ -2,6 +2,9 @@ package io.github.rbacapply.model;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A Kubernetes owner reference: the garbage collector deletes an object once all its owners are
  * gone.
@@ -32,5 +35,22 @@ public record OwnerReference(
   public static OwnerReference toController(
       String apiVersion, String kind, String name, String uid) {
     return new OwnerReference(apiVersion, kind, name, uid, true, false);
+  }
+
+  // Written out for speed, as in ObjectKey.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof OwnerReference that
+        && apiVersion.equals(that.apiVersion)
+        && kind.equals(that.kind)
+        && name.equals(that.name)
+        && uid.equals(that.uid)
+        && controller == that.controller
+        && blockOwnerDeletion == that.blockOwnerDeletion;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(apiVersion, kind, name, uid, controller, blockOwnerDeletion);
   }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Role or a ClusterRole.
@@ -56,5 +58,20 @@ public record Role(ObjectKey key, Metadata metadata, Set<Rule> rules, Set<Select
   @Override
   public Role withMetadata(Metadata metadata) {
     return new Role(key, metadata, rules, aggregation);
+  }
+
+  // Written out for speed, as in ObjectKey.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Role that
+        && key.equals(that.key)
+        && metadata.equals(that.metadata)
+        && rules.equals(that.rules)
+        && aggregation.equals(that.aggregation);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(key, metadata, rules, aggregation);
   }
 }

@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import io.github.rbacapply.text.Text;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The role that a binding grants. It has no namespace: a Role is looked up beside the binding.
@@ -31,5 +33,16 @@ public record RoleRef(Kind kind, String name) {
   @Override
   public String toString() {
     return Text.printable(kind + "/" + name);
+  }
+
+  // Written out for speed, as in ObjectKey.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RoleRef that && kind == that.kind && name.equals(that.name);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(kind, name);
   }
 }

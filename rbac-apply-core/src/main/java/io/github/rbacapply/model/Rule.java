@@ -9,7 +9,9 @@ import com.google.common.collect.Sets;
 import io.github.rbacapply.text.Text;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rule of a role: its verbs on every combination of its groups, resources and names, or on its
@@ -105,5 +107,22 @@ public record Rule(
       text.append(" named ").append(String.join(",", resourceNames));
     }
     return Text.printable(text.toString());
+  }
+
+  // Written out for speed, as in ObjectKey.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other == this
+        || (other instanceof Rule that
+            && verbs.equals(that.verbs)
+            && apiGroups.equals(that.apiGroups)
+            && resources.equals(that.resources)
+            && resourceNames.equals(that.resourceNames)
+            && nonResourceUrls.equals(that.nonResourceUrls));
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(verbs, apiGroups, resources, resourceNames, nonResourceUrls);
   }
 }

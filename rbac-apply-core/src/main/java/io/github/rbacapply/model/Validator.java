@@ -63,14 +63,21 @@ public final class Validator {
 
   /** Throws {@link InvalidInputException} unless the server would accept {@code selector}. */
   public static void requireValid(Selector selector) {
-    requireValid(new Role(ObjectKey.clusterRole("any"), Metadata.NONE, Set.of(), Set.of(selector)));
+    var validator = new Validator();
+    validator.checkSelector(selector);
+    validator.throwIfAny();
   }
 
-  /** Throws for what is wrong with a part of {@code holder}, which itself is not named. */
-  public static void requireValid(Role holder) {
-    List<String> problems = violations(holder).stream().map(Violation::problem).toList();
-    if (!problems.isEmpty()) {
-      throw new InvalidInputException(problems);
+  /** Throws for what is wrong with an owner reference. */
+  public static void requireValid(OwnerReference reference) {
+    var validator = new Validator();
+    validator.checkOwnerReference(reference);
+    validator.throwIfAny();
+  }
+
+  private void throwIfAny() {
+    if (!violations.isEmpty()) {
+      throw new InvalidInputException(violations.stream().map(Violation::problem).toList());
     }
   }
 
@@ -121,15 +128,24 @@ public final class Validator {
             + Syntax.ANNOTATION_LIMIT
             + " bytes. Shorten them.");
     for (OwnerReference owner : metadata.ownerReferences()) {
-      require(
-          !List.of(owner.apiVersion(), owner.kind(), owner.name(), owner.uid()).contains(""),
-          "owner reference %s is incomplete. Give apiVersion, kind, name and uid.",
-          owner.name());
+      checkOwnerReference(owner);
     }
     require(
         metadata.ownerReferences().size() <= 1
             || metadata.ownerReferences().stream().filter(OwnerReference::controller).count() <= 1,
         "several owner references are controllers. Keep one.");
+  }
+
+  private void checkOwnerReference(OwnerReference owner) {
+    require(
+        !List.of(owner.apiVersion(), owner.kind(), owner.name(), owner.uid()).contains(""),
+        "owner reference %s is incomplete. Give apiVersion, kind, name and uid.",
+        owner.name());
+  }
+
+  private void checkSelector(Selector selector) {
+    selector.matchLabels().forEach(this::checkLabel);
+    selector.matchExpressions().forEach(this::checkRequirement);
   }
 
   private void checkLabel(String key, String value) {
@@ -185,8 +201,7 @@ public final class Validator {
         !namespaced || !role.isAggregated(),
         "a Role cannot have an aggregationRule. Use a ClusterRole.");
     for (Selector selector : role.aggregation()) {
-      selector.matchLabels().forEach(this::checkLabel);
-      selector.matchExpressions().forEach(this::checkRequirement);
+      checkSelector(selector);
     }
   }
 

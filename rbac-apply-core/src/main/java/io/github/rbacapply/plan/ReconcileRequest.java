@@ -15,12 +15,14 @@ import io.github.rbacapply.model.InvalidInputException;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Owner;
+import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Selector;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.record.OwnerLabels;
 import io.github.rbacapply.record.OwnershipRecord;
 import io.github.rbacapply.record.ReservedKeys;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -58,9 +60,14 @@ public record ReconcileRequest(
    */
   public static ReconcileRequest apply(Bundle desired, Policy policy) {
     ObjectMerge merge = ObjectMerge.toApply(desired, policy);
-    List<Role> aggregates =
-        desired.objects(Role.class).stream().filter(Role::isAggregated).toList();
-    return new ReconcileRequest(Operation.APPLY, desired, Bundle.of(), merge, aggregates);
+    var aggregates = new ArrayList<Role>();
+    for (RbacObject object : desired.objects()) {
+      if (object instanceof Role role && role.isAggregated()) {
+        aggregates.add(role);
+      }
+    }
+    return new ReconcileRequest(
+        Operation.APPLY, desired, Bundle.of(), merge, List.copyOf(aggregates));
   }
 
   /** Returns the request to remove all that the owner has. */
@@ -154,12 +161,12 @@ public record ReconcileRequest(
 
   /** Returns the keys of the labels that find the recorded objects that might be pruned. */
   public List<String> searchLabels() {
-    return policy().liveInstances().isPresent()
-        ? ourLabels(/* ofAllInstances= */ true)
-        : Stream.concat(
-                ourLabels(/* ofAllInstances= */ false).stream(),
-                merge.gone().instances().stream().map(ReservedKeys::ownerLabel))
-            .toList();
+    boolean ofAllInstances = policy().liveInstances().isPresent();
+    var labels = new ArrayList<>(ourLabels(ofAllInstances));
+    if (!ofAllInstances) {
+      merge.gone().instances().forEach(gone -> labels.add(ReservedKeys.ownerLabel(gone)));
+    }
+    return labels;
   }
 
   /**

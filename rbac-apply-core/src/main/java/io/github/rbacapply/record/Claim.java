@@ -105,16 +105,14 @@ public record Claim(
   private static Map<Field, Set<String>> sorted(
       Map<Field, Set<String>> keys, Map<Field, Set<String>> except) {
     var filled = new EnumMap<Field, Set<String>>(Field.class);
-    keys.forEach(
-        (field, all) -> {
-          if (!all.isEmpty()) {
-            filled.put(
-                field,
-                ImmutableSortedSet.copyOf(
-                    Sets.difference(all, except.getOrDefault(field, Set.of()))));
-          }
-        });
-    filled.values().removeIf(Set::isEmpty);
+    for (var field : keys.entrySet()) {
+      Set<String> excepted = except.get(field.getKey());
+      Set<String> left =
+          excepted == null ? field.getValue() : Sets.difference(field.getValue(), excepted);
+      if (!left.isEmpty()) {
+        filled.put(field.getKey(), ImmutableSortedSet.copyOf(left));
+      }
+    }
     return Collections.unmodifiableMap(filled);
   }
 }

@@ -26,11 +26,9 @@ import io.github.rbacapply.record.NamedOwners;
 import io.github.rbacapply.record.ReservedKeys;
 import io.github.rbacapply.record.SharedUpdate;
 import io.github.rbacapply.record.TemporaryBinding;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +49,7 @@ public final class CachedObjects {
    *
    * @param unlabelled those that have the owner's record, but that no search by label would find
    */
-  public record View(List<Stored> objects, Set<ObjectKey> unlabelled) {}
+  public record View(Map<ObjectKey, Stored> objects, Set<ObjectKey> unlabelled) {}
 
   /** {@code parts} has the owners that its record names, each with the part that desires it. */
   private record Entry(Stored stored, Map<Owner, String> parts) {
@@ -231,14 +229,16 @@ public final class CachedObjects {
         keys.add(key);
         Set<String> present = labelsOf(requireNonNull(entries.get(key))).keySet();
         if (!labels.isEmpty()
-            && !Iterables.any(labels, present::contains)
+            && Collections.disjoint(present, labels)
             && !present.contains(ReservedKeys.TEMPORARY)
             && scope.contains(key)) {
           unlabelled.add(key);
         }
       }
     }
-    labels.forEach(label -> keys.addAll(keysByLabel.get(label)));
+    if (!keysByLabel.isEmpty()) {
+      labels.forEach(label -> keys.addAll(keysByLabel.get(label)));
+    }
     request.desired().objects().forEach(object -> keys.add(object.key()));
     if (!temporaries.isEmpty()) {
       // Those in another's name matter only beside a binding whose replace may need their names.
@@ -253,11 +253,11 @@ public final class CachedObjects {
             selector ->
                 keys.addAll(
                     Maps.filterValues(entries, each -> selector.matches(labelsOf(each))).keySet()));
-    var found = new ArrayList<Stored>(keys.size());
+    var found = new HashMap<ObjectKey, Stored>();
     for (ObjectKey key : keys) {
       Entry entry = entries.get(key);
       if (entry != null && scope.contains(key)) {
-        found.add(entry.stored());
+        found.put(key, entry.stored());
       }
     }
     return new View(found, unlabelled);
@@ -327,20 +327,23 @@ public final class CachedObjects {
   @CanIgnoreReturnValue
   ObjectKey put(Source source, Stored stored, boolean skipsNothing) {
     Stored compact = compactor.compact(stored);
-    var parts = new LinkedHashMap<>(NamedOwners.on(compact.object()));
-    TemporaryBinding.read(compact)
-        .value()
-        .map(TemporaryBinding::owner)
-        .ifPresent(maker -> parts.putIfAbsent(maker, ""));
-    var entry = new Entry(compact, compactor.shared(ImmutableMap.copyOf(parts)));
+    var entry = new Entry(compact, compactor.shared(partsOn(compact)));
     // Stored first, so that a create is at all times either expected or here.
     Set<Owner> concerned = update(source, compact.key(), entry, skipsNothing);
     // A list may show it in place of another owner's object, which that owner has then lost.
-    Set<Owner> creators = ownWrites.wasExpected(stored.object()) ? entry.owners() : Set.of();
+    Set<Owner> creators = ownWrites.noteAppeared(stored.object()) ? entry.owners() : Set.of();
     for (Owner owner : concerned) {
       (creators.contains(owner) ? onOwnCreate : onChange).accept(owner);
     }
     return compact.key();
+  }
+
+  private static Map<Owner, String> partsOn(Stored stored) {
+    Map<Owner, String> named = NamedOwners.on(stored.object());
+    Owner maker = TemporaryBinding.read(stored).value().map(TemporaryBinding::owner).orElse(null);
+    return maker == null || named.containsKey(maker)
+        ? named
+        : ImmutableMap.<Owner, String>builder().putAll(named).put(maker, "").buildOrThrow();
   }
 
   void remove(Source source, ObjectKey key) {
@@ -358,18 +361,23 @@ public final class CachedObjects {
     }
     replace(key, now);
     var owners = new LinkedHashSet<Owner>();
-    for (Entry entry : Iterables.filter(Arrays.asList(before, now), Entry.class)) {
+    addOwnersConcernedBy(before, owners);
+    addOwnersConcernedBy(now, owners);
+    if (skipsNothing && before != null && now != null && owners.size() > 1) {
+      SharedUpdate.ownersAffected(before.stored(), now.stored()).ifPresent(owners::retainAll);
+    }
+    owners.removeIf(owner -> !isWatched(owner));
+    return owners;
+  }
+
+  private void addOwnersConcernedBy(@Nullable Entry entry, Set<Owner> owners) {
+    if (entry != null) {
       owners.addAll(entry.owners());
       TemporaryBinding.read(entry.stored())
           .value()
           .map(temporary -> entries.get(temporary.target()))
           .ifPresent(target -> owners.addAll(target.owners()));
     }
-    if (skipsNothing && before != null && now != null && owners.size() > 1) {
-      SharedUpdate.ownersAffected(before.stored(), now.stored()).ifPresent(owners::retainAll);
-    }
-    owners.removeIf(owner -> !isWatched(owner));
-    return owners;
   }
 
   /** A label that changes moves an object between two sources, and either may lag behind. */

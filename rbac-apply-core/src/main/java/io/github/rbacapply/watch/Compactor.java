@@ -1,36 +1,23 @@
 package io.github.rbacapply.watch;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.collect.Iterables;
 import io.github.rbacapply.model.Metadata;
-import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Stored;
-import io.github.rbacapply.record.ReservedKeys;
-import java.util.Map;
 import java.util.Set;
 
-/** Makes cached objects share their equal parts. One operator's objects differ in little. */
+/** Makes cached objects share their equal parts, as the reader makes them share their strings. */
 final class Compactor {
   private final Interner<Object> parts = Interners.newWeakInterner();
 
   Stored compact(Stored read) {
     RbacObject object = read.object();
-    ObjectKey key = object.key();
-    Metadata metadata = object.metadata();
-    object =
-        object
-            .withKey(new ObjectKey(key.kind(), shared(key.namespace()), shared(key.name())))
-            .withMetadata(
-                new Metadata(
-                    shared(sharedEntries(metadata.labels())),
-                    sharedEntries(metadata.annotations()),
-                    shared(metadata.ownerReferences())));
+    object = object.withMetadata(sharedParts(object.metadata()));
     if (object instanceof Role role) {
       object = new Role(role.key(), role.metadata(), sharedRules(role), role.aggregation());
     }
@@ -56,12 +43,9 @@ final class Compactor {
     return ImmutableSet.copyOf(Iterables.transform(role.rules(), this::shared));
   }
 
-  private Map<String, String> sharedEntries(Map<String, String> map) {
-    var copy = ImmutableSortedMap.<String, String>naturalOrder();
-    // A record names its own object, so no other has the same.
-    map.forEach(
-        (key, value) ->
-            copy.put(shared(key), ReservedKeys.isReserved(key) ? value : shared(value)));
-    return copy.buildOrThrow();
+  /** The annotations hold a record that names its own object, so no other has the same. */
+  private Metadata sharedParts(Metadata metadata) {
+    return new Metadata(
+        shared(metadata.labels()), metadata.annotations(), shared(metadata.ownerReferences()));
   }
 }

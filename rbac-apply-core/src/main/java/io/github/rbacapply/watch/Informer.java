@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class Informer<K> {
-  private static final int PAGE_SIZE = 500;
+  private static final int PAGE_SIZE = 2_500;
   private static final Duration LIST_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(10);
 

@@ -9,10 +9,11 @@ import java.util.function.Supplier;
 
 /**
  * Lets a few lists run at a time. Hundreds at once would burden the server, and use up the 100
- * streams of an HTTP/2 connection that the rest of the program needs too.
+ * streams of an HTTP/2 connection that the rest of the program needs too. Over HTTP/1.1, each would
+ * cost a TLS handshake.
  */
 final class ListQueue {
-  private static final int MOST_AT_ONCE = 16;
+  private static final int MOST_AT_ONCE = 4;
 
   /** Stands in for a lock, and keeps the stack flat when lists end at once. */
   private final Executor inOrder =

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.rbacapply.Internal;
 import io.github.rbacapply.cluster.ListScope;
 import io.github.rbacapply.merge.Reason;
@@ -53,7 +54,7 @@ public final class OwnWrites {
       boolean failed) {}
 
   private final CachedObjects objects;
-  private final Set<Write> unseen = ConcurrentHashMap.newKeySet();
+  private final WriteIndex unseen = new WriteIndex();
 
   private final Map<ObjectKey, RbacObject> expected = new ConcurrentHashMap<>();
 
@@ -69,9 +70,13 @@ public final class OwnWrites {
     expected.put(created.key(), created);
   }
 
-  /** Returns whether an object that has appeared is just what an applier was creating. */
-  boolean wasExpected(RbacObject appeared) {
-    return appeared.equals(expected.remove(appeared.key()));
+  /** Notes that an object has appeared, and returns whether it is just what was being created. */
+  boolean noteAppeared(RbacObject appeared) {
+    boolean wasExpected = appeared.equals(expected.remove(appeared.key()));
+    if (!isEmpty()) {
+      unseen.to(appeared.key()).forEach(this::forgetIfSeen);
+    }
+    return wasExpected;
   }
 
   /** Notes a write with its result. One that failed may have been carried out all the same. */
@@ -83,7 +88,7 @@ public final class OwnWrites {
       return;
     }
     if (unseen.size() > 2 * sizeAfterTidying) {
-      unseen.removeIf(this::isSeen);
+      unseen.all().forEach(this::forgetIfSeen);
       sizeAfterTidying = unseen.size();
     }
     boolean failed = !(result instanceof StepResult.Written);
@@ -95,36 +100,30 @@ public final class OwnWrites {
       version = versionOf(delete.actual());
       deletedUid = delete.actual().uid();
     }
-    unseen.add(new Write(owner, target, write.key(), version, deletedUid, failed));
+    var made = new Write(owner, target, write.key(), version, deletedUid, failed);
+    unseen.add(made);
+    if (result instanceof StepResult.Written && !expected.containsKey(write.key())) {
+      forgetIfSeen(made); // Its event may have come first.
+    }
   }
 
   /** Returns the unseen writes to objects that a call may have to decide about. */
   public List<Write> concerning(ReconcileRequest request, Scope scope) {
-    if (unseen.isEmpty()) {
+    if (isEmpty()) {
       return List.of();
     }
-    var writes = new ArrayList<Write>();
-    for (Write write : unseen) {
-      if (scope.contains(write.target())
-          && (request.desires(write.target())
-              || (write.owner() != null && request.mayActFor(write.owner())))) {
-        writes.add(write);
-      }
-    }
-    writes.removeIf(write -> isSeen(write) && unseen.remove(write));
+    var writes = new ArrayList<>(unseen.concerning(request));
+    writes.removeIf(write -> !scope.contains(write.target()) || forgetIfSeen(write));
     return writes;
   }
 
   /** Returns whether the informers are known to have shown every write. */
   public boolean isEmpty() {
-    return unseen.isEmpty();
+    return unseen.size() == 0;
   }
 
   public List<ObjectKey> keysOf(Owner owner) {
-    return unseen.stream()
-        .filter(write -> owner.equals(write.owner()) && !isSeen(write))
-        .map(Write::key)
-        .toList();
+    return unseen.by(owner).stream().filter(write -> !forgetIfSeen(write)).map(Write::key).toList();
   }
 
   /** Returns what an owner has created, and no informer has shown yet. */
@@ -133,7 +132,7 @@ public final class OwnWrites {
   }
 
   Set<Owner> ownersIn(ListScope where) {
-    return unseen.stream()
+    return unseen.all().stream()
         .filter(write -> where.contains(write.key()))
         .flatMap(write -> Stream.ofNullable(write.owner()))
         .collect(toSet());
@@ -142,7 +141,7 @@ public final class OwnWrites {
   /** Forgets the successful writes to some objects, and returns whose they were. */
   Set<Owner> forgetSucceeded(Predicate<ObjectKey> keys) {
     List<Write> writes =
-        unseen.stream().filter(write -> !write.failed() && keys.test(write.key())).toList();
+        unseen.all().stream().filter(write -> !write.failed() && keys.test(write.key())).toList();
     writes.forEach(unseen::remove);
     return writes.stream().flatMap(write -> Stream.ofNullable(write.owner())).collect(toSet());
   }
@@ -166,12 +165,11 @@ public final class OwnWrites {
 
   /** Forgets the failed creates and patches of an owner that has nothing left in {@code scope}. */
   public void forgetFailed(Owner owner, Scope scope) {
-    unseen.removeIf(
-        write ->
-            write.failed()
-                && write.version() == UNKNOWN
-                && owner.equals(write.owner())
-                && scope.contains(write.key()));
+    for (Write write : unseen.by(owner)) {
+      if (write.failed() && write.version() == UNKNOWN && scope.contains(write.key())) {
+        unseen.remove(write);
+      }
+    }
   }
 
   /** Every API server gives rising numbers. Any other text leads to reading the server. */
@@ -190,10 +188,12 @@ public final class OwnWrites {
     return numberOf(stored.resourceVersion(), UNKNOWN);
   }
 
-  private boolean isSeen(Write write) {
+  @CanIgnoreReturnValue
+  private boolean forgetIfSeen(Write write) {
     boolean isSeen = objects.hasCaughtUp(write.key(), write.version(), write.deletedUid());
     if (isSeen) {
       expected.remove(write.key()); // A list may have passed over it.
+      unseen.remove(write);
     }
     return isSeen;
   }

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Which request an informer sends next, and when it is believed. */
 class InformerRoundsTest {
   private static final String A = "/namespaces/a/";
-  private static final String LIST = "limit=500";
+  private static final String LIST = "limit=2500";
   private static final Binding BINDING = binding("a", "b", "r", "ann");
 
   private final ScriptedServer server = new ScriptedServer();
@@ -168,7 +168,7 @@ class InformerRoundsTest {
 
   @Test
   void queuedListThatCannotBeSent_isTriedAgain() {
-    for (int i = 0; i < 16; i++) {
+    for (int i = 0; i < 4; i++) {
       start("n" + i);
     }
     Informer<?> queued = start("z");
@@ -186,7 +186,7 @@ class InformerRoundsTest {
     for (int i = 0; i < 40; i++) {
       start("n" + i);
     }
-    await(() -> server.asked.size() == 2 + 16);
+    await(() -> server.asked.size() == 2 + 4);
     var seconds = new HashSet<Integer>();
     for (int i = 0; i < 40; i++) {
       seconds.add(secondsOf(server.list("/n" + i + "/", 100)));

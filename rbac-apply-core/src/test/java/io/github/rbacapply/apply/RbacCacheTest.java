@@ -28,6 +28,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The event of an applier's own create asks for no reconcile, and must hide nothing else. */
 class RbacCacheTest {
@@ -86,6 +88,26 @@ class RbacCacheTest {
     assertThat(cache.objects.objectsByPart(TWO)).isEmpty();
     informers.accept(made);
     assertThat(cache.objects.objectsByPart(ONE)).isEqualTo(Map.of(made.key(), "extra"));
+    assertThat(toReconcile).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void ownCreate_isForgottenOnceItHasBothItsAnswerAndItsEvent(boolean eventComesFirst) {
+    Stored made = created(binding("bob"), Policy.defaults().ownedBy(ONE), 1);
+    Runnable answer =
+        () ->
+            cache.ownWrites.add(
+                ONE, made.key(), new Step.Create(made.object(), ""), new StepResult.Written(made));
+    Runnable event = () -> informers.accept(made);
+
+    cache.ownWrites.expect(made.object());
+    (eventComesFirst ? event : answer).run();
+    assertThat(cache.ownWrites.isEmpty()).isEqualTo(eventComesFirst);
+    (eventComesFirst ? answer : event).run();
+
+    assertThat(cache.ownWrites.isEmpty()).isTrue();
+    assertThat(creators).containsExactly(ONE);
     assertThat(toReconcile).isEmpty();
   }
 

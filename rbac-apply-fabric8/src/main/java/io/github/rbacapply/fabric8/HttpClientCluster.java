@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -226,10 +227,13 @@ final class HttpClientCluster implements Cluster, StreamingClient {
 
   private static List<String> headers(HttpResponse<?> response, String name) {
     // HTTP/2 spells header names in lower case.
-    return response.headers().entrySet().stream()
-        .filter(header -> header.getKey().equalsIgnoreCase(name))
-        .flatMap(header -> header.getValue().stream())
-        .toList();
+    var values = new ArrayList<String>();
+    for (var header : response.headers().entrySet()) {
+      if (header.getKey().equalsIgnoreCase(name)) {
+        values.addAll(header.getValue());
+      }
+    }
+    return values;
   }
 
   private static IOException failure(Throwable cause) {

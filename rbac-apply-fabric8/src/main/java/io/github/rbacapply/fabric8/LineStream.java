@@ -50,6 +50,7 @@ final class LineStream {
   private @Nullable List<byte[]> early = new ArrayList<>();
 
   private volatile boolean isWhole;
+  private boolean isRefused;
 
   LineStream(Executor executor, Runnable onOpen, Consumer<String> onLine) {
     this.inOrder = MoreExecutors.newSequentialExecutor(executor);
@@ -74,12 +75,18 @@ final class LineStream {
           result.whenComplete(
               (status, failure) -> {
                 if (failure != null) {
-                  head.thenAccept(response -> response.body().cancel());
+                  head.thenAccept(response -> cancelUnlessDone(response.body()));
                   head.cancel(true);
                 }
               });
           head.whenComplete((response, failure) -> runUnless(failure, () -> opened(response)));
         });
+  }
+
+  static void cancelUnlessDone(AsyncBody body) {
+    if (!body.done().isDone()) {
+      body.cancel();
+    }
   }
 
   /**
@@ -159,12 +166,12 @@ final class LineStream {
 
   private void opened(HttpResponse<AsyncBody> response) {
     var status = new Status(response.code(), HttpClientCluster.retryAfter(response));
-    if (status.code() != 200) {
-      response.body().cancel();
-      result.complete(status);
-      return;
+    // A refusal is read to its end too. Vert.x may have given its connection to another request
+    // already, and would close that to cancel this one.
+    isRefused = status.code() != 200;
+    if (!isRefused) {
+      onOpen.run();
     }
-    onOpen.run();
     requireNonNull(early).forEach(this::split);
     early = null;
     response
@@ -195,6 +202,9 @@ final class LineStream {
   }
 
   private void split(byte[] bytes) {
+    if (isRefused) {
+      return;
+    }
     if (isWhole) {
       line.writeBytes(bytes);
       return;

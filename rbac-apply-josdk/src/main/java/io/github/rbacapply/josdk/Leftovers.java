@@ -4,6 +4,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Sets;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.github.rbacapply.Lazy;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Duration;
 import java.util.Collections;
@@ -26,7 +27,7 @@ final class Leftovers {
 
   private final Primaries<?> primaries;
   private final Duration patience;
-  private final Set<String> seenDeleted;
+  private final Supplier<Set<String>> seenDeleted;
   private final Map<String, Long> deadlines = new ConcurrentHashMap<>();
 
   /** The instances that need no second question, such as those that a label selector leaves out. */
@@ -37,21 +38,28 @@ final class Leftovers {
     this.patience = patience;
     // A replica that is not the leader never sweeps, so these have to expire.
     this.seenDeleted =
-        Collections.newSetFromMap(
-            CacheBuilder.newBuilder()
-                .expireAfterWrite(5, TimeUnit.MINUTES)
-                .<String, Boolean>build()
-                .asMap());
+        Lazy.of(
+            () ->
+                Collections.newSetFromMap(
+                    CacheBuilder.newBuilder()
+                        .expireAfterWrite(5, TimeUnit.MINUTES)
+                        .<String, Boolean>build()
+                        .asMap()));
   }
 
   void foundAtStart(Set<String> instances) {
-    long deadline = System.nanoTime() + Comparators.min(patience, PATIENCE_AT_START).toNanos();
+    long deadline = System.nanoTime() + patienceAtStart().toNanos();
     instances.forEach(instance -> deadlines.put(instance, deadline));
+  }
+
+  /** Returns how long what is found at the start is left alone. */
+  Duration patienceAtStart() {
+    return Comparators.min(patience, PATIENCE_AT_START);
   }
 
   void sawDeleted(String instance) {
     deadlines.remove(instance);
-    seenDeleted.add(instance);
+    seenDeleted.get().add(instance);
     doubt(instance);
   }
 
@@ -63,7 +71,7 @@ final class Leftovers {
   /** Has {@code sweep} remove what is left of those of the instances that are gone, if any are. */
   synchronized boolean sweep(
       Supplier<Set<String>> withObjects, Predicate<Predicate<String>> sweep) {
-    Set<String> deleted = Set.copyOf(seenDeleted);
+    Set<String> deleted = Set.copyOf(seenDeleted.get());
     Set<String> instances = withObjects.get();
     confirmed.retainAll(instances);
     deadlines.keySet().retainAll(instances);
@@ -72,7 +80,7 @@ final class Leftovers {
     boolean swept = allMayExist(instances) || sweep.test(this::mayExist);
     if (swept) {
       // What appears from now on may be a restore.
-      seenDeleted.removeAll(deleted);
+      seenDeleted.get().removeAll(deleted);
       deadlines.keySet().removeAll(overdue);
     }
     return swept;
@@ -101,7 +109,7 @@ final class Leftovers {
       return true;
     }
     deadlines.putIfAbsent(instance, System.nanoTime() + patience.toNanos());
-    if (!seenDeleted.contains(instance) && !timeLeftFor(instance).isNegative()) {
+    if (!seenDeleted.get().contains(instance) && !timeLeftFor(instance).isNegative()) {
       return true;
     }
     confirmed.add(instance); // Before the question, so that a doubt that comes meanwhile counts.

@@ -111,12 +111,14 @@ final class OtherDependents<P extends HasMetadata> {
 
   private static boolean mayCreate(DependentResourceSpec<?, ?, ?> spec, Kind kind) {
     Class<?> dependent = spec.getDependentResourceClass();
+    if (!Creator.class.isAssignableFrom(dependent)) {
+      return false;
+    }
     Class<?> type =
         TypeToken.of(dependent)
             .resolveType(DependentResource.class.getTypeParameters()[0])
             .getRawType();
-    return Creator.class.isAssignableFrom(dependent)
-        && (type.isAssignableFrom(typeOf(kind)) || type == GenericKubernetesResource.class);
+    return type.isAssignableFrom(typeOf(kind)) || type == GenericKubernetesResource.class;
   }
 
   @SuppressWarnings({"unchecked", "rawtypes"}) // Its type parameters differ between SDK versions.

@@ -110,6 +110,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
 
   private RbacEventSource(EventSourceContext<P> context, String manager, RbacDependent<P> first) {
     super(RbacResult.class, "the RbacDependents of manager " + manager);
+    threads.execute(RbacEventSource::loadClasses);
     ControllerConfiguration<P> controller = context.getControllerConfiguration();
     this.context = context;
     this.manager = manager;
@@ -124,7 +125,6 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
         new OtherDependents<>(
             controller, name -> Iterables.any(parts, part -> part.name().equals(name)));
     this.finalizer = new Finalizer<>(context, primaries, manager, first.timeForARestore());
-    threads.execute(RbacEventSource::loadClasses);
   }
 
   /** Done while the SDK lists the resources, this takes a few tenths of a second off the start. */
@@ -195,7 +195,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
       awaitSync(running().informers(), controller.getConfigurationService().cacheSyncTimeout());
       isStarting = false;
       leftovers.foundAtStart(instancesWithObjects());
-      sweepAfter(Chores.SOON);
+      sweepAfter(leftovers.patienceAtStart());
     }
   }
 
@@ -264,7 +264,9 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
           Duration.ZERO,
           () -> inheritance.search(scope));
     }
-    sweepAfter(Chores.SOON);
+    if (!isStarting) {
+      sweepAfter(Chores.SOON);
+    }
   }
 
   /** Waits until all is listed or something fails. Either way the applier knows what to trust. */

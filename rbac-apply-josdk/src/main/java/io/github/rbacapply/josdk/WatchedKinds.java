@@ -10,6 +10,7 @@ import io.github.rbacapply.cluster.ApiServer;
 import io.github.rbacapply.cluster.ListScope;
 import io.github.rbacapply.cluster.Parallel;
 import io.github.rbacapply.json.Json;
+import io.github.rbacapply.json.ListPage;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
@@ -25,6 +26,9 @@ import java.util.concurrent.ExecutorService;
  * operator may list, which an earlier release may have desired.
  */
 final class WatchedKinds {
+  /** Each may need a connection, whose handshake takes longer than a review. */
+  private static final int REVIEWS_AT_ONCE = 2;
+
   private final KubernetesClient client;
   private final Set<Kind> kinds = ConcurrentHashMap.newKeySet();
 
@@ -46,6 +50,7 @@ final class WatchedKinds {
 
   /** Returns whether {@code watched} has every kind, once those of the bundle count. */
   boolean addThoseOf(Bundle desired, Scope watched) {
+
     for (RbacObject object : desired.objects()) {
       kinds.add(object.key().kind());
     }
@@ -54,7 +59,7 @@ final class WatchedKinds {
 
   /** Asks and does not try, which would fill the audit log with denials. */
   void addListable(Scope scope) {
-    new Parallel(threads, Kind.values().length, /* callerHelps= */ true)
+    new Parallel(threads, REVIEWS_AT_ONCE, /* callerHelps= */ true)
         .forEach(
             List.copyOf(Sets.difference(scope.kinds(), kinds)),
             kind -> {
@@ -72,7 +77,7 @@ final class WatchedKinds {
     try {
       String answer =
           client.raw("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", "POST", review);
-      JsonObject status = Json.object(Json.parseObject(answer), "status");
+      JsonObject status = Json.object(ListPage.parseItem(answer), "status");
       return !status.has("allowed") || Json.flag(status, "allowed");
     } catch (KubernetesClientException | JsonParseException e) {
       return true;

@@ -18,6 +18,7 @@ import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Subject;
+import io.github.rbacapply.watch.StreamingClient;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -26,6 +27,7 @@ import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -141,6 +143,23 @@ class InformerContractTest extends ServerTest {
     create(rights);
     watcher.converge(grant("b"));
     assertThat(watcher.informers.failure()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void refusedList_costsNoOtherRequestItsConnection(HttpStack stack) throws IOException {
+    var client = (StreamingClient) stack.connect(kubeconfig, open::push);
+
+    inParallel(
+        8,
+        thread -> {
+          for (int i = 0; i < 15; i++) {
+            var list =
+                client.stream(
+                    "/api/v1/secrets", SOON, ForkJoinPool.commonPool(), () -> {}, line -> {});
+            assertThat(list.join().code()).isEqualTo(403);
+          }
+        });
   }
 
   @ParameterizedTest
