@@ -84,7 +84,7 @@ final class HttpClientCluster implements Cluster, StreamingClient {
       throw new IOException(e);
     } finally {
       if (!whole && !head.cancel(true) && !head.isCompletedExceptionally()) {
-        head.join().body().cancel();
+        LineStream.cancelUnlessDone(head.join().body());
       }
     }
   }

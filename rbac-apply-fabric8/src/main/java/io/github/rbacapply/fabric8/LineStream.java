@@ -50,7 +50,9 @@ final class LineStream {
   private @Nullable List<byte[]> early = new ArrayList<>();
 
   private volatile boolean isWhole;
-  private boolean isRefused;
+
+  /** The answer, once its head has shown it to be a refusal. It stands however the body ends. */
+  private @Nullable Status refusal;
 
   LineStream(Executor executor, Runnable onOpen, Consumer<String> onLine) {
     this.inOrder = MoreExecutors.newSequentialExecutor(executor);
@@ -74,10 +76,8 @@ final class LineStream {
               client.consumeBytes(request.apply(client), this::received);
           result.whenComplete(
               (status, failure) -> {
-                if (failure != null) {
-                  head.thenAccept(response -> cancelUnlessDone(response.body()));
-                  head.cancel(true);
-                }
+                head.thenAccept(response -> cancelUnlessDone(response.body()));
+                head.cancel(true);
               });
           head.whenComplete((response, failure) -> runUnless(failure, () -> opened(response)));
         });
@@ -168,9 +168,10 @@ final class LineStream {
     var status = new Status(response.code(), HttpClientCluster.retryAfter(response));
     // A refusal is read to its end too. Vert.x may have given its connection to another request
     // already, and would close that to cancel this one.
-    isRefused = status.code() != 200;
-    if (!isRefused) {
+    if (status.code() == 200) {
       onOpen.run();
+    } else {
+      refusal = status;
     }
     requireNonNull(early).forEach(this::split);
     early = null;
@@ -202,7 +203,7 @@ final class LineStream {
   }
 
   private void split(byte[] bytes) {
-    if (isRefused) {
+    if (refusal != null) {
       return;
     }
     if (isWhole) {
@@ -241,7 +242,14 @@ final class LineStream {
 
   /** Ends the stream as failed, after the line that is being handled. */
   void fail(Throwable failure) {
-    run(() -> result.completeExceptionally(failure));
+    run(
+        () -> {
+          if (refusal == null) {
+            result.completeExceptionally(failure);
+          } else {
+            result.complete(refusal);
+          }
+        });
   }
 
   private void runUnless(@Nullable Throwable failure, Runnable work) {

@@ -50,7 +50,6 @@ final class WatchedKinds {
 
   /** Returns whether {@code watched} has every kind, once those of the bundle count. */
   boolean addThoseOf(Bundle desired, Scope watched) {
-
     for (RbacObject object : desired.objects()) {
       kinds.add(object.key().kind());
     }

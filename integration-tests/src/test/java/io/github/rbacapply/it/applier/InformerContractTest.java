@@ -2,6 +2,7 @@ package io.github.rbacapply.it.applier;
 
 import static io.github.rbacapply.fixtures.Rbac.binding;
 import static io.github.rbacapply.it.applier.Watcher.within;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -19,7 +20,12 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.watch.StreamingClient;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -160,6 +166,28 @@ class InformerContractTest extends ServerTest {
             assertThat(list.join().code()).isEqualTo(403);
           }
         });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void refusalThatIsCutOff_keepsItsStatusAndItsPause(HttpStack stack) throws IOException {
+    var proxy = closing(new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1")));
+    proxy.setSoTimeout((int) SOON.toMillis());
+    String config =
+        kubeconfig.replaceFirst("https://[^\\s\"]+", "http://127.0.0.1:" + proxy.getLocalPort());
+    var client = (StreamingClient) stack.connect(config, open::push);
+
+    var list =
+        client.stream("/api/v1/secrets", SOON, ForkJoinPool.commonPool(), () -> {}, line -> {});
+    try (Socket socket = proxy.accept()) {
+      var request = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+      assertThat(request.lines().anyMatch(String::isEmpty)).isTrue();
+      String head = "HTTP/1.1 429 Too Many\r\nRetry-After: 7\r\nContent-Length: 99\r\n\r\n";
+      socket.getOutputStream().write((head + "Slow").getBytes(UTF_8));
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(300)); // The head arrives alone.
+    }
+
+    assertThat(list.join()).isEqualTo(new StreamingClient.Status(429, "7"));
   }
 
   @ParameterizedTest

@@ -9,6 +9,7 @@ import io.github.rbacapply.access.LeastRights;
 import io.github.rbacapply.apply.Outcome;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
+import io.github.rbacapply.internal.testkit.http.Clients;
 import io.github.rbacapply.merge.Adoption;
 import io.github.rbacapply.merge.Failure;
 import io.github.rbacapply.merge.Reason;
@@ -28,12 +29,17 @@ import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.record.ReservedKeys;
 import io.github.rbacapply.testkit.ApiRequest;
 import io.github.rbacapply.testkit.Fault;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
+import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
+import okhttp3.Request;
+import okhttp3.Response;
 import org.junit.jupiter.api.Test;
 
 @DependsOnTransport
@@ -44,7 +50,8 @@ class ManagerInformersTest extends InformedTest {
         Bundle.of(IntStream.range(0, 501).mapToObj(i -> Account.of(ns, "a" + i)).toList());
     succeeds(confined(cluster.admin(), ns).ownedBy(owner).apply(many));
     succeeds(admin().ownedBy(Owner.of("other")).apply(Bundle.of(binding(ns, "b", "r", "x"))));
-    startSynced(Scope.of(ns));
+    start(Clients.intercept(cluster.admin(), ManagerInformersTest::inSmallPages), Scope.of(ns));
+    await(informers::isSynced, "the informers");
 
     assertThat(Set.copyOf(told)).containsExactly(owner);
     assertThat(informers.owners()).containsExactly(owner);
@@ -54,6 +61,16 @@ class ManagerInformersTest extends InformedTest {
     recorder.clear();
     assertThat(succeeds(mine.apply(many)).outcomes()).hasSize(501);
     assertThat(recorder.requests()).isEmpty();
+  }
+
+  /** Spares a test the thousands of objects that fill a page. */
+  private static Response inSmallPages(Interceptor.Chain chain) throws IOException {
+    Request request = chain.request();
+    if (request.url().queryParameter("limit") == null) {
+      return chain.proceed(request);
+    }
+    HttpUrl url = request.url().newBuilder().setQueryParameter("limit", "500").build();
+    return chain.proceed(request.newBuilder().url(url).build());
   }
 
   @Test
