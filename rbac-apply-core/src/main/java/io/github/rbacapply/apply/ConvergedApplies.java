@@ -60,6 +60,9 @@ final class ConvergedApplies {
       return last.report();
     }
 
+    if (!desired.isEmpty() && !cache.objects.hasAnyOf(owner)) {
+      return null;
+    }
     ReconcileRequest request = ReconcileRequest.apply(desired, policy);
     Map<ObjectKey, Stored> found = cache.objectsFor(request, scope);
     if (found == null) {
@@ -81,7 +84,7 @@ final class ConvergedApplies {
                       desired.objects(),
                       each -> cache.objects.sharing(each, requireNonNull(found.get(each.key())))));
       byOwner.put(owner, new Last(scope, policy, shared, cacheChanges, report));
-      if (cache.objects.keysOf(owner).isEmpty()) {
+      if (!cache.objects.hasAnyOf(owner)) {
         byOwner.remove(owner); // They have gone meanwhile.
       }
     }

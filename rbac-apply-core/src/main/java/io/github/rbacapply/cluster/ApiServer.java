@@ -3,6 +3,7 @@ package io.github.rbacapply.cluster;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.net.PercentEscaper;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
@@ -227,7 +228,7 @@ public final class ApiServer {
 
   /** Returns what the server and its admission have warned of, in order. */
   public List<String> warnings() {
-    return warnings.stream().sorted().toList();
+    return ImmutableList.sortedCopyOf(warnings);
   }
 
   private Transport.Reply write(

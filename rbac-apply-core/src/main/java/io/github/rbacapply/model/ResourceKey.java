@@ -1,10 +1,8 @@
 package io.github.rbacapply.model;
 
+import com.google.common.base.CharMatcher;
 import io.github.rbacapply.text.Text;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * The identity of any Kubernetes resource, such as the custom resource that an operator acts for.
@@ -17,9 +15,9 @@ import java.util.regex.Pattern;
  */
 public record ResourceKey(String apiGroup, String kind, String namespace, String name) {
   // The capital keeps an instance such as "prod/team-a/main" from being taken for a resource.
-  private static final Pattern KIND = Pattern.compile("[A-Z][\\w-]*");
-  private static final Pattern FORM =
-      Pattern.compile("(" + KIND + ")(?:\\.([^/]+))?/([^/]*)/([^/]+)");
+  private static final CharMatcher CAPITAL = CharMatcher.inRange('A', 'Z');
+  private static final CharMatcher IN_A_KIND =
+      CharMatcher.anyOf("abcdefghijklmnopqrstuvwxyz0123456789_-").or(CAPITAL);
 
   /**
    * Creates the key.
@@ -27,7 +25,7 @@ public record ResourceKey(String apiGroup, String kind, String namespace, String
    * @throws InvalidInputException if no resource could have it
    */
   public ResourceKey {
-    if (!KIND.matcher(kind).matches()) {
+    if (!isKind(kind)) {
       throw new InvalidInputException(
           "The kind %s is not one word that starts with a capital letter. Spell it as a manifest does or, if it is so there, name the instance yourself with Owner.of."
               .formatted(Text.quoted(kind)));
@@ -41,15 +39,19 @@ public record ResourceKey(String apiGroup, String kind, String namespace, String
 
   /** Returns the key that {@link #toString} spells so, or nothing for any other text. */
   public static Optional<ResourceKey> parse(String text) {
-    return Optional.of(FORM.matcher(text))
-        .filter(Matcher::matches)
-        .map(
-            parts ->
-                new ResourceKey(
-                    Objects.toString(parts.group(2), ""),
-                    parts.group(1),
-                    parts.group(3),
-                    parts.group(4)));
+    String[] parts = text.split("/", -1);
+    String[] type = parts[0].split("\\.", 2);
+    String group = type.length == 2 ? type[1] : "";
+    return parts.length == 3
+            && isKind(type[0])
+            && (type.length == 1 || !group.isEmpty())
+            && !parts[2].isEmpty()
+        ? Optional.of(new ResourceKey(group, type[0], parts[1], parts[2]))
+        : Optional.empty();
+  }
+
+  private static boolean isKind(String text) {
+    return CAPITAL.indexIn(text) == 0 && IN_A_KIND.matchesAllOf(text);
   }
 
   /** Returns {@code Kind.group/namespace/name}, the instance of the resource's owner. */

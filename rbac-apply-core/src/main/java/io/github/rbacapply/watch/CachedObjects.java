@@ -192,6 +192,10 @@ public final class CachedObjects {
     return ImmutableSet.copyOf(Sets.filter(keysByOwner.keySet(), this::isWatched));
   }
 
+  public synchronized boolean hasAnyOf(Owner owner) {
+    return keysByOwner.containsKey(owner);
+  }
+
   public synchronized Set<ObjectKey> keysOf(Owner owner) {
     return Set.copyOf(keysByOwner.get(owner));
   }

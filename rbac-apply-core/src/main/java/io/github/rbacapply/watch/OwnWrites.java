@@ -51,7 +51,13 @@ public final class OwnWrites {
       ObjectKey key,
       long version,
       String deletedUid,
-      boolean failed) {}
+      boolean failed) {
+    // Written out for speed, as in ObjectKey.
+    @Override
+    public int hashCode() {
+      return key.hashCode();
+    }
+  }
 
   private final CachedObjects objects;
   private final WriteIndex unseen = new WriteIndex();

@@ -24,7 +24,19 @@ class ResourceKeyTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "main", "team-a/main", "team-a/b/main", "Agent/a/", "Agent/a/b/c"})
+  @ValueSource(
+      strings = {
+        "",
+        "main",
+        "team-a/main",
+        "team-a/b/main",
+        "Agent/a/",
+        "Agent/a/b/c",
+        "Agent./a/b",
+        "An Agent/a/b",
+        "/a/b",
+        "aB/a/b"
+      })
   void otherInstances_leadNowhere(String instance) {
     assertThat(Owner.of("op", instance).resource()).isEmpty();
   }

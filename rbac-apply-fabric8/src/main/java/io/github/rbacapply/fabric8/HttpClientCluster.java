@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.RequestConfig;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
@@ -15,6 +16,7 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.Interceptor;
+import io.github.rbacapply.Lazy;
 import io.github.rbacapply.apply.Cluster;
 import io.github.rbacapply.cluster.DaemonThreads;
 import io.github.rbacapply.watch.StreamingClient;
@@ -35,6 +37,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends raw requests through the client's HTTP layer, once each. */
@@ -42,11 +45,14 @@ final class HttpClientCluster implements Cluster, StreamingClient {
   private static final Duration HANDSHAKE_TIMEOUT = Duration.ofSeconds(15);
 
   private final KubernetesClient client;
+  private final Supplier<String> masterUrl;
   private final CrudMock mock = new CrudMock();
   private final ExecutorService starters = DaemonThreads.pool("rbac-apply-http-%d");
 
   HttpClientCluster(KubernetesClient client) {
     this.client = client;
+    this.masterUrl =
+        Lazy.of(() -> CharMatcher.is('/').trimTrailingFrom(client.getMasterUrl().toString()));
   }
 
   @Override
@@ -153,8 +159,7 @@ final class HttpClientCluster implements Cluster, StreamingClient {
   }
 
   private URI uriOf(String path) {
-    return URI.create(
-        CharMatcher.is('/').trimTrailingFrom(client.getMasterUrl().toString()) + path);
+    return URI.create(masterUrl.get() + path);
   }
 
   static byte[] copyOf(List<ByteBuffer> buffers) {
@@ -220,9 +225,8 @@ final class HttpClientCluster implements Cluster, StreamingClient {
 
   /** The server writes UTF-8, and the client reads a header as one character for each byte. */
   private static List<String> warnings(HttpResponse<?> response) {
-    return headers(response, "Warning").stream()
-        .map(header -> new String(header.getBytes(ISO_8859_1), UTF_8))
-        .toList();
+    return Lists.transform(
+        headers(response, "Warning"), header -> new String(header.getBytes(ISO_8859_1), UTF_8));
   }
 
   private static List<String> headers(HttpResponse<?> response, String name) {

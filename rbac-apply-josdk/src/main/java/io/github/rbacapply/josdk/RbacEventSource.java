@@ -264,7 +264,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
           Duration.ZERO,
           () -> inheritance.search(scope));
     }
-    if (!isStarting) {
+    if (!isStarting) { // Otherwise the start schedules it, for when it can remove something.
       sweepAfter(Chores.SOON);
     }
   }
