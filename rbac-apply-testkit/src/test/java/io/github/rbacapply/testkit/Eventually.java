@@ -14,7 +14,7 @@ public final class Eventually {
   /** Repeats the check until it passes, and throws its last failure after a minute. */
   public static void eventually(Check check) throws Exception {
     long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
-    while (true) {
+    for (int pause = 5; ; pause = Math.min(pause + 5, 60)) {
       try {
         check.run();
         return;
@@ -22,7 +22,7 @@ public final class Eventually {
         if (System.nanoTime() - deadline > 0) {
           throw e;
         }
-        Thread.sleep(5);
+        Thread.sleep(pause);
       }
     }
   }

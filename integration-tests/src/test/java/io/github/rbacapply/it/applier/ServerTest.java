@@ -234,9 +234,10 @@ abstract class ServerTest {
   }
 
   static void await(BooleanSupplier condition, String what) {
+    // The pauses grow, so that a long wait leaves the cores to what it waits for.
     for (int i = 0; !condition.getAsBoolean(); i++) {
-      assertThat(i).as("waiting for %s", what).isLessThan(15_000);
-      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(2));
+      assertThat(i).as("waiting for %s", what).isLessThan(1_000);
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(Math.min(2 + 2L * i, 60)));
     }
   }
 
