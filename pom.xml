@@ -59,6 +59,8 @@
     <image.goal>buildTar</image.goal>
     <!-- Test classes are shared out among JVMs. Each starts its own server, so none disturbs another. -->
     <forkCount>2</forkCount>
+    <!-- Some integration tests wait minutes for a watch to end, and leave their core to another JVM. -->
+    <integration.forkCount>4</integration.forkCount>
   </properties>
 
   <dependencyManagement>
@@ -484,6 +486,7 @@
       </activation>
       <properties>
         <forkCount>1</forkCount>
+        <integration.forkCount>1</integration.forkCount>
       </properties>
     </profile>
     <profile>

@@ -149,6 +149,7 @@
           <execution>
             <id>default-test</id>
             <configuration>
+              <forkCount>${integration.forkCount}</forkCount>
               <excludes>
                 <!-- It runs in the next pass. -->
                 <exclude>**/Fabric8ClientTest.java</exclude>
