@@ -67,6 +67,6 @@ public record ListScope(Kind kind, String namespace) {
 
   @Override
   public int hashCode() {
-    return namespace.hashCode() * 31 + kind.ordinal();
+    return namespace.hashCode() * 31 + kind.resource().hashCode();
   }
 }

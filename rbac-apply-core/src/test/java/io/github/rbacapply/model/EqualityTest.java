@@ -57,7 +57,7 @@ class EqualityTest {
     var values = new Object[components.length];
     for (int i = 0; i < values.length; i++) {
       Object value = components[i].getAccessor().invoke(i == taken ? other : one);
-      values[i] = value instanceof String text ? new StringBuilder(text).toString() : value;
+      values[i] = value instanceof String text ? String.valueOf(text.toCharArray()) : value;
     }
     var types = Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
     return one.getClass().getDeclaredConstructor(types).newInstance(values);

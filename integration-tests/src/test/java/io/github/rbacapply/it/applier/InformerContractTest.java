@@ -171,7 +171,8 @@ class InformerContractTest extends ServerTest {
   @ParameterizedTest
   @EnumSource
   void refusalThatIsCutOff_keepsItsStatusAndItsPause(HttpStack stack) throws IOException {
-    var proxy = closing(new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1")));
+    var proxy =
+        closing(new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1})));
     proxy.setSoTimeout((int) SOON.toMillis());
     String config =
         kubeconfig.replaceFirst("https://[^\\s\"]+", "http://127.0.0.1:" + proxy.getLocalPort());
@@ -184,7 +185,7 @@ class InformerContractTest extends ServerTest {
       assertThat(request.lines().anyMatch(String::isEmpty)).isTrue();
       String head = "HTTP/1.1 429 Too Many\r\nRetry-After: 7\r\nContent-Length: 99\r\n\r\n";
       socket.getOutputStream().write((head + "Slow").getBytes(UTF_8));
-      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(300)); // The head arrives alone.
+      Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(2)); // The head arrives alone.
     }
 
     assertThat(list.join()).isEqualTo(new StreamingClient.Status(429, "7"));
