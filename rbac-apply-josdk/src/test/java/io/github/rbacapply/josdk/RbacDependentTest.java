@@ -287,6 +287,16 @@ class RbacDependentTest {
     assertThat(uids(unwatched)).hasSize(4);
     assertThat(uids(unselected)).hasSize(4);
 
+    // The search for an earlier release's objects runs beside the sweep, and ends with this kind.
+    await(
+        "the search",
+        () ->
+            recorder.requests().stream()
+                .anyMatch(
+                    request ->
+                        request.resource().equals("rolebindings")
+                            && request.labelSelector().startsWith("!")));
+
     // A change to another shard's object costs one question, and no search.
     recorder.clear();
     admin.resource(unselected.account()).delete();
