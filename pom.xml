@@ -39,6 +39,7 @@
     <module>rbac-apply-fabric8</module>
     <module>rbac-apply-josdk</module>
     <module>integration-tests</module>
+    <module>integration-tests-josdk</module>
     <module>examples/quickstart</module>
     <module>examples/cli</module>
     <module>examples/operator</module>
@@ -396,6 +397,7 @@
             <ignoredUnusedDeclaredDependencies>
               <!-- No classes of their own: each brings an API and the engine that runs it. -->
               <ignore>org.junit.jupiter:junit-jupiter</ignore>
+              <ignore>org.junit.platform:junit-platform-suite</ignore>
               <ignore>net.jqwik:jqwik</ignore>
               <!-- The artifact that users know and pin, which brings client-java-api. -->
               <ignore>io.kubernetes:client-java</ignore>
@@ -448,7 +450,8 @@
             <!-- Tests are short: the optimising compiler would cost more than it saves. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <environmentVariables>
-              <!-- Inherited by the local servers, which then use a fifth less CPU. -->
+              <!-- Inherited by the local servers, which then use a third less CPU. -->
+              <GOMAXPROCS>1</GOMAXPROCS>
               <GOGC>400</GOGC>
               <GOMEMLIMIT>1GiB</GOMEMLIMIT>
             </environmentVariables>

@@ -126,6 +126,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-suite</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <scope>test</scope>
@@ -145,33 +150,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-test</id>
-            <configuration>
-              <forkCount>${integration.forkCount}</forkCount>
-              <excludes>
-                <!-- It runs in the next pass. -->
-                <exclude>**/Fabric8ClientTest.java</exclude>
-                <exclude>**/*$*</exclude>
-              </excludes>
-            </configuration>
-          </execution>
-          <execution>
-            <id>fabric8</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <!-- What is marked @DependsOnTransport. -->
-              <groups>transport</groups>
-              <reportNameSuffix>fabric8</reportNameSuffix>
-              <systemPropertyVariables>
-                <rbacapply.transport>fabric8</rbacapply.transport>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-        </executions>
+        <configuration>
+          <forkCount>${integration.forkCount}</forkCount>
+          <!-- A fixed order, in which the tests that wait for minutes come early. -->
+          <runOrder>reversealphabetical</runOrder>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

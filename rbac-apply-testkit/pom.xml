@@ -14,6 +14,11 @@
   <name>rbac-apply-testkit</name>
   <description>Clusters and tools for testing RBAC code.</description>
 
+  <properties>
+    <!-- The checks of an operator mostly wait for quiet. -->
+    <forkCount>3</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.rbacapply</groupId>

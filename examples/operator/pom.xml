@@ -18,6 +18,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <forkCount>1</forkCount>
   </properties>
 
   <dependencies>

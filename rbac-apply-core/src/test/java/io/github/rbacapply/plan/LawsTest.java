@@ -168,8 +168,9 @@ class LawsTest {
         story.policy.owner().isPresent()
             ? story.cluster.state()
             : Laws.withoutStrangers(story.cluster.state(), next, story.cluster.plan.notes()));
-    story.assertNoGap(story.access());
-    Laws.assertNoExcess(story.access(), story.cluster.plan.notes());
+    List<Set<String>> access = story.access();
+    story.assertNoGap(access);
+    Laws.assertNoExcess(access, story.cluster.plan.notes());
     Laws.assertForeignPartsKept(
         Sets.intersection(
             Laws.keys(next),

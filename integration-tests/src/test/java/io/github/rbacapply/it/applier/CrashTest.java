@@ -23,6 +23,7 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.record.TemporaryBinding;
+import io.github.rbacapply.testkit.ApiRequest;
 import io.github.rbacapply.testkit.Fault;
 import io.github.rbacapply.testkit.RecordedRequest;
 import io.github.rbacapply.testkit.StoppedException;
@@ -55,6 +56,7 @@ class CrashTest extends ServerTest {
   }
 
   private final List<List<RbacObject>> moments = new ArrayList<>();
+  private boolean self;
   private RandomRbac world;
   private RbacApplier applier;
   private Bundle previous;
@@ -151,7 +153,7 @@ class CrashTest extends ServerTest {
         managing("fixed-1", "pods", "secrets", "services"),
         managing("fixed-2", "pods", "secrets"),
         managing("fixed-3", "pods"));
-    boolean self = operation == Operation.SELF_REPLACE;
+    self = operation == Operation.SELF_REPLACE;
     ApiClient client =
         self
             ? cluster.asUser(ns + "-bo")
@@ -189,7 +191,7 @@ class CrashTest extends ServerTest {
     recorder.afterEach(
         request -> {
           if (request.isWrite() && !request.isDryRun()) {
-            moments.add(state(ns));
+            moments.add(stateAfter(request));
           }
         });
   }
@@ -244,6 +246,17 @@ class CrashTest extends ServerTest {
     Laws.assertNoExcess(access, notes);
   }
 
+  /** A write changes one kind, so only that is read again. */
+  private List<RbacObject> stateAfter(ApiRequest write) {
+    return NAMESPACED.stream()
+        .flatMap(
+            kind ->
+                kind.resource().equals(write.resource())
+                    ? state(kind, ns)
+                    : current().stream().filter(object -> object.key().kind() == kind))
+        .toList();
+  }
+
   private List<RbacObject> current() {
     return Iterables.getLast(moments);
   }
@@ -256,12 +269,19 @@ class CrashTest extends ServerTest {
           .filter(object -> !wanted.contains(object))
           .forEach(object -> delete(object.key()));
       wanted.stream().filter(object -> !found.contains(object)).forEach(this::create);
-      settle();
+      // Other callers have their rights from a binding that stays, so only the roles matter.
+      if (self || !rolesIn(found).equals(rolesIn(wanted))) {
+        settle();
+      }
     }
     faults.clear();
     recorder.clear();
     moments.clear();
     moments.add(wanted);
+  }
+
+  private static List<RbacObject> rolesIn(List<RbacObject> state) {
+    return state.stream().filter(Role.class::isInstance).toList();
   }
 
   private Role managing(String name, String... resources) {

@@ -24,11 +24,8 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** What only fabric8 can get wrong, with no proxy where it matters. */
-@EnabledIfSystemProperty(named = "rbacapply.transport", matches = "fabric8")
-@DependsOnTransport
 class Fabric8ClientTest extends ServerTest {
   private Report applyThrough(KubernetesClient client) {
     return RbacApplier.on(Fabric8Client.cluster(client))

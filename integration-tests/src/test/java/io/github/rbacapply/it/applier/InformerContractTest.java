@@ -11,12 +11,9 @@ import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.merge.Reason;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
-import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
-import io.github.rbacapply.model.Owner;
 import io.github.rbacapply.model.Role;
 import io.github.rbacapply.model.RoleRef;
-import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.watch.StreamingClient;
@@ -27,65 +24,19 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** What informers promise on every client, over the server's own TLS and as a non-admin. */
-class InformerContractTest extends ServerTest {
+/** What informers promise on every client. */
+class InformerContractTest extends HttpStacksTest {
   private static final Duration SOON = Duration.ofSeconds(30);
   private static final List<String> TENANTS = new ArrayList<>();
-
-  private final Deque<AutoCloseable> open = new ArrayDeque<>();
-  private String kubeconfig;
-  private Binding rights;
-
-  @BeforeEach
-  void grantRights() {
-    assumeTrue(cluster.canRestartApiServer(), "Needs a server on loopback that issues credentials");
-    Set<String> verbs = Set.of("get", "list", "watch", "create", "patch", "delete");
-    Role role =
-        Role.of(
-            ObjectKey.clusterRole(ns),
-            new Rule(verbs, MANAGE_RBAC.apiGroups(), MANAGE_RBAC.resources(), Set.of(), Set.of()));
-    rights =
-        Binding.of(ObjectKey.clusterRoleBinding(ns), RoleRef.clusterRole(ns), Subject.user(ns));
-    create(role, rights, Role.of(ObjectKey.role(ns, "r")));
-    settle();
-    kubeconfig = cluster.kubeconfig(cluster.asUser(ns));
-  }
-
-  @AfterEach
-  void closeAll() throws Exception {
-    while (!open.isEmpty()) {
-      open.pop().close();
-    }
-  }
-
-  private <T extends AutoCloseable> T closing(T resource) {
-    open.push(resource);
-    return resource;
-  }
-
-  private Watcher watcher(HttpStack stack, String config, Scope scope) throws IOException {
-    return closing(new Watcher(stack.connect(config, open::push), scope, Owner.of(ns + stack)));
-  }
-
-  private Bundle grant(String name) {
-    return Bundle.of(binding(ns, name, "r", "ann"));
-  }
 
   private void assertHealsDrift(Watcher watcher, String name) {
     patch(ObjectKey.roleBinding(ns, name), "{\"subjects\":null}");
@@ -139,7 +90,9 @@ class InformerContractTest extends ServerTest {
   @EnumSource
   void missingRightToWatch_isNamed_andItsGrantIsNoticed(HttpStack stack) throws IOException {
     delete(rights.key());
-    create(Role.of(ObjectKey.role(ns, "lister"), MANAGE_RBAC), binding(ns, "lister", "lister", ns));
+    create(
+        Role.of(ObjectKey.role(ns, "lister"), MANAGE_RBAC),
+        Binding.of(ObjectKey.roleBinding(ns, "lister"), RoleRef.role("lister"), caller));
     settle();
     Watcher watcher = watcher(stack, kubeconfig, Scope.of(ns));
     within(SOON, "the failure", () -> watcher.informers.failure().isPresent());
@@ -225,41 +178,5 @@ class InformerContractTest extends ServerTest {
     within(SOON, "the failure", () -> watcher.informers.failure().isPresent());
     assertThat(watcher.informers.failure().orElseThrow().message())
         .contains("certificate is not for the name");
-  }
-
-  /** All clients at once, since this takes a watch's whole time. */
-  @Test
-  void silentDeath_isNoticedWithinTwoMinutes_andAnIdleWatchCostsNoList() throws IOException {
-    Relay relay = closing(new Relay(kubeconfig));
-    Scope scope = Scope.of(ns).limitedTo(Kind.ROLE_BINDING);
-    var cutOff = new EnumMap<HttpStack, Watcher>(HttpStack.class);
-    var idle = new EnumMap<HttpStack, Watcher>(HttpStack.class);
-    for (HttpStack stack : HttpStack.values()) {
-      cutOff.put(stack, watcher(stack, relay.kubeconfig(), scope));
-      cutOff.get(stack).converge(grant(stack.name()));
-      idle.put(stack, watcher(stack, kubeconfig, scope));
-    }
-
-    relay.silence();
-    cutOff.keySet().forEach(stack -> delete(ObjectKey.roleBinding(ns, stack.name())));
-    // The JDK's client never gives up a dead HTTP/2 connection, so there it can only be reported.
-    Watcher stuck = cutOff.remove(HttpStack.JDK);
-    var unheard = new EnumMap<>(cutOff);
-    within(
-        Duration.ofMinutes(2),
-        "news on every client",
-        () -> {
-          idle.forEach(
-              (stack, each) -> assertThat(each.informers.failure()).as("%s", stack).isEmpty());
-          unheard.values().removeIf(each -> !each.told.isEmpty());
-          return unheard.isEmpty() && stuck.informers.failure().isPresent();
-        });
-
-    assertThat(stuck.informers.isSynced()).isFalse();
-    cutOff.forEach(
-        (stack, watcher) -> {
-          assertThat(succeeds(watcher.applier.apply(grant(stack.name()))).written()).hasSize(1);
-          assertThat(idle.get(stack).lists).as("lists on %s", stack).hasValue(2);
-        });
   }
 }

@@ -160,6 +160,14 @@ abstract class InhabitedTest extends ServerTest {
         TemporaryBinding.bridgeKeys(target.key()).get(0), target, "", holder, 1);
   }
 
+  /** Returns a binding of a default role to everyone, whom later tests must not find bound. */
+  Binding grantToEveryone(String name, String clusterRole) {
+    String path = collection(Kind.ROLE_BINDING, ns) + "/" + name;
+    cleanups.push(() -> PlainRequests.send(cluster.admin(), "DELETE", path, null));
+    return grant(name, clusterRole, "")
+        .withSubjects(List.of(Subject.group("system:authenticated")));
+  }
+
   void assertGrants(Binding expected) {
     assertThat(stored(expected).roleRef()).isEqualTo(expected.roleRef());
     assertThat(stored(expected).subjects()).isEqualTo(expected.subjects());

@@ -11,9 +11,7 @@ import io.github.rbacapply.merge.RoleRefChange;
 import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Metadata;
-import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.ApiRequest;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -91,10 +89,9 @@ class PoliciesTest extends InhabitedTest {
   @ParameterizedTest
   @EnumSource(names = {"REPLACE", "RECREATE"})
   void whereNoKeeperIsAdmitted_theCallersOwnBindingStays_andANewNameWorks(RoleRefChange mode) {
-    List<Subject> callerToo = List.of(Subject.group("system:authenticated"));
-    Binding before = grant("app-b", "edit", "").withSubjects(callerToo);
-    Binding after = grant("app-b", "view", "").withSubjects(callerToo);
-    Binding renamed = grant("app-c", "view", "").withSubjects(callerToo);
+    Binding before = grantToEveryone("app-b", "edit");
+    Binding after = grantToEveryone("app-b", "view");
+    Binding renamed = grantToEveryone("app-c", "view");
     RbacApplier operator = operator(before, after, renamed).withPolicy(policy -> policy.with(mode));
     enforce(
         "object.metadata.name.startsWith('app-')",

@@ -14,7 +14,6 @@ import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Controller;
 import io.github.rbacapply.testkit.RealCluster;
 import java.util.List;
@@ -84,9 +83,8 @@ class QuotaTest extends InhabitedTest {
   @ParameterizedTest
   @CsvSource({"REPLACE,0", "REPLACE,1", "RECREATE,0"})
   void noRoomForAKeeper_advisesMoreQuota_whichWorks(RoleRefChange mode, int spare) {
-    List<Subject> callerToo = List.of(Subject.group("system:authenticated"));
-    Binding before = grant("b", "edit", "").withSubjects(callerToo);
-    Binding after = grant("b", "view", "").withSubjects(callerToo);
+    Binding before = grantToEveryone("b", "edit");
+    Binding after = grantToEveryone("b", "view");
     RbacApplier operator = operator(before, after).withPolicy(policy -> policy.with(mode));
     succeeds(operator.apply(Bundle.of(before)));
     limitBindings(spare);

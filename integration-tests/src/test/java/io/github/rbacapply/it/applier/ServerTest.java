@@ -37,6 +37,7 @@ import io.github.rbacapply.testkit.TestCluster;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.apis.RbacAuthorizationV1Api;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -61,6 +62,8 @@ abstract class ServerTest {
           Set.of("roles", "rolebindings", "serviceaccounts"),
           Set.of(),
           Set.of());
+
+  static final List<Kind> NAMESPACED = List.of(Kind.SERVICE_ACCOUNT, Kind.ROLE, Kind.ROLE_BINDING);
 
   final RequestRecorder recorder = new RequestRecorder();
   final FaultInjector faults = new FaultInjector();
@@ -167,15 +170,16 @@ abstract class ServerTest {
    */
   List<RbacObject> state(String... namespaces) {
     return Arrays.stream(namespaces)
-        .flatMap(
-            namespace ->
-                Stream.of(Kind.SERVICE_ACCOUNT, Kind.ROLE, Kind.ROLE_BINDING)
-                    .flatMap(kind -> list(kind, namespace).stream()))
+        .flatMap(namespace -> NAMESPACED.stream().flatMap(kind -> state(kind, namespace)))
+        .toList();
+  }
+
+  Stream<RbacObject> state(Kind kind, String namespace) {
+    return list(kind, namespace).stream()
         .map(Stored::object)
         .filter(
             object ->
-                !object.key().name().startsWith("user-") && !object.key().name().equals("default"))
-        .toList();
+                !object.key().name().startsWith("user-") && !object.key().name().equals("default"));
   }
 
   List<String> names(String... namespaces) {
@@ -234,9 +238,10 @@ abstract class ServerTest {
   }
 
   static void await(BooleanSupplier condition, String what) {
+    Instant deadline = Instant.now().plusSeconds(60);
     // The pauses grow, so that a long wait leaves the cores to what it waits for.
     for (int i = 0; !condition.getAsBoolean(); i++) {
-      assertThat(i).as("waiting for %s", what).isLessThan(1_000);
+      assertThat(Instant.now()).as("waiting for %s", what).isBefore(deadline);
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(Math.min(2 + 2L * i, 60)));
     }
   }

@@ -51,7 +51,7 @@ record Tools(TestCluster cluster, Path home) {
     var builder = new ProcessBuilder(command).directory(home.toFile());
     builder.environment().clear();
     builder.environment().put("HOME", home.toString());
-    return Release.execute(builder, input, () -> false);
+    return Release.execute(builder, input);
   }
 
   private static Path binaries() {

@@ -117,8 +117,8 @@ final class LocalServer implements Server {
             "--listen-peer-urls=" + peerUrl(),
             "--initial-advertise-peer-urls=" + peerUrl(),
             "--initial-cluster=default=" + peerUrl(),
-            "--heartbeat-interval=20",
-            "--election-timeout=200",
+            // Half the usual wait for the first election. Shorter heartbeats cost CPU while idle.
+            "--election-timeout=500",
             "--unsafe-no-fsync");
     return etcd;
   }

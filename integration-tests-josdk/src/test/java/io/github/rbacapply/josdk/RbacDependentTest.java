@@ -47,6 +47,7 @@ import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResourceFactory;
 import io.javaoperatorsdk.operator.health.Status;
 import io.javaoperatorsdk.operator.processing.Controller;
+import io.javaoperatorsdk.operator.processing.event.source.filter.OnAddFilter;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -57,6 +58,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -392,10 +394,23 @@ class RbacDependentTest {
   @Test
   void twoControllersOfOneManager_doNotFightOverAResource() {
     newOperator(cluster.fabric8().admin(), settings -> {});
-    register(new Variants.Local(), ns);
-    operator.register(
-        new Variants.Incomplete(),
-        settings -> settings.withName(ns + "-twin").settingNamespace(ns));
+    // Otherwise one may apply before the other has heard of the resource.
+    var heard = new CountDownLatch(2);
+    OnAddFilter<Widget> whenBothHaveHeard =
+        added -> {
+          heard.countDown();
+          return Uninterruptibles.awaitUninterruptibly(heard, Duration.ofSeconds(30));
+        };
+    Map.of(ns, new Variants.Local(), ns + "-twin", new Variants.Incomplete())
+        .forEach(
+            (name, reconciler) ->
+                operator.register(
+                    reconciler,
+                    settings ->
+                        settings
+                            .withName(name)
+                            .settingNamespace(ns)
+                            .withOnAddFilter(whenBothHaveHeard)));
     operator.start();
     Widget widget = admin.resource(Widget.of(ns, "w")).create();
     await("the refusal", () -> reason(widget).equals("InvalidInput"));
