@@ -455,6 +455,8 @@
               <GOGC>400</GOGC>
               <GOMEMLIMIT>1GiB</GOMEMLIMIT>
             </environmentVariables>
+            <!-- The same order on every machine. In this one, the tests that mostly wait come early. -->
+            <runOrder>reversealphabetical</runOrder>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>

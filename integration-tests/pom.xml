@@ -152,8 +152,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>${integration.forkCount}</forkCount>
-          <!-- A fixed order, in which the tests that wait for minutes come early. -->
-          <runOrder>reversealphabetical</runOrder>
         </configuration>
       </plugin>
       <plugin>
