@@ -10,7 +10,9 @@ import java.util.regex.Pattern;
 
 /** Reads one text: unwraps its lists, and sorts its objects into ours and others. */
 final class TextReader {
-  private static final Pattern MARKS = Pattern.compile("(?<![^\r\n])\uFEFF++");
+  /** Marks that begin a line. Looking behind only where there is one keeps the search quick. */
+  private static final Pattern MARKS = Pattern.compile("\uFEFF(?<![^\r\n]\uFEFF)\uFEFF*+");
+
   private static final Pattern YAML_DOCUMENT = Pattern.compile("\n---\\s++[^{\\[]");
 
   private final String source;

@@ -110,6 +110,13 @@ class SavedFormsTest {
     assertThat(manifests.warnings()).isEmpty();
   }
 
+  @Test
+  void clean_dropsOnlyTheMarksThatBeginALine() {
+    String marked = "^^a^b\n^c🙂^^\r^^d ^".replace('^', '\uFEFF');
+
+    assertThat(TextReader.clean(marked).replace('\uFEFF', '^')).isEqualTo("a^b\nc🙂^^\rd ^");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
   void read_utf16FromPowerShell_equalsTheCleanOne(String charset) {
