@@ -2,9 +2,7 @@ package io.github.rbacapply.josdk;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
@@ -13,7 +11,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.RbacInformers;
-import io.github.rbacapply.apply.Report;
 import io.github.rbacapply.cluster.DaemonThreads;
 import io.github.rbacapply.fabric8.Fabric8Client;
 import io.github.rbacapply.fabric8.Fabric8Models;
@@ -36,7 +33,6 @@ import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
-import io.github.rbacapply.record.ReservedKeys;
 import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.config.NamespaceChangeable;
 import io.javaoperatorsdk.operator.api.reconciler.Constants;
@@ -64,7 +60,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Ties one manager's parts, informers and sweep to their controller's life and namespaces. */
+/** Ties one manager's parts and informers to their controller's life and namespaces. */
 final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<RbacResult, P>
     implements NamespaceChangeable, ResourceEventAware<P> {
   /** The SDK gives two dependents, or two controllers, no object to meet at. */
@@ -80,7 +76,8 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   private final Map<Part<P>, RbacApplier.Builder> builders = new HashMap<>();
   private final StatusWriter status;
   private final Primaries<P> primaries;
-  private final Leftovers leftovers;
+  private final Sweeper sweeper;
+  private final Cleanups<P> cleanups;
   private final Inheritance inheritance;
   private final OtherDependents<P> otherDependents;
   private final Finalizer<P> finalizer;
@@ -89,11 +86,6 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
 
   /** By UID. A policy is shared with the cache's verdict, and goes when that does. */
   private final Map<String, Policy> policies = new MapMaker().weakValues().makeMap();
-
-  /**
-   * A cleanup runs beside the SDK's reconciles, and must not overlap one of a resource of its name.
-   */
-  private final Map<ResourceID, Object> locks = new MapMaker().weakValues().makeMap();
 
   /** The main one is first. */
   private volatile List<Part<P>> parts = List.of();
@@ -119,7 +111,9 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     this.kinds = new WatchedKinds(context.getClient(), threads);
     this.status = new StatusWriter(context.getClient(), manager);
     this.primaries = new Primaries<>(context, () -> scope);
-    this.leftovers = new Leftovers(primaries, first.timeForARestore());
+    this.sweeper =
+        new Sweeper(this, manager, new Leftovers(primaries, first.timeForARestore()), chores);
+    this.cleanups = new Cleanups<>(this, context, primaries, chores);
     this.inheritance = new Inheritance(context.getClient(), manager, primaries, this::onInherited);
     this.otherDependents =
         new OtherDependents<>(
@@ -194,8 +188,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
       context.getPrimaryCache().list().forEach(this::onResourceCreated);
       awaitSync(running().informers(), controller.getConfigurationService().cacheSyncTimeout());
       isStarting = false;
-      leftovers.foundAtStart(instancesWithObjects());
-      sweepAfter(leftovers.patienceAtStart());
+      sweeper.start();
     }
   }
 
@@ -265,7 +258,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
           () -> inheritance.search(scope));
     }
     if (!isStarting) { // Otherwise the start schedules it, for when it can remove something.
-      sweepAfter(Chores.SOON);
+      sweeper.sweepSoon();
     }
   }
 
@@ -306,15 +299,12 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     Owner owner = ownerOf(primary);
     parts.forEach(part -> part.forget(owner));
     finalizer.forget(primary);
-    leftovers.sawDeleted(owner.instance());
-    sweepAfter(Chores.SOON);
+    sweeper.sawDeleted(owner.instance());
   }
 
   @Override
   public void onResourceCreated(P primary) {
-    if (holdsDeletionOf(primary)) {
-      cleanUpAfter(Duration.ZERO, primary);
-    }
+    cleanups.beginIfDue(primary);
   }
 
   @Override
@@ -322,54 +312,8 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     onResourceCreated(primary);
   }
 
-  /** Under a former name, our finalizer was another. */
-  private boolean holdsDeletionOf(P primary) {
-    return primary.isMarkedForDeletion()
-        && (finalizer.isOn(primary)
-            || ((isNamedAfterItsClass || takesOver())
-                && Iterables.any(primary.getFinalizers(), ReservedKeys::isReserved)));
-  }
-
-  private void cleanUpAfter(Duration pause, P primary) {
-    ResourceID id = ResourceID.fromResource(primary);
-    chores.schedule("The cleanup of " + ownerOf(primary), pause, () -> cleanUp(id));
-  }
-
-  private boolean cleanUp(ResourceID id) {
-    P primary = primaries.cached(id).filter(this::holdsDeletionOf).orElse(null);
-    if (primary == null) {
-      return true;
-    }
-    if (finalizer.waitsForController(primary)) {
-      // Newer SDKs tell no event source of their own writes, such as the removal of that finalizer.
-      cleanUpAfter(Chores.SOON, primary);
-      return true;
-    }
-    // The controller watches a new namespace before we do.
-    if (primaries.idOf(ownerOf(primary).instance()).isEmpty()) {
-      return false;
-    }
-    synchronized (lockOf(primary)) {
-      if (primaries.cached(id).filter(this::holdsDeletionOf).isEmpty()) {
-        return true; // It has gone meanwhile, and the objects may be a namesake's.
-      }
-      Part<P> main = parts.get(0);
-      Report report =
-          main.cleanUp(primary, CleanupContext.of(primary, context), /* isInWorkflow= */ false);
-      main.dependent().report(RbacResult.of(report, primary, status));
-      if (report.isSuccess()) {
-        // Asked first, since the time may run out during the update.
-        finalizer
-            .timeLeftForAnother(primary)
-            .ifPresent(left -> cleanUpAfter(left.plus(Chores.SOON), primary));
-        finalizer.follow(primary, /* needed= */ false);
-      }
-      return report.isSuccess();
-    }
-  }
-
   Object lockOf(P primary) {
-    return locks.computeIfAbsent(ResourceID.fromResource(primary), id -> new Object());
+    return cleanups.lockOf(primary);
   }
 
   boolean isMadeFor(RbacDependent<P> dependent) {
@@ -413,11 +357,15 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     return round;
   }
 
+  Set<Owner> ownersWithObjects() {
+    return running().informers().owners();
+  }
+
   Map<ObjectKey, String> objectsByPart(Owner owner) {
     return running().informers().objectsByPart(owner);
   }
 
-  private boolean takesOver() {
+  boolean takesOver() {
     return Iterables.any(parts, part -> part.dependent().takesOver());
   }
 
@@ -455,7 +403,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
         Inheritance.formerManagerOf(owner, desired, found).filter(name -> !isInUse(name));
     if (former.isPresent() && !inheritance.isHeir(owner)) {
       finalizer.succeed(former.get(), primary);
-      inheritance.succeed(former.get(), owner.instance(), applierOf(parts.get(0)));
+      inheritance.succeed(former.get(), owner.instance(), mainApplier());
     }
     return former.isPresent();
   }
@@ -470,8 +418,12 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
   }
 
   private void onInherited(Set<String> instances) {
-    leftovers.foundAtStart(instances);
+    sweeper.foundAtStart(instances);
     instances.forEach(instance -> onChange(Owner.of(manager, instance)));
+  }
+
+  RbacApplier mainApplier() {
+    return applierOf(parts.get(0));
   }
 
   RbacApplier applierOf(Part<P> part) {
@@ -599,8 +551,7 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
               if (primaries.isCached(id)) {
                 getEventHandler().handleEvent(new Event(id));
               } else {
-                leftovers.doubt(owner.instance());
-                sweepAfter(Chores.SOON);
+                sweeper.doubt(owner.instance());
               }
             });
   }
@@ -612,32 +563,6 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
 
   private boolean processesEvents() {
     return !(getEventHandler() instanceof EventProcessor<?> processor) || processor.isRunning();
-  }
-
-  private void sweepAfter(Duration pause) {
-    chores.schedule("The sweep", pause, this::sweep);
-  }
-
-  private boolean sweep() {
-    RbacApplier rbac = applierOf(parts.get(0));
-    boolean swept =
-        leftovers.sweep(
-            this::instancesWithObjects,
-            mayExist -> {
-              boolean recorded = rbac.sweepAllExcept(manager, mayExist).isSuccess();
-              return inheritance.sweep(rbac, scope, mayExist) && recorded;
-            });
-    if (swept) {
-      leftovers.nextDue().ifPresent(left -> sweepAfter(Comparators.max(left, Chores.SOON)));
-    }
-    return swept;
-  }
-
-  private Set<String> instancesWithObjects() {
-    return Stream.concat(
-            running().informers().owners().stream().map(Owner::instance),
-            inheritance.instances().stream())
-        .collect(toSet());
   }
 
   private static Scope scopeOf(Set<String> namespaces) {
