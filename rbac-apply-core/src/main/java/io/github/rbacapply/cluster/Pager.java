@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     a fallback does without.
  */
 record Pager(RequestSender sender, ApiServer server, boolean retries) {
-  static final int PAGE_SIZE = 2_500;
+
   private static final int MOST_RESTARTS = 3;
 
   Pager withoutRetries() {
@@ -34,7 +34,7 @@ record Pager(RequestSender sender, ApiServer server, boolean retries) {
         read(
             where,
             label,
-            PAGE_SIZE,
+            ListPage.SIZE,
             page -> {
               page.items().forEach(stored -> items.put(stored.key(), stored));
               return true;
@@ -49,7 +49,7 @@ record Pager(RequestSender sender, ApiServer server, boolean retries) {
     while (true) {
       String token = next;
       Supplier<ListPage> request =
-          () -> server.list(where, label, token, token.isEmpty() ? firstLimit : PAGE_SIZE);
+          () -> server.list(where, label, token, token.isEmpty() ? firstLimit : ListPage.SIZE);
       try {
         ListPage page = retries ? sender.retryingRead(request) : request.get();
         if (!goOn.test(page) || page.next().isEmpty()) {

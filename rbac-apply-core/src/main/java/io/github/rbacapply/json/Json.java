@@ -90,6 +90,7 @@ public final class Json {
     return strings.isEmpty() ? ImmutableSortedSet.of() : ImmutableSortedSet.copyOf(strings);
   }
 
+  /** Interns the strings, since thousands of cached objects have the same labels. */
   public static Map<String, String> stringMap(JsonObject json, String field) {
     var map = ImmutableSortedMap.<String, String>naturalOrder();
     for (var entry : object(json, field).entrySet()) {

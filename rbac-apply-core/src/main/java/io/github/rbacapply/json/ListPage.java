@@ -24,6 +24,9 @@ import java.util.function.Consumer;
  */
 @Internal
 public record ListPage(List<Stored> items, String next, long remaining) {
+  /** How many objects a list asks for. */
+  public static final int SIZE = 2_500;
+
   /**
    * Reads a page one item at a time, and keeps little of {@code managedFields}, which can be most
    * of it.

@@ -71,6 +71,7 @@ public final class Struct<T> {
   final class Builder {
     Reader<String> text(String name, Function<T, String> get) {
       declare(name, Type.TEXT, null, value -> new JsonPrimitive(get.apply(value)));
+      // Cached objects repeat kinds, groups and names.
       return json -> Json.string(json, name).intern();
     }
 

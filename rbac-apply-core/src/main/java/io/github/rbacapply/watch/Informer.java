@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class Informer<K> {
-  private static final int PAGE_SIZE = 2_500;
+
   private static final Duration LIST_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(10);
 
@@ -211,7 +211,7 @@ public final class Informer<K> {
     String start = mayListThePast ? "&resourceVersion=1&resourceVersionMatch=NotOlderThan" : "";
     mayListThePast = false;
     readPage(
-        "limit=" + PAGE_SIZE + start + parameter("continue", token) + selector(),
+        "limit=" + ListPage.SIZE + start + parameter("continue", token) + selector(),
         LIST_TIMEOUT,
         thrown -> threw("list", thrown),
         item -> {
