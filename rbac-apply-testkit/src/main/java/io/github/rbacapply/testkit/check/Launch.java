@@ -7,6 +7,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.github.rbacapply.internal.testkit.http.Clients;
 import io.github.rbacapply.internal.testkit.server.ChildProcess;
+import io.github.rbacapply.internal.testkit.server.Folders;
 import io.github.rbacapply.testkit.TestCluster;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -145,10 +145,6 @@ public final class Launch {
   void close() throws IOException {
     processes.forEach(ChildProcess::closeWithDescendants);
     closers.forEach(Runnable::run);
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+    Folders.delete(folder);
   }
 }

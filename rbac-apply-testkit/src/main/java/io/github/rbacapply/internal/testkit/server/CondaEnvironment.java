@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -52,11 +51,7 @@ public record CondaEnvironment(Settings settings, String name, List<String> pack
   private void runInstaller() throws IOException {
     if (Files.exists(prefix())) {
       // Without the marker, this is what an interrupted install left.
-      try (Stream<Path> files = Files.walk(prefix())) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
+      Folders.delete(prefix());
     }
     log.info("Installing {} from conda-forge into {}", packages, prefix());
     var command =
