@@ -1,15 +1,10 @@
 package io.github.rbacapply.josdk;
 
-import static io.github.rbacapply.josdk.RbacDependentTest.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.github.rbacapply.record.ReservedKeys;
-import io.github.rbacapply.testkit.RealCluster;
-import io.github.rbacapply.testkit.TestCluster;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
@@ -20,13 +15,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Two controllers reconcile the same resources, and neither has been told of the other. */
-@RealCluster(install = "widgets.yaml")
-class NeighboursTest {
+class NeighboursTest extends OperatorTest {
   private static final String FINALIZER = "widgets.test.example/finalizer";
 
   /** The widget's name says which of the objects have the same name in both controllers. */
@@ -58,26 +50,6 @@ class NeighboursTest {
   @Workflow(dependents = @Dependent(type = BriefRbac.class))
   public static class Waiting extends Monitors.Release {}
 
-  private TestCluster cluster;
-  private KubernetesClient admin;
-  private String ns;
-  private Operator operator;
-
-  @BeforeEach
-  void connect(TestCluster injected) {
-    cluster = injected;
-    admin = cluster.fabric8().admin();
-    ns = cluster.namespace();
-  }
-
-  @AfterEach
-  void stop() {
-    if (operator != null) {
-      operator.stop();
-      operator = null;
-    }
-  }
-
   @Test
   void rename_isAssumedOnlyForAResourceWithTheSameGrant() {
     Widget same = create("binding");
@@ -92,9 +64,7 @@ class NeighboursTest {
     await("the rename", () -> second.reconciled.containsKey("binding"));
     assertThat(existing(same, "first")).isEqualTo(1);
     await("the conflict", () -> isRefused(account) || second.reconciled.containsKey("account"));
-    admin
-        .resource(apart)
-        .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\":{\"role\":\"edited\"}}");
+    admin.resource(apart).patch(MERGE, "{\"spec\":{\"role\":\"edited\"}}");
     await("the edit", () -> second.reconciled.getOrDefault("apart", 0L) == 2);
     assertThat(Map.of("account", existing(account, "first"), "apart", existing(apart, "first")))
         .isEqualTo(Map.of("account", 3L, "apart", 3L));

@@ -1,6 +1,5 @@
 package io.github.rbacapply.josdk;
 
-import static io.github.rbacapply.josdk.RbacDependentTest.await;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,8 +10,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.apply.RbacApplier;
@@ -26,10 +23,7 @@ import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Controller;
-import io.github.rbacapply.testkit.RealCluster;
 import io.github.rbacapply.testkit.RecordedRequest;
-import io.github.rbacapply.testkit.RequestRecorder;
-import io.github.rbacapply.testkit.TestCluster;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -43,16 +37,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
  * A dependent that only has {@code desired}, beside the garbage collector and with ordinary rights.
  */
-@RealCluster(install = "widgets.yaml")
-class NoOverrideTest {
-  private static final PatchContext MERGE = PatchContext.of(PatchType.JSON_MERGE);
+class NoOverrideTest extends OperatorTest {
   private static final String FINALIZER = "widgets.test.example/finalizer";
 
   /** The widget's "role" lists what it wants. */
@@ -97,27 +87,6 @@ class NoOverrideTest {
       return isDone
           ? DeleteControl.defaultDelete()
           : DeleteControl.noFinalizerRemoval().rescheduleAfter(100);
-    }
-  }
-
-  private final RequestRecorder recorder = new RequestRecorder();
-  private TestCluster cluster;
-  private KubernetesClient admin;
-  private String ns;
-  private Operator operator;
-
-  @BeforeEach
-  void connect(TestCluster injected) {
-    cluster = injected;
-    admin = cluster.fabric8().admin();
-    ns = cluster.namespace();
-  }
-
-  @AfterEach
-  void stop() {
-    if (operator != null) {
-      operator.stop();
-      operator = null;
     }
   }
 

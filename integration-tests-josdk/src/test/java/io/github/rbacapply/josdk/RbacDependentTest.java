@@ -11,8 +11,6 @@ import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.access.LeastRights;
@@ -33,9 +31,6 @@ import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.ApiRequest;
 import io.github.rbacapply.testkit.Fault;
 import io.github.rbacapply.testkit.FaultInjector;
-import io.github.rbacapply.testkit.RealCluster;
-import io.github.rbacapply.testkit.RequestRecorder;
-import io.github.rbacapply.testkit.TestCluster;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.RegisteredController;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
@@ -60,38 +55,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** On kube-apiserver alone no garbage collector runs, so what goes was deleted by the dependent. */
-@RealCluster(install = "widgets.yaml")
-class RbacDependentTest {
-  private static final PatchContext MERGE = PatchContext.of(PatchType.JSON_MERGE);
+class RbacDependentTest extends OperatorTest {
 
-  private final RequestRecorder recorder = new RequestRecorder();
   private final FaultInjector faults = new FaultInjector();
-  private TestCluster cluster;
-  private KubernetesClient admin;
-  private String ns;
-  private Operator operator;
-
-  @BeforeEach
-  void connect(TestCluster injected) {
-    cluster = injected;
-    admin = cluster.fabric8().admin();
-    ns = cluster.namespace();
-  }
-
-  @AfterEach
-  void stop() {
-    if (operator != null) {
-      operator.stop();
-    }
-  }
 
   @Test
   void releaseOnPlainDependents_isTakenOverWithNoGap() throws Exception {
@@ -824,12 +795,5 @@ class RbacDependentTest {
 
   private static boolean isCreateOfRole(ApiRequest request) {
     return request.verb().equals("create") && request.resource().equals("roles");
-  }
-
-  static void await(String what, BooleanSupplier condition) {
-    for (int i = 0; !condition.getAsBoolean(); i++) {
-      assertThat(i).as("waiting for %s", what).isLessThan(600);
-      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
-    }
   }
 }

@@ -1,6 +1,5 @@
 package io.github.rbacapply.josdk;
 
-import static io.github.rbacapply.josdk.RbacDependentTest.await;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,8 +8,6 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.apply.RbacApplier;
@@ -28,9 +25,6 @@ import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Stored;
 import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Controller;
-import io.github.rbacapply.testkit.RealCluster;
-import io.github.rbacapply.testkit.RequestRecorder;
-import io.github.rbacapply.testkit.TestCluster;
 import io.javaoperatorsdk.operator.Operator;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,29 +33,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** An operator changes its release, as a user who holds what it grants and no more. */
-@RealCluster(install = "widgets.yaml")
-class SwitchingTest {
-  private static final PatchContext MERGE = PatchContext.of(PatchType.JSON_MERGE);
+class SwitchingTest extends OperatorTest {
 
-  private final RequestRecorder recorder = new RequestRecorder();
   private final Map<String, Widget> widgets = new HashMap<>();
   private Map<ObjectKey, String> uids = Map.of();
-  private TestCluster cluster;
-  private KubernetesClient admin;
-  private String ns;
-  private Operator operator;
   private Monitors.Release release;
 
   @BeforeEach
-  void grant(TestCluster injected) {
-    cluster = injected;
-    admin = cluster.fabric8().admin();
-    ns = cluster.namespace();
+  void grant() {
     String[] manage = {"get", "list", "watch", "create", "patch", "delete"};
     RbacApplier.on(Fabric8Client.cluster(admin))
         .build()
@@ -88,14 +71,6 @@ class SwitchingTest {
     await(
         "the rights",
         () -> cluster.allows(Identity.ofUser(ns), AccessRequest.to("get").onResource("", "nodes")));
-  }
-
-  @AfterEach
-  void stop() {
-    if (operator != null) {
-      operator.stop();
-      operator = null;
-    }
   }
 
   @Test
