@@ -60,7 +60,8 @@
     <image.goal>buildTar</image.goal>
     <!-- Test classes are shared out among JVMs. Each starts its own server, so none disturbs another. -->
     <forkCount>2</forkCount>
-    <!-- Some integration tests wait minutes for a watch to end, and leave their core to another JVM. -->
+    <!-- Some of these tests wait for quiet or for a watch to end, and leave their core to another JVM. -->
+    <testkit.forkCount>3</testkit.forkCount>
     <integration.forkCount>4</integration.forkCount>
   </properties>
 
@@ -450,7 +451,7 @@
             <!-- Tests are short: the optimising compiler would cost more than it saves. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <environmentVariables>
-              <!-- Inherited by the local servers, which then use a third less CPU. -->
+              <!-- Inherited by the local servers, which then use less CPU. -->
               <GOMAXPROCS>1</GOMAXPROCS>
               <GOGC>400</GOGC>
               <GOMEMLIMIT>1GiB</GOMEMLIMIT>
@@ -491,6 +492,7 @@
       </activation>
       <properties>
         <forkCount>1</forkCount>
+        <testkit.forkCount>1</testkit.forkCount>
         <integration.forkCount>1</integration.forkCount>
       </properties>
     </profile>

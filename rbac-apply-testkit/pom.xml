@@ -15,8 +15,7 @@
   <description>Clusters and tools for testing RBAC code.</description>
 
   <properties>
-    <!-- The checks of an operator mostly wait for quiet. -->
-    <forkCount>3</forkCount>
+    <forkCount>${testkit.forkCount}</forkCount>
   </properties>
 
   <dependencies>
