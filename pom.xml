@@ -398,7 +398,6 @@
             <ignoredUnusedDeclaredDependencies>
               <!-- No classes of their own: each brings an API and the engine that runs it. -->
               <ignore>org.junit.jupiter:junit-jupiter</ignore>
-              <ignore>org.junit.platform:junit-platform-suite</ignore>
               <ignore>net.jqwik:jqwik</ignore>
               <!-- The artifact that users know and pin, which brings client-java-api. -->
               <ignore>io.kubernetes:client-java</ignore>

@@ -126,11 +126,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-suite</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <scope>test</scope>
@@ -150,9 +145,30 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <forkCount>${integration.forkCount}</forkCount>
-        </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <forkCount>${integration.forkCount}</forkCount>
+            </configuration>
+          </execution>
+          <execution>
+            <id>fabric8</id>
+            <!-- The shorter pass goes first, while other modules fill the cores that it leaves idle. -->
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <!-- What is marked @DependsOnTransport. -->
+              <groups>transport</groups>
+              <reportNameSuffix>fabric8</reportNameSuffix>
+              <systemPropertyVariables>
+                <rbacapply.transport>fabric8</rbacapply.transport>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -40,10 +40,15 @@ abstract class HttpStacksTest extends ServerTest {
     rights = Binding.of(ObjectKey.clusterRoleBinding(ns), RoleRef.clusterRole(ns), caller);
     create(Account.of(ns, "caller"), role, rights, Role.of(ObjectKey.role(ns, "r")));
     settle();
-    // A token, as in a pod. A client certificate would cost a signature for each of many watches.
+    kubeconfig = cluster.kubeconfig(cluster.asAccount(ns, "caller"));
+  }
+
+  /** Returns a kubeconfig that has the caller's token, as in a pod, and not its certificate. */
+  String kubeconfigWithToken() {
     String admin = cluster.kubeconfig(cluster.admin());
-    kubeconfig = admin.replaceFirst("(token\\W+)[\\w-]+", "$1" + cluster.token(ns, "caller"));
-    assertThat(kubeconfig).isNotEqualTo(admin);
+    String own = admin.replaceFirst("(token\\W+)[\\w-]+", "$1" + cluster.token(ns, "caller"));
+    assertThat(own).isNotEqualTo(admin);
+    return own;
   }
 
   @AfterEach

@@ -152,7 +152,8 @@ class InformerContractTest extends HttpStacksTest {
     }
     TENANTS.forEach(cluster::createNamespace);
     Scope scope = Scope.of(Stream.concat(TENANTS.stream(), Stream.of(ns)).toList());
-    Watcher watcher = watcher(stack, kubeconfig, scope);
+    // A certificate would cost a signature for each of the 400 watches.
+    Watcher watcher = watcher(stack, kubeconfigWithToken(), scope);
     within(Duration.ofMinutes(2), "the informers", watcher.informers::isSynced);
     watcher.converge(grant("b"));
 

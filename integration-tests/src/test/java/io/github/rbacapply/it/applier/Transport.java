@@ -31,8 +31,6 @@ import okhttp3.OkHttpClient;
  * rbacapply.transport} names.
  */
 final class Transport {
-  private static final String PROPERTY = "rbacapply.transport";
-
   // Shared, so that a client has no threads of its own, and holds nothing once its proxy has
   // closed.
   private static final Supplier<Vertx> VERTX =
@@ -40,12 +38,8 @@ final class Transport {
 
   private Transport() {}
 
-  static void useFabric8(boolean fabric8) {
-    System.setProperty(PROPERTY, fabric8 ? "fabric8" : "official");
-  }
-
   static boolean isFabric8() {
-    String name = System.getProperty(PROPERTY, "official");
+    String name = System.getProperty("rbacapply.transport", "official");
     checkArgument(
         name.matches("official|fabric8"),
         "rbacapply.transport is %s. Use official or fabric8.",
