@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  *     a fallback does without.
  */
 record Pager(RequestSender sender, ApiServer server, boolean retries) {
-
   private static final int MOST_RESTARTS = 3;
 
   Pager withoutRetries() {

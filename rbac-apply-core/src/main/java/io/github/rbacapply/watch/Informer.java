@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class Informer<K> {
-
   private static final Duration LIST_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(10);
 

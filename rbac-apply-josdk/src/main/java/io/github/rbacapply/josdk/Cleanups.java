@@ -15,6 +15,7 @@ final class Cleanups<P extends HasMetadata> {
   private final RbacEventSource<P> source;
   private final EventSourceContext<P> context;
   private final Primaries<P> primaries;
+  private final Finalizer<P> finalizer;
   private final Chores chores;
   private final Map<ResourceID, Object> locks = new MapMaker().weakValues().makeMap();
 
@@ -22,10 +23,12 @@ final class Cleanups<P extends HasMetadata> {
       RbacEventSource<P> source,
       EventSourceContext<P> context,
       Primaries<P> primaries,
+      Finalizer<P> finalizer,
       Chores chores) {
     this.source = source;
     this.context = context;
     this.primaries = primaries;
+    this.finalizer = finalizer;
     this.chores = chores;
   }
 
@@ -45,7 +48,7 @@ final class Cleanups<P extends HasMetadata> {
   /** Under a former name, our finalizer was another. */
   private boolean holdsDeletionOf(P primary) {
     return primary.isMarkedForDeletion()
-        && (source.finalizer().isOn(primary)
+        && (finalizer.isOn(primary)
             || ((source.isNamedAfterItsClass() || source.takesOver())
                 && Iterables.any(primary.getFinalizers(), ReservedKeys::isReserved)));
   }
@@ -60,7 +63,6 @@ final class Cleanups<P extends HasMetadata> {
     if (primary == null) {
       return true;
     }
-    Finalizer<P> finalizer = source.finalizer();
     if (finalizer.waitsForController(primary)) {
       // Newer SDKs tell no event source of their own writes, such as the removal of that finalizer.
       cleanUpAfter(Chores.SOON, primary);

@@ -111,14 +111,15 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     this.kinds = new WatchedKinds(context.getClient(), threads);
     this.status = new StatusWriter(context.getClient(), manager);
     this.primaries = new Primaries<>(context, () -> scope);
-    this.sweeper =
-        new Sweeper(this, manager, new Leftovers(primaries, first.timeForARestore()), chores);
-    this.cleanups = new Cleanups<>(this, context, primaries, chores);
+
     this.inheritance = new Inheritance(context.getClient(), manager, primaries, this::onInherited);
     this.otherDependents =
         new OtherDependents<>(
             controller, name -> Iterables.any(parts, part -> part.name().equals(name)));
     this.finalizer = new Finalizer<>(context, primaries, manager, first.timeForARestore());
+    var leftovers = new Leftovers(primaries, first.timeForARestore());
+    this.sweeper = new Sweeper(this, manager, leftovers, inheritance, chores);
+    this.cleanups = new Cleanups<>(this, context, primaries, finalizer, chores);
   }
 
   /** Done while the SDK lists the resources, this takes a few tenths of a second off the start. */

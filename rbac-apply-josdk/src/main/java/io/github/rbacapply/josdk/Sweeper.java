@@ -14,12 +14,19 @@ final class Sweeper {
   private final RbacEventSource<?> source;
   private final String manager;
   private final Leftovers leftovers;
+  private final Inheritance inheritance;
   private final Chores chores;
 
-  Sweeper(RbacEventSource<?> source, String manager, Leftovers leftovers, Chores chores) {
+  Sweeper(
+      RbacEventSource<?> source,
+      String manager,
+      Leftovers leftovers,
+      Inheritance inheritance,
+      Chores chores) {
     this.source = source;
     this.manager = manager;
     this.leftovers = leftovers;
+    this.inheritance = inheritance;
     this.chores = chores;
   }
 
@@ -58,7 +65,7 @@ final class Sweeper {
             this::instancesWithObjects,
             mayExist -> {
               boolean recorded = rbac.sweepAllExcept(manager, mayExist).isSuccess();
-              return source.inheritance().sweep(rbac, source.scope(), mayExist) && recorded;
+              return inheritance.sweep(rbac, source.scope(), mayExist) && recorded;
             });
     if (swept) {
       leftovers.nextDue().ifPresent(left -> sweepAfter(Comparators.max(left, Chores.SOON)));
@@ -69,7 +76,7 @@ final class Sweeper {
   private Set<String> instancesWithObjects() {
     return Stream.concat(
             source.ownersWithObjects().stream().map(Owner::instance),
-            source.inheritance().instances().stream())
+            inheritance.instances().stream())
         .collect(toSet());
   }
 }
