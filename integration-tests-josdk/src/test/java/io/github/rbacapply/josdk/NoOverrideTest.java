@@ -29,12 +29,14 @@ import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.Workflow;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -87,6 +89,30 @@ class NoOverrideTest extends OperatorTest {
       return isDone
           ? DeleteControl.defaultDelete()
           : DeleteControl.noFinalizerRemoval().rescheduleAfter(100);
+    }
+  }
+
+  @Workflow(dependents = @Dependent(type = Plain.class), explicitInvocation = true)
+  public static class Dawdling extends Releases.Old {
+    final CompletableFuture<Void> waiting = new CompletableFuture<>();
+    final CompletableFuture<Void> goOn = new CompletableFuture<>();
+    final CompletableFuture<Void> done = new CompletableFuture<>();
+
+    @Override
+    public UpdateControl<Widget> reconcile(Widget widget, Context<Widget> context) {
+      boolean isLate = widget.getSpec().role().contains("late");
+      if (isLate) {
+        waiting.complete(null);
+        goOn.join();
+      }
+      try {
+        context.managedWorkflowAndDependentResourceContext().reconcileManagedWorkflow();
+      } finally {
+        if (isLate) {
+          done.complete(null);
+        }
+      }
+      return UpdateControl.noUpdate();
     }
   }
 
@@ -162,6 +188,26 @@ class NoOverrideTest extends OperatorTest {
     await("the release", () -> admin.resource(joining).get() == null);
     assertThat(admin.resource(joining.account()).get().getMetadata().getAnnotations()).isEmpty();
     assertThat(unprotected).isEmpty();
+  }
+
+  @Test
+  void reconcileThatACleanupOvertakes_bringsNothingBack() {
+    grantEverywhere();
+    Widget widget = create(ns, "w", "account-role-binding-cluster");
+    var reconciler = new Dawdling();
+    start(reconciler, ns);
+    await("the objects", () -> existing(widget) == 4);
+    want(widget, "account-role-binding-cluster-late");
+    await("the reconcile", reconciler.waiting::isDone);
+    admin.resource(widget).delete();
+    await("the cleanup", () -> admin.resource(widget).get() == null);
+    pause(); // So that the informers show the objects as gone.
+    recorder.clear();
+
+    reconciler.goOn.complete(null);
+    await("the end of the reconcile", reconciler.done::isDone);
+
+    assertThat(recorder.writes()).isEmpty();
   }
 
   @Test

@@ -150,14 +150,15 @@ final class Finalizer<P extends HasMetadata> {
     return !isFree && primary.hasFinalizer(controllers);
   }
 
-  /** Puts the finalizer in place before a write that needs it. */
+  /**
+   * Puts the finalizer in place before a write that needs it. Refuses any write for a resource that
+   * is going, since its cleanup may be over already.
+   */
   void protect(P primary, RbacObject written) {
-    if (isNeededFor(written, primary)) {
-      // The cleanup may be over already, and would not come again.
-      if (primaries.isGoing(primary) || !update(primary, !isCovered(primary))) {
-        throw new OperatorException(
-            written.key() + " was not written: its resource is being deleted.");
-      }
+    if (primaries.isGoing(primary)
+        || (isNeededFor(written, primary) && !update(primary, !isCovered(primary)))) {
+      throw new OperatorException(
+          written.key() + " was not written: its resource is being deleted.");
     }
   }
 
