@@ -11,17 +11,10 @@ import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.github.rbacapply.access.AccessRequest;
-import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.apply.RbacApplier;
-import io.github.rbacapply.fabric8.Fabric8Client;
-import io.github.rbacapply.model.Binding;
-import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
-import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Controller;
 import io.github.rbacapply.testkit.RecordedRequest;
 import io.javaoperatorsdk.operator.Operator;
@@ -391,28 +384,15 @@ class NoOverrideTest extends OperatorTest {
 
   private void grant(ObjectKey role, String... kinds) {
     Set<String> verbs = Set.of("get", "list", "watch", "create", "patch", "delete");
-    Kind binding = role.kind().isNamespaced() ? Kind.ROLE_BINDING : Kind.CLUSTER_ROLE_BINDING;
-    RbacApplier.on(Fabric8Client.cluster(admin))
-        .build()
-        .apply(
-            Bundle.of(
-                Role.of(
-                    role,
-                    new Rule(verbs, Set.of("", Kind.RBAC_GROUP), Set.of(kinds), Set.of(), Set.of()),
-                    Rule.onResource("", "pods", "get"),
-                    Rule.onResource(Kind.RBAC_GROUP, "clusterroles", "bind")
-                        .named("system:node-problem-detector"),
-                    Rule.onResource("test.example", "widgets", "list", "watch", "patch")),
-                Binding.of(
-                    new ObjectKey(binding, role.namespace(), role.name()),
-                    new RoleRef(role.kind(), role.name()),
-                    Subject.user(ns))))
-        .orThrow();
-    await(
-        "the rights",
-        () ->
-            cluster.allows(
-                Identity.ofUser(ns), AccessRequest.to("get").onResource("", "pods").in(ns)));
+    grant(
+        Role.of(
+            role,
+            new Rule(verbs, Set.of("", Kind.RBAC_GROUP), Set.of(kinds), Set.of(), Set.of()),
+            Rule.onResource("", "pods", "get"),
+            Rule.onResource(Kind.RBAC_GROUP, "clusterroles", "bind")
+                .named("system:node-problem-detector"),
+            Rule.onResource("test.example", "widgets", "list", "watch", "patch")),
+        AccessRequest.to("get").onResource("", "pods").in(ns));
   }
 
   /** Longer than the sweep takes to begin. */

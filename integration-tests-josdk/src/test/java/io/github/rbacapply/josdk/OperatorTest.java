@@ -6,6 +6,17 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.github.rbacapply.access.AccessRequest;
+import io.github.rbacapply.access.Identity;
+import io.github.rbacapply.apply.RbacApplier;
+import io.github.rbacapply.fabric8.Fabric8Client;
+import io.github.rbacapply.model.Binding;
+import io.github.rbacapply.model.Bundle;
+import io.github.rbacapply.model.Kind;
+import io.github.rbacapply.model.ObjectKey;
+import io.github.rbacapply.model.Role;
+import io.github.rbacapply.model.RoleRef;
+import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.RealCluster;
 import io.github.rbacapply.testkit.RequestRecorder;
 import io.github.rbacapply.testkit.TestCluster;
@@ -39,6 +50,23 @@ abstract class OperatorTest {
       operator.stop();
       operator = null;
     }
+  }
+
+  RbacApplier applier() {
+    return RbacApplier.on(Fabric8Client.cluster(admin)).build();
+  }
+
+  /** Gives a role to the user {@code ns}, and waits until it allows {@code sample}. */
+  void grant(Role role, AccessRequest sample) {
+    ObjectKey key = role.key();
+    Kind kind = key.kind().isNamespaced() ? Kind.ROLE_BINDING : Kind.CLUSTER_ROLE_BINDING;
+    Binding binding =
+        Binding.of(
+            new ObjectKey(kind, key.namespace(), key.name()),
+            new RoleRef(key.kind(), key.name()),
+            Subject.user(ns));
+    applier().apply(Bundle.of(role, binding)).orThrow();
+    await("the rights", () -> cluster.allows(Identity.ofUser(ns), sample));
   }
 
   static void await(String what, BooleanSupplier condition) {

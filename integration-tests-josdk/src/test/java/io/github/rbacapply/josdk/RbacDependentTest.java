@@ -14,17 +14,13 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.github.rbacapply.access.AccessRequest;
 import io.github.rbacapply.access.Identity;
 import io.github.rbacapply.access.LeastRights;
-import io.github.rbacapply.apply.RbacApplier;
 import io.github.rbacapply.apply.Report;
-import io.github.rbacapply.fabric8.Fabric8Client;
 import io.github.rbacapply.fabric8.Fabric8Models;
 import io.github.rbacapply.merge.Policy;
-import io.github.rbacapply.model.Binding;
 import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Scope;
 import io.github.rbacapply.model.Subject;
@@ -61,7 +57,6 @@ import org.junit.jupiter.api.Test;
 
 /** On kube-apiserver alone no garbage collector runs, so what goes was deleted by the dependent. */
 class RbacDependentTest extends OperatorTest {
-
   private final FaultInjector faults = new FaultInjector();
 
   @Test
@@ -718,7 +713,6 @@ class RbacDependentTest extends OperatorTest {
     for (Widget widget : widgets) {
       rights = rights.upgradingFrom(bundleOf(widget));
     }
-    Subject user = Subject.user(ns);
     Role controller =
         Role.of(
             ObjectKey.clusterRole(ns + "-controller"),
@@ -732,26 +726,9 @@ class RbacDependentTest extends OperatorTest {
             Rule.onResource("", "configmaps", "list", "watch", "create", "patch"),
             Rule.onResource("", "events", "create"),
             Rule.onResource("coordination.k8s.io", "leases", "get", "create", "update", "patch"));
-    applier().apply(rights.grantedTo(user, ns + "-operator")).orThrow();
-    applier()
-        .apply(
-            Bundle.of(
-                controller,
-                Binding.of(
-                    ObjectKey.clusterRoleBinding(ns + "-controller"),
-                    RoleRef.clusterRole(ns + "-controller"),
-                    user)))
-        .orThrow();
-    await(
-        "the rights",
-        () ->
-            cluster.allows(
-                Identity.ofUser(ns), AccessRequest.to("create").onResource("", "events").in(ns)));
+    applier().apply(rights.grantedTo(Subject.user(ns), ns + "-operator")).orThrow();
+    grant(controller, AccessRequest.to("create").onResource("", "events").in(ns));
     return cluster.fabric8().actingAs(recorder.wrap(faults.wrap(cluster.asUser(ns))));
-  }
-
-  private RbacApplier applier() {
-    return RbacApplier.on(Fabric8Client.cluster(admin)).build();
   }
 
   private static Bundle bundleOf(Widget widget) {

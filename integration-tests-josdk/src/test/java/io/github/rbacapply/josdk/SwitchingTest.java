@@ -9,21 +9,14 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.github.rbacapply.access.AccessRequest;
-import io.github.rbacapply.access.Identity;
-import io.github.rbacapply.apply.RbacApplier;
-import io.github.rbacapply.fabric8.Fabric8Client;
 import io.github.rbacapply.fabric8.Fabric8Models;
-import io.github.rbacapply.model.Binding;
-import io.github.rbacapply.model.Bundle;
 import io.github.rbacapply.model.Kind;
 import io.github.rbacapply.model.Metadata;
 import io.github.rbacapply.model.ObjectKey;
 import io.github.rbacapply.model.RbacObject;
 import io.github.rbacapply.model.Role;
-import io.github.rbacapply.model.RoleRef;
 import io.github.rbacapply.model.Rule;
 import io.github.rbacapply.model.Stored;
-import io.github.rbacapply.model.Subject;
 import io.github.rbacapply.testkit.Controller;
 import io.javaoperatorsdk.operator.Operator;
 import java.time.Duration;
@@ -38,39 +31,27 @@ import org.junit.jupiter.api.Test;
 
 /** An operator changes its release, as a user who holds what it grants and no more. */
 class SwitchingTest extends OperatorTest {
-
   private final Map<String, Widget> widgets = new HashMap<>();
   private Map<ObjectKey, String> uids = Map.of();
   private Monitors.Release release;
 
   @BeforeEach
-  void grant() {
+  void grantWhatItGrants() {
     String[] manage = {"get", "list", "watch", "create", "patch", "delete"};
-    RbacApplier.on(Fabric8Client.cluster(admin))
-        .build()
-        .apply(
-            Bundle.of(
-                Role.of(
-                    ObjectKey.clusterRole("operator-" + ns),
-                    Rule.onResources("", List.of("serviceaccounts", "configmaps"), manage),
-                    Rule.onResource(Kind.RBAC_GROUP, "*", manage),
-                    Rule.onResources(
-                        "", List.of("pods", "services", "nodes", "namespaces"), "get", "list"),
-                    Rule.onResources(
-                        "test.example",
-                        List.of("widgets", "widgets/status"),
-                        "get",
-                        "list",
-                        "watch",
-                        "patch")),
-                Binding.of(
-                    ObjectKey.clusterRoleBinding("operator-" + ns),
-                    RoleRef.clusterRole("operator-" + ns),
-                    Subject.user(ns))))
-        .orThrow();
-    await(
-        "the rights",
-        () -> cluster.allows(Identity.ofUser(ns), AccessRequest.to("get").onResource("", "nodes")));
+    grant(
+        Role.of(
+            ObjectKey.clusterRole("operator-" + ns),
+            Rule.onResources("", List.of("serviceaccounts", "configmaps"), manage),
+            Rule.onResource(Kind.RBAC_GROUP, "*", manage),
+            Rule.onResources("", List.of("pods", "services", "nodes", "namespaces"), "get", "list"),
+            Rule.onResources(
+                "test.example",
+                List.of("widgets", "widgets/status"),
+                "get",
+                "list",
+                "watch",
+                "patch")),
+        AccessRequest.to("get").onResource("", "nodes"));
   }
 
   @Test

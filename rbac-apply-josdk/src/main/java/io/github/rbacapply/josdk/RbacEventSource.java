@@ -111,7 +111,6 @@ final class RbacEventSource<P extends HasMetadata> extends AbstractEventSource<R
     this.kinds = new WatchedKinds(context.getClient(), threads);
     this.status = new StatusWriter(context.getClient(), manager);
     this.primaries = new Primaries<>(context, () -> scope);
-
     this.inheritance = new Inheritance(context.getClient(), manager, primaries, this::onInherited);
     this.otherDependents =
         new OtherDependents<>(
