@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.base.Splitter;
@@ -93,10 +94,14 @@ record Release(String commit, String version) {
         Path config = temporaryFile(Kubeconfigs.plain(proxy.url()));
         config.toFile().deleteOnExit();
         arguments.addAll(List.of("--kubeconfig", config.toString()));
-        int status = run(Manifests.toYaml(desired), new PrintWriter(output), arguments);
+        int status =
+            assertTimeoutPreemptively(
+                PATIENCE,
+                () -> run(Manifests.toYaml(desired), new PrintWriter(output), arguments),
+                output::toString);
         return new Exit(status, output.toString());
-      } catch (IOException | ReflectiveOperationException e) {
-        throw new AssertionError(output.toString(), e);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
       }
     }
 
@@ -123,7 +128,6 @@ record Release(String commit, String version) {
       constructor.setAccessible(true);
       run.setAccessible(true);
       var in = new ByteArrayInputStream(input.getBytes(UTF_8));
-
       return (int)
           run.invoke(
               null,
