@@ -32,7 +32,12 @@ final class Watcher implements AutoCloseable {
 
   Watcher(Cluster client, Scope scope, Owner owner) {
     var counted = new Counted(client);
-    informers = RbacInformers.on(counted).within(scope).ofManager(owner.manager()).start(told::add);
+    // The event of its own create can come late, and must not pass for news of a later change.
+    informers =
+        RbacInformers.on(counted)
+            .within(scope)
+            .ofManager(owner.manager())
+            .start(told::add, creator -> {});
     applier = RbacApplier.on(counted).informers(informers).build().ownedBy(owner);
   }
 
